@@ -1,0 +1,1 @@
+"""The rules of Awen as pure functions: no storage, no clock and no global randomness."""

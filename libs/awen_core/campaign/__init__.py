@@ -1,0 +1,1 @@
+"""What any game's campaign has: viewers, commands, regions, factions and ties."""

@@ -1,0 +1,106 @@
+"""The whole catalog, checked for consistency, and the book's own copy."""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import TypeVar
+
+from awen_core.catalog.costs import (
+    ConditionCosts,
+    Difficulty,
+    Durability,
+    GearEffect,
+    GearPrices,
+    InjuryStakes,
+    ThreatLevel,
+)
+from awen_core.catalog.entries import (
+    Affinity,
+    Boon,
+    Culture,
+    Entry,
+    InjuryKind,
+    Kith,
+    Praxis,
+    Question,
+    Vocation,
+    VocationCategory,
+)
+from awen_core.names import fold, unknown
+from awen_core.values import Value
+
+E = TypeVar("E", bound=Entry)
+
+
+def find(name: str, entries: Sequence[E]) -> E | None:
+    """The entry with this name or alias, ignoring case, accents, spaces and hyphens."""
+    wanted = fold(name)
+    for entry in entries:
+        if fold(entry.name) == wanted or wanted in map(fold, entry.aliases):
+            return entry
+    return None
+
+
+def look_up(name: str, entries: Sequence[E], what: str) -> E:
+    """As `find`, but an unknown name is refused with the nearest one. `what` is like "a kith"."""
+    if entry := find(name, entries):
+        return entry
+    raise unknown(name, (entry.name for entry in entries), what)
+
+
+class Catalog(Value):
+    """Everything that characters are made from, and the game's tables."""
+
+    kiths: tuple[Kith, ...]
+    """The peoples."""
+    cultures: tuple[Culture, ...]
+    """The kiths' ways of life."""
+    affinities: tuple[Affinity, ...]
+    """The kinds of power."""
+    praxes: tuple[Praxis, ...]
+    """The affinities' traditions."""
+    boons: tuple[Boon, ...]
+    """The special abilities that kiths and affinities give."""
+    vocation_categories: tuple[VocationCategory, ...]
+    """The groups that vocations fall into."""
+    vocations: tuple[Vocation, ...]
+    """The lines of work."""
+    injuries: tuple[InjuryKind, ...]
+    """Sample injuries, and the special ones that come with affinities."""
+    praxis_questions: tuple[Question, ...]
+    """What the Guide may ask about any praxis."""
+    vocation_questions: tuple[Question, ...]
+    """What is asked about every vocation."""
+    gear_prices: tuple[GearPrices, ...]
+    """The effect-cost chart."""
+    condition_costs: tuple[ConditionCosts, ...]
+    """What it takes to change the environment."""
+    threats: tuple[ThreatLevel, ...]
+    """The named levels of threat."""
+    injury_stakes: tuple[InjuryStakes, ...]
+    """What a fight with injuries leads to."""
+
+    @property
+    def traits(self) -> tuple[Kith | Culture | Praxis | Vocation, ...]:
+        """Every entry that gives a trait."""
+        return (*self.kiths, *self.cultures, *self.praxes, *self.vocations)
+
+    def price(self, effect: GearEffect, durability: Durability, rating: int) -> int:
+        """Wealth to buy this gear, which is also the successes to build it."""
+        rows = {(row.effect, row.durability): row.costs for row in self.gear_prices}
+        return rows[effect, durability][rating - 1]
+
+    def condition_cost(self, difficulty: Difficulty, rating: int) -> int:
+        """Successes to build a condition of this rating from nothing."""
+        rows = {row.difficulty: (0, *row.costs) for row in self.condition_costs}
+        return rows[difficulty][rating]
+
+
+@cache
+def book() -> Catalog:
+    """The catalog as the book has it, from the data files that ship with this package."""
+    sections: dict[str, object] = {}
+    for file in (files(__package__) / "data").iterdir():
+        sections |= tomllib.loads(file.read_text(encoding="utf-8"))
+    return Catalog.model_validate(sections)

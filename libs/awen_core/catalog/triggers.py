@@ -1,0 +1,31 @@
+"""When a boon fires, a trait may be called or an injury counts."""
+
+from enum import StrEnum, auto
+
+from pydantic import Field
+
+from awen_core.values import Name, Value
+
+
+class Circumstance(StrEnum):
+    """A fact about one side of an exchange. The table declares some; the rest follow."""
+
+    UNHURRIED = auto()
+    RESISTING_AGE = auto()
+    HEALING_OWN_BODY = auto()
+    FACING_WOUNDS = auto()
+    FACING_PRIVATION = auto()
+    BUILDING_DICE = auto()
+    TEMPTED = auto()
+    URGED_TO_OBEY = auto()
+
+
+class Trigger(Value):
+    """A test of one side of an exchange. Every part that is given must hold."""
+
+    traits: tuple[Name, ...] = Field((), max_length=50)
+    """The side called one of these traits."""
+    affinity: Name | None = None
+    """The side called a praxis of this affinity."""
+    circumstances: tuple[Circumstance, ...] = Field((), max_length=50)
+    """The side is in one of these circumstances."""

@@ -1,0 +1,1 @@
+"""The exchange: two sides call traits, roll and compare (section 6)."""

@@ -1,0 +1,48 @@
+"""The frozen base of every model, and the kinds of text that users supply."""
+
+import re
+from typing import Annotated, NewType, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
+
+_CONTROL_IN_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_CONTROL_IN_PROSE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+
+
+def _one_line(text: str) -> str:
+    if _CONTROL_IN_A_LINE.search(text):
+        raise ValueError("must be one line, with no control characters")
+    return text
+
+
+def _prose(text: str) -> str:
+    if _CONTROL_IN_PROSE.search(text):
+        raise ValueError("must hold no control characters")
+    return text
+
+
+Identifier = NewType("Identifier", str)
+Id = Annotated[Identifier, StringConstraints(max_length=100), AfterValidator(_one_line)]
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=200),
+    AfterValidator(_one_line),
+]
+Text = Annotated[str, StringConstraints(max_length=20_000), AfterValidator(_prose)]
+
+
+class Value(BaseModel):
+    """An immutable, validated record. The docstring under a field describes it in both APIs."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+    def but(self, **changes: object) -> Self:
+        """A validated copy with some fields changed."""
+        return self.of(self, **changes)
+
+    @classmethod
+    def of(cls, source: BaseModel, **more: object) -> Self:
+        """Take from `source` only the fields that this model lists, then add `more`."""
+        listed = cls.__pydantic_fields__
+        shared = {name: value for name, value in source.__dict__.items() if name in listed}
+        return cls.model_validate(shared | more)
