@@ -1,0 +1,84 @@
+"""Counting the ways that two pools of dice can show one more face.
+
+`grid[shown][left]` counts the rolls, of the faces swept so far, in which the trailer has shown
+`shown` dice and the leader has `left` still to show. A line may stop early: the rest is zeros.
+
+A count includes the choice of which of the leader's dice were shown, out of its largest pool, but
+leaves that choice for the trailer until the end. In this form Pascal's triangle does each step with
+additions alone, and spends none on the half of the grid where the trailer would be in front.
+"""
+
+from functools import lru_cache
+from itertools import accumulate, zip_longest
+from math import comb
+from operator import add
+
+Line = list[int]
+Grid = list[Line]
+
+
+def leader_shows(line: Line) -> Line:
+    """Any of the leader's dice show the face: `new[k]` is the sum of `comb(n, k) * line[n]`."""
+    new: Line = []
+    sums = line[::-1] if any(line) else []
+    while sums:
+        sums = [*accumulate(sums)]
+        new.append(sums.pop())
+    return new
+
+
+def trailer_shows(grid: Grid, most_shown: int, most_left: int, level: int) -> Grid:
+    """Any of the trailer's dice show the face: `new[n]` is the sum of `comb(n, k) * grid[k]`.
+
+    The hands are level where `shown + left == level`. Rolls in which the trailer goes past that
+    are dropped, and no line of the result stops short of it.
+    """
+    zeros = [0] * (most_left + 1)
+    new: Grid = []
+    sums: Grid = []
+    for shown in range(min(most_shown, level) + 1):
+        line = (grid[shown] + zeros)[: most_left + 1] if shown < len(grid) else zeros
+        line = line[: level - shown + 1]
+        for k, earlier in enumerate(sums):
+            sums[k], line = line, [*map(add, line, earlier)]
+        sums.append(line)
+        new.append(line)
+    return new
+
+
+@lru_cache(maxsize=128)
+def reaching(dice: int, face: int, most: int) -> list[Line]:
+    """The ways to finish the trailer's roll so that `n` or more of its dice are `face` or higher.
+
+    Indexed `[n][shown]`, where `shown` of the dice are higher than `face`. Both go up to `most`.
+    """
+    choices = binomials(dice)[: most + 1]
+    row = [ways * face ** (dice - shown) for shown, ways in enumerate(choices)]
+    rows = [row]
+    for n, ways in enumerate(choices[:-1]):
+        exactly_n = ways * (face - 1) ** (dice - n)
+        row = row.copy()
+        for shown, orders in enumerate(binomials(n)):
+            row[shown] -= exactly_n * orders
+        rows.append(row)
+    return rows
+
+
+@lru_cache(maxsize=128)
+def binomials(n: int) -> Line:
+    """Row `n` of Pascal's triangle."""
+    return [comb(n, k) for k in range(n + 1)]
+
+
+def added(one: Grid, other: Grid) -> Grid:
+    """The sum of two grids."""
+    nothing: Line = []
+    return [
+        [*map(add, a, b), *(a[len(b) :] or b[len(a) :])] if a and b else a or b
+        for a, b in zip_longest(one, other, fillvalue=nothing)
+    ]
+
+
+def scaled(grid: Grid, factor: int) -> Grid:
+    """A grid with every count multiplied."""
+    return grid if factor == 1 else [[ways * factor for ways in line] for line in grid]
