@@ -1,0 +1,1 @@
+"""Awen's service: GraphQL, REST, storage and the `awen` command."""

@@ -1,0 +1,25 @@
+# These targets need only Python 3.11+ and make. Without uv on the PATH, it is fetched into .tools.
+PYTHON ?= python3
+UV := $(or $(shell command -v uv),.tools/bin/uv)
+RUN := $(UV) run --frozen
+
+.PHONY: serve test check bench
+
+serve: $(UV)
+	$(RUN) --no-dev awen serve --demo
+
+test: $(UV)
+	$(RUN) pytest -n auto
+
+check: $(UV)
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	$(RUN) lint-imports
+
+bench: $(UV)
+	$(RUN) python benchmarks/odds.py
+
+.tools/bin/uv:
+	$(PYTHON) -m venv .tools
+	.tools/bin/pip install --quiet uv

@@ -1,0 +1,51 @@
+"""Commands: the one way in which a campaign changes."""
+
+from abc import abstractmethod
+from typing import ClassVar
+
+from pydantic import ValidationError
+
+from awen_core.campaign.entities import Viewable
+from awen_core.campaign.table import Table
+from awen_core.campaign.viewers import Role
+from awen_core.faults import invalid
+from awen_core.refusals import Conflict, Forbidden
+from awen_core.values import Value
+
+AT_THE_TABLE = frozenset({Role.GUIDE, Role.PLAYER})
+
+
+class Command(Value):
+    """A request to change a campaign. It is the Guide's alone unless `roles` says otherwise."""
+
+    roles: ClassVar[frozenset[Role]] = frozenset({Role.GUIDE})
+
+    @abstractmethod
+    def apply(self, table: Table) -> Viewable:
+        """Make the change, or raise a `Refusal`. Returns the thing that the caller asked about."""
+
+    def edits(self, *but: str) -> dict[str, object]:
+        """The fields that were given a value, other than `id` and those named."""
+        given = {name: value for name, value in self.__dict__.items() if value is not None}
+        return {name: value for name, value in given.items() if name not in ("id", *but)}
+
+
+def perform(command: Command, table: Table, expected_revision: int | None = None) -> Viewable:
+    """Apply a command as the table's viewer. If it raises, the table is to be thrown away.
+
+    With `expected_revision`, the command is refused if anything it changes has been changed since.
+    """
+    if table.viewer.role not in command.roles:
+        who = "the Guide and the players" if Role.PLAYER in command.roles else "the Guide"
+        raise Forbidden(f"Only {who} can do that.")
+    try:
+        outcome = command.apply(table)
+    except ValidationError as error:  # The result would be past a limit of what can be stored.
+        raise invalid(error.errors()) from error
+    if expected_revision is not None and any(
+        change.before and change.before.revision > expected_revision for change in table.changes()
+    ):
+        raise Conflict(
+            f"This has changed since revision {expected_revision}. Read it again and retry."
+        )
+    return outcome

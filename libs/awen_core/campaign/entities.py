@@ -1,0 +1,66 @@
+"""What a campaign stores, and the views through which it is seen."""
+
+from abc import abstractmethod
+from typing import TYPE_CHECKING, ClassVar
+
+from awen_core.campaign.viewers import Viewer
+from awen_core.values import Id, Text, Value
+
+if TYPE_CHECKING:
+    from awen_core.campaign.table import Table
+
+
+class Viewable(Value):
+    """Something that leaves the core only as a view."""
+
+    @abstractmethod
+    def view(self, table: "Table") -> Value:
+        """What the table's viewer may know of this, built by listing it field by field."""
+
+
+class Identified(Value):
+    """The fields that every entity shares with its view."""
+
+    id: Id
+    """Its id, unique across campaigns."""
+    revision: int = 0
+    """The campaign's revision when it last changed."""
+
+
+class Entity(Identified, Viewable):
+    """One stored thing. `kind` names it in storage and in messages; `limit` caps their number."""
+
+    kind: ClassVar[str]
+    limit: ClassVar[int | None] = None
+
+    ordinal: int = 0
+    """Its place in the order of creation."""
+
+    def seen_by(self, viewer: Viewer) -> bool:
+        """Whether the viewer may know that this exists."""
+        return True
+
+
+class Concealable(Value):
+    """What the Guide can keep from the table."""
+
+    hidden: bool = False
+    """Whether it is kept from players and spectators."""
+    guide_notes: Text = ""
+    """Notes that only the Guide sees. Empty for everyone else."""
+
+    def seen_by(self, viewer: Viewer) -> bool:
+        return viewer.is_guide or not self.hidden
+
+    def notes_for(self, viewer: Viewer) -> str:
+        return self.guide_notes if viewer.is_guide else ""
+
+
+class Removed(Viewable):
+    """Something that has been deleted."""
+
+    id: Id
+    """The id it had."""
+
+    def view(self, table: "Table") -> "Removed":
+        return self

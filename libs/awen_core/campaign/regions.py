@@ -1,0 +1,148 @@
+"""Regions of the map, each with its three sites (section 1, "The Guide Divvies Up The Map")."""
+
+from enum import StrEnum, auto
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from awen_core.campaign.commands import Command
+from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
+from awen_core.campaign.table import Table
+from awen_core.campaign.viewers import Viewer
+from awen_core.refusals import InvalidInput
+from awen_core.values import Id, Name, Text, Value
+
+Neighbours = Annotated[tuple[Id, ...], Field(max_length=50)]
+
+
+class Marker(StrEnum):
+    """The symbol that stands for a site on the map."""
+
+    TRIANGLE = auto()
+    SQUARE = auto()
+    CIRCLE = auto()
+
+
+class SiteFields(Value):
+    marker: Marker
+    """Its symbol on the map."""
+    name: Name | None = None
+    """Its name, once it has one."""
+    description: Text = ""
+    """What is there."""
+
+
+class SiteView(Concealable, SiteFields):
+    """One of a region's three major locations. A hidden one looks like an unused marker."""
+
+
+class Site(Concealable, SiteFields):
+    def view(self, viewer: Viewer) -> SiteView:
+        if not self.seen_by(viewer):
+            return SiteView(marker=self.marker)
+        return SiteView.of(self, guide_notes=self.notes_for(viewer))
+
+
+class RegionFields(Value):
+    name: Name | None = None
+    """Its name. A region has none until someone settles it."""
+    terrain: Name | None = None
+    """The lie of the land, such as "forest"."""
+    description: Text = ""
+    """What it is like."""
+    neighbours: Neighbours = ()
+    """The regions it borders. A border always runs both ways."""
+
+
+class RegionView(RegionFields, Identified):
+    """A part of the map."""
+
+    sites: tuple[SiteView, ...]
+    """Its triangle, square and circle."""
+
+
+class Region(RegionFields, Entity):
+    kind: ClassVar[str] = "region"
+    limit: ClassVar[int] = 200
+
+    sites: tuple[Site, ...] = tuple(Site(marker=marker) for marker in Marker)
+
+    def view(self, table: Table) -> RegionView:
+        return RegionView.of(self, sites=[site.view(table.viewer) for site in self.sites])
+
+    def site(self, marker: Marker) -> Site:
+        return next(site for site in self.sites if site.marker is marker)
+
+    def with_site(self, site: Site) -> "Region":
+        return self.but(sites=[site if old.marker is site.marker else old for old in self.sites])
+
+
+def draw_borders(table: Table, region: Region, neighbours: tuple[Id, ...]) -> Region:
+    """Store a region with exactly these neighbours, and mend their side of each border."""
+    if region.id in neighbours:
+        raise InvalidInput("A region cannot border itself.")
+    for id in dict.fromkeys((*region.neighbours, *neighbours)):
+        other = table.get(Region, id)
+        if id not in neighbours:
+            table.put(other.but(neighbours=[n for n in other.neighbours if n != region.id]))
+        elif region.id not in other.neighbours:
+            table.put(other.but(neighbours=(*other.neighbours, region.id)))
+    return table.put(region.but(neighbours=tuple(dict.fromkeys(neighbours))))
+
+
+class CreateRegion(RegionFields, Command):
+    """Add a region, with three unused sites."""
+
+    def apply(self, table: Table) -> Region:
+        return draw_borders(table, Region.of(self, id=table.new_id()), self.neighbours)
+
+
+class UpdateRegion(Command):
+    """Change a region. What is left out stays as it is."""
+
+    id: Id
+    """The region."""
+    name: Name | None = None
+    """A new name."""
+    terrain: Name | None = None
+    """A new terrain."""
+    description: Text | None = None
+    """A new description."""
+    neighbours: Neighbours | None = None
+    """All the regions it borders."""
+
+    def apply(self, table: Table) -> Region:
+        region = table.get(Region, self.id).but(**self.edits("neighbours"))
+        neighbours = region.neighbours if self.neighbours is None else self.neighbours
+        return draw_borders(table, region, neighbours)
+
+
+class UpdateSite(Command):
+    """Change one of a region's sites. What is left out stays as it is."""
+
+    region: Id
+    """The region."""
+    marker: Marker
+    """The site."""
+    name: Name | None = None
+    """A new name."""
+    description: Text | None = None
+    """A new description."""
+    hidden: bool | None = None
+    """Hide it or reveal it."""
+    guide_notes: Text | None = None
+    """New notes for the Guide alone."""
+
+    def apply(self, table: Table) -> Region:
+        region = table.get(Region, self.region)
+        return table.put(region.with_site(region.site(self.marker).but(**self.edits("region"))))
+
+
+class DeleteRegion(Command):
+    """Delete a region and its sites."""
+
+    id: Id
+    """The region."""
+
+    def apply(self, table: Table) -> Removed:
+        return table.remove(draw_borders(table, table.get(Region, self.id), ()))

@@ -1,0 +1,139 @@
+"""The working copy of a campaign that one viewer reads and one command changes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar, cast
+
+from awen_core.campaign.entities import Entity, Removed
+from awen_core.campaign.viewers import Viewer
+from awen_core.dice import Dice
+from awen_core.refusals import Forbidden, NotFound, TooLarge
+from awen_core.values import Id, Identifier
+
+E = TypeVar("E", bound=Entity)
+
+_ORDINALS_PER_REVISION = 100_000
+
+
+class State(Protocol):
+    """A campaign as it stands. Only what is asked for gets read."""
+
+    @property
+    def id(self) -> Id: ...
+
+    @property
+    def revision(self) -> int: ...
+
+    def find(self, kind: type[E], id: str) -> E | None: ...
+
+    def all(self, kind: type[E]) -> Sequence[E]: ...
+
+    def count(self, kind: type[Entity]) -> int: ...
+
+
+@dataclass(frozen=True)
+class Change:
+    """One entity before and after a command. `None` stands for not existing."""
+
+    before: Entity | None
+    after: Entity | None
+
+    @property
+    def entity(self) -> Entity:
+        return cast(Entity, self.after or self.before)
+
+
+class Table:
+    """Reads through to the state, and holds changes back until the command has succeeded.
+
+    `get` and `visible` answer as the viewer sees things. `find` and `all` see everything, and are
+    for rules that must hold whoever is looking.
+    """
+
+    def __init__(self, state: State, viewer: Viewer, dice: Dice, ids: Callable[[], str]) -> None:
+        self.state = state
+        self.viewer = viewer
+        self.dice = dice
+        self._ids = ids
+        self._stored: dict[tuple[type[Entity], str], Entity | None] = {}
+        self._listed: dict[type[Entity], list[str]] = {}
+        self._written: dict[tuple[type[Entity], str], Entity | None] = {}
+
+    def find(self, kind: type[E], id: str | None) -> E | None:
+        if id is None:
+            return None
+        if (kind, id) in self._written:
+            return cast(E | None, self._written[kind, id])
+        return self._as_stored(kind, id)
+
+    def all(self, kind: type[E]) -> list[E]:
+        """Every entity of a kind, in order of creation."""
+        if kind not in self._listed:
+            entities = self.state.all(kind)
+            self._stored.update(((kind, entity.id), entity) for entity in entities)
+            self._listed[kind] = [entity.id for entity in entities]
+        ids = dict.fromkeys(self._listed[kind] + [id for k, id in self._written if k is kind])
+        return [entity for id in ids if (entity := self.find(kind, id))]
+
+    def seen(self, kind: type[E], id: str | None) -> E | None:
+        """The entity, if it exists and the viewer may know that it does."""
+        entity = self.find(kind, id)
+        return entity if entity and entity.seen_by(self.viewer) else None
+
+    def get(self, kind: type[E], id: str) -> E:
+        """As `seen`, but refusing alike what is missing and what is hidden."""
+        if entity := self.seen(kind, id):
+            return entity
+        raise NotFound(f'This campaign has no {kind.kind} with the id "{id}".')
+
+    def visible(self, kind: type[E]) -> list[E]:
+        return [entity for entity in self.all(kind) if entity.seen_by(self.viewer)]
+
+    def known(self, kind: type[Entity], ids: Iterable[Id]) -> tuple[Id, ...]:
+        """Those of `ids` that the viewer can see. Views pass references through this."""
+        return tuple(id for id in ids if self.seen(kind, id))
+
+    def new_id(self) -> Id:
+        return Identifier(self._ids())
+
+    def put(self, entity: E) -> E:
+        """Add or replace an entity, and give it back as it will be stored."""
+        kind = type(entity)
+        current = self.find(kind, entity.id)
+        if entity == current:
+            return entity
+        revision = self.state.revision + 1
+        stamp = {"revision": revision}
+        if current is None and not entity.ordinal:
+            self._make_room(kind)
+            stamp["ordinal"] = revision * _ORDINALS_PER_REVISION + len(self._written)
+        self._written[kind, entity.id] = stamped = entity.model_copy(update=stamp)
+        return stamped
+
+    def remove(self, entity: Entity) -> Removed:
+        self._written[type(entity), entity.id] = None
+        return Removed(id=entity.id)
+
+    def changes(self) -> list[Change]:
+        written = self._written.items()
+        changes = (Change(self._as_stored(kind, id), after) for (kind, id), after in written)
+        return [change for change in changes if change.before or change.after]
+
+    def require_guide(self, to: str) -> None:
+        """Refuse anyone else. `to` completes "Only the Guide can ..."."""
+        if not self.viewer.is_guide:
+            raise Forbidden(f"Only the Guide can {to}.")
+
+    def _as_stored(self, kind: type[E], id: str) -> E | None:
+        if (kind, id) not in self._stored:
+            self._stored[kind, id] = None if kind in self._listed else self.state.find(kind, id)
+        return cast(E | None, self._stored[kind, id])
+
+    def _make_room(self, kind: type[Entity]) -> None:
+        if kind.limit is None:
+            return
+        pending = sum(
+            bool(c.after) - bool(c.before) for c in self.changes() if type(c.entity) is kind
+        )
+        if self.state.count(kind) + pending >= kind.limit:
+            raise TooLarge(f"This campaign has reached its limit of {kind.limit} of {kind.kind}.")

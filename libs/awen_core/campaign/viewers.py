@@ -1,0 +1,32 @@
+"""Who is looking, and so what they may see and do."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+
+class Role(StrEnum):
+    """A place at the table."""
+
+    GUIDE = auto()
+    PLAYER = auto()
+    SPECTATOR = auto()
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """Someone at the table. `player` is the id of a player's seat."""
+
+    role: Role
+    player: str | None = None
+
+    @property
+    def is_guide(self) -> bool:
+        return self.role is Role.GUIDE
+
+    def speaks_for(self, player: str | None) -> bool:
+        """Whether this viewer may act for whatever belongs to `player`. The Guide always may."""
+        return self.is_guide or (player is not None and player == self.player)
+
+
+GUIDE = Viewer(Role.GUIDE)
+SPECTATOR = Viewer(Role.SPECTATOR)

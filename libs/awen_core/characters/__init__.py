@@ -1,0 +1,1 @@
+"""An Awen character: the record sheet and what is written on it."""

@@ -1,0 +1,21 @@
+"""Validation errors, put into plain words."""
+
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Any
+
+from awen_core.refusals import InvalidInput
+
+_MOST_REPORTED = 10
+
+
+def fault(error: Mapping[str, Any]) -> str:
+    """One of pydantic's errors as "where: what is wrong"."""
+    where = ".".join(str(step) for step in error["loc"])
+    what = str(error["msg"]).removeprefix("Value error, ").rstrip(".")
+    return f"{where}: {what}." if where else f"{what}."
+
+
+def invalid(errors: Iterable[Mapping[str, Any]]) -> InvalidInput:
+    """A refusal that names the first few faults."""
+    return InvalidInput(" ".join(map(fault, islice(errors, _MOST_REPORTED))))

@@ -1,0 +1,1 @@
+"""Injuries: traits that are called against their bearer (section 7)."""

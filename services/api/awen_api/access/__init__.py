@@ -1,0 +1,1 @@
+"""Who is calling, and the tokens that prove it."""

@@ -1,0 +1,45 @@
+"""The holder of a token or of the admin key."""
+
+from dataclasses import dataclass
+
+from awen_core.campaign.viewers import Viewer
+from awen_core.refusals import Forbidden
+from awen_core.values import Id
+
+
+@dataclass(frozen=True)
+class Caller:
+    """The admin and batch tokens have no `campaign` and no `viewer`."""
+
+    id: str
+    name: str
+    campaign: Id | None = None
+    viewer: Viewer | None = None
+    read_only: bool = False
+
+    @property
+    def is_admin(self) -> bool:
+        return self == ADMIN
+
+    @property
+    def is_guide(self) -> bool:
+        return self.viewer is not None and self.viewer.is_guide
+
+    def seat(self) -> tuple[Id, Viewer]:
+        """The campaign that this caller reaches, and as whom."""
+        if self.campaign is None or self.viewer is None:
+            raise Forbidden(
+                "This needs a token for a campaign: a Guide's, player's or spectator's."
+            )
+        return self.campaign, self.viewer
+
+    def require_writer(self) -> None:
+        if self.read_only:
+            raise Forbidden("This token is read-only.")
+
+    def require_admin(self, to: str) -> None:
+        if not self.is_admin:
+            raise Forbidden(f"It takes the admin key to {to}.")
+
+
+ADMIN = Caller(id="admin", name="Admin")

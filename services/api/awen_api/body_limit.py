@@ -1,0 +1,33 @@
+"""The cap on a request's size. Starlette's own answers in plain text, not with a problem."""
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from awen_api.problems import refusal_response
+from awen_core.refusals import TooLarge
+
+MAX_BODY_BYTES = 1024 * 1024
+
+
+class BodyLimit:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or scope["method"] == "GET":
+            return await self.app(scope, receive, send)
+        body = bytearray()
+        try:
+            async for chunk in Request(scope, receive).stream():
+                body += chunk
+                if len(body) > MAX_BODY_BYTES:
+                    refusal = TooLarge(f"A request's body is at most {MAX_BODY_BYTES:,} bytes.")
+                    return await refusal_response(refusal)(scope, receive, send)
+        except ClientDisconnect:
+            return None
+        unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return await self.app(scope, replay, send)

@@ -1,0 +1,95 @@
+"""The root of every read."""
+
+from typing import Annotated, Any
+
+import strawberry
+
+from awen_api.graph.campaign import Campaign
+from awen_api.graph.types import Info, described, input_for, output, read
+from awen_core.campaign.campaigns import campaign_of
+from awen_core.campaign.entities import Entity
+from awen_core.campaign.factions import Faction, FactionView
+from awen_core.campaign.regions import Region, RegionView
+from awen_core.campaign.viewers import Role
+from awen_core.catalog.catalog import Catalog, book
+from awen_core.characters.character import Character, CharacterView
+from awen_core.exchange.exchanges import Exchange, ExchangeView
+from awen_core.odds.report import OddsReport, SideSpec
+from awen_core.values import Id, Value
+
+output(Catalog)
+output(OddsReport)
+
+
+@output
+class Me(Value):
+    """Who a token belongs to."""
+
+    name: str
+    """The token's name."""
+    campaign: Id | None
+    """The campaign it reaches. None for the admin key and for batch tokens."""
+    role: Role | None
+    """Its place at that table."""
+    player: str | None
+    """For a player: their seat."""
+    read_only: bool
+    """Whether it is barred from changing anything."""
+
+
+def _one(kind: type[Entity], view: type[Value]) -> Any:
+    def resolve(info: Info, id: Annotated[strawberry.ID, described("Its id.")]) -> object:
+        table = info.context.table
+        return table.get(kind, id).view(table)
+
+    resolve.__annotations__["return"] = output(view) | None
+    return strawberry.field(resolve, description=f"One {kind.kind} of the token's campaign.")
+
+
+def _side(description: str) -> Any:
+    return Annotated[input_for(SideSpec), described(description)]
+
+
+def _odds(info: Info, actor: SideSpec, opposition: SideSpec) -> OddsReport | None:
+    return info.context.odds.report(actor.side(), opposition.side())
+
+
+_odds.__annotations__ |= {"actor": _side("Who acts."), "opposition": _side("Who responds.")}
+
+
+@strawberry.type
+class Reads:
+    character = _one(Character, CharacterView)
+    region = _one(Region, RegionView)
+    faction = _one(Faction, FactionView)
+    exchange = _one(Exchange, ExchangeView)
+    odds = strawberry.field(_odds, description="The exact odds of an exchange. Needs no token.")
+
+    @read
+    def campaign(
+        self,
+        info: Info,
+        id: Annotated[strawberry.ID | None, described("Its id, which may be left out.")] = None,
+    ) -> Campaign | None:
+        """The token's campaign."""
+        if id is not None:
+            info.context.require_campaign(id)
+        table = info.context.table
+        return Campaign.of(campaign_of(table).view(table))
+
+    @read
+    def catalog(self) -> Catalog:
+        """The book's catalog. Needs no token."""
+        return book()
+
+    @read
+    def me(self, info: Info) -> Me | None:
+        """Who the token belongs to."""
+        caller, viewer = info.context.caller, info.context.caller.viewer
+        return Me(
+            name=caller.name,
+            campaign=caller.campaign,
+            role=viewer.role if viewer else None,
+            player=viewer.player if viewer else None,
+            read_only=caller.read_only,
+        )

@@ -1,0 +1,64 @@
+"""Refusals as the APIs report them."""
+
+from http import HTTPStatus
+from typing import Self
+
+from starlette.responses import Response
+
+from awen_core.refusals import Code, Refusal
+from awen_core.values import Value
+
+MEDIA_TYPE = "application/problem+json"
+
+STATUSES = {
+    Code.INVALID_INPUT: 422,
+    Code.AGAINST_THE_RULES: 422,
+    Code.TOO_COSTLY: 422,
+    Code.UNAUTHENTICATED: 401,
+    Code.FORBIDDEN: 403,
+    Code.NOT_FOUND: 404,
+    Code.CONFLICT: 409,
+    Code.TOO_LARGE: 413,
+}
+
+
+class Problem(Value):
+    """Why a request was refused. Nothing was changed."""
+
+    code: Code
+    """The kind of refusal."""
+    message: str
+    """What went wrong and what to do, fit to show to a player."""
+    options: tuple[str, ...] = ()
+    """Choices that would be accepted, where they are known."""
+
+    @classmethod
+    def from_refusal(cls, refusal: Refusal) -> Self:
+        return cls(code=refusal.code, message=refusal.message, options=refusal.options)
+
+
+class ProblemDocument(Value):
+    """An RFC 9457 problem document. Nothing was changed."""
+
+    title: str
+    """The name of the HTTP status."""
+    status: int
+    """The HTTP status."""
+    detail: str
+    """What went wrong and what to do, fit to show to a player."""
+    code: Code | None = None
+    """The kind of refusal."""
+    options: tuple[str, ...] = ()
+    """Choices that would be accepted, where they are known."""
+
+
+def problem_response(status: int, detail: str, **more: object) -> Response:
+    fields = {"title": HTTPStatus(status).phrase, "status": status, "detail": detail}
+    document = ProblemDocument.model_validate(fields | more)
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+    return Response(document.model_dump_json(), status, headers, MEDIA_TYPE)
+
+
+def refusal_response(refusal: Refusal) -> Response:
+    status = STATUSES[refusal.code]
+    return problem_response(status, refusal.message, code=refusal.code, options=refusal.options)

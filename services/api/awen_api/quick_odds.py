@@ -1,0 +1,23 @@
+"""Odds that are worked out while the caller waits."""
+
+from awen_core.odds import Side, estimated_seconds, exchange_odds
+from awen_core.odds.report import OddsReport
+from awen_core.refusals import TooCostly
+
+SECONDS_A_REQUEST = 0.25
+
+
+class OddsAllowance:
+    """The work that one request may ask for, however many times it asks."""
+
+    def __init__(self) -> None:
+        self._seconds = SECONDS_A_REQUEST
+
+    def report(self, actor: Side, opposition: Side) -> OddsReport:
+        self._seconds -= estimated_seconds(actor, opposition)
+        if self._seconds < 0:
+            raise TooCostly(
+                "These odds are too costly to work out at once. "
+                "Submit them as an odds_table job, at POST /v1/jobs."
+            )
+        return OddsReport.from_odds(exchange_odds(actor, opposition))

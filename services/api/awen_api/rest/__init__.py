@@ -1,0 +1,1 @@
+"""The REST API, mounted at `/v1`."""

@@ -1,0 +1,19 @@
+"""What routes ask FastAPI for."""
+
+from typing import Annotated
+
+from fastapi import Depends, Header, Request
+from fastapi.security import HTTPBearer
+
+from awen_api.visit import Visit
+
+
+async def _visit(request: Request, _: object = Depends(HTTPBearer(auto_error=False))) -> Visit:
+    return Visit(request.app.state.service, request.headers.get("authorization"))
+
+
+Visiting = Annotated[Visit, Depends(_visit)]
+IdempotencyKey = Annotated[
+    str | None,
+    Header(description="Send the same key again to get the first result, not a second one."),
+]

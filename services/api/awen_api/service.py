@@ -1,0 +1,16 @@
+"""What one API process shares between its requests."""
+
+from dataclasses import dataclass, field
+from random import SystemRandom
+from threading import Event
+
+from awen_api.storage.database import Database
+from awen_core.dice import Dice, RandomDice
+
+
+@dataclass(frozen=True)
+class Service:
+    database: Database
+    admin_key: str = field(repr=False)
+    dice: Dice = field(default_factory=lambda: RandomDice(SystemRandom()))
+    jobs_waiting: Event = field(default_factory=Event)  # Wakes this process's dispatcher.

@@ -1,0 +1,116 @@
+"""A campaign's entities and log in SQL."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+
+from awen_api.storage.tables import campaigns, changes, entities, log
+from awen_core.campaign.commands import Command
+from awen_core.campaign.entities import Entity
+from awen_core.campaign.table import Change
+from awen_core.campaign.viewers import Role
+from awen_core.refusals import NotFound
+from awen_core.values import Id
+
+E = TypeVar("E", bound=Entity)
+
+_ours = entities.c.campaign == bindparam("owner")
+_of_kind = _ours & (entities.c.kind == bindparam("of_kind"))
+_this = _ours & (entities.c.id == bindparam("entity"))
+
+_REVISION = select(campaigns.c.revision).where(campaigns.c.id == bindparam("owner"))
+_LOCK = _REVISION.with_for_update()
+_FIND = select(entities.c.body).where(_this, entities.c.kind == bindparam("of_kind"))
+_ALL = select(entities.c.body).where(_of_kind).order_by(entities.c.ordinal)
+_COUNT = select(func.count()).where(_of_kind)
+_LATEST = (
+    select(entities.c.body)
+    .where(_of_kind, entities.c.ordinal < bindparam("before"))
+    .order_by(entities.c.ordinal.desc())
+    .limit(bindparam("most"))
+)
+_ADD = insert(entities)
+_REPLACE = update(entities).where(_this)
+_REMOVE = delete(entities).where(_this)
+_ADVANCE = update(campaigns).where(campaigns.c.id == bindparam("owner"))
+_LOG = insert(log)
+_LOG_CHANGE = insert(changes)
+
+
+@dataclass(frozen=True)
+class StoredCampaign:
+    """A campaign as one transaction sees it. This is the core's `State`."""
+
+    connection: Connection
+    id: Id
+    revision: int
+
+    @classmethod
+    def open(cls, connection: Connection, id: Id, *, lock: bool = False) -> "StoredCampaign":
+        """With `lock`, other writers to this campaign wait until the transaction ends."""
+        revision = connection.scalar(_LOCK if lock else _REVISION, {"owner": id})
+        if revision is None:
+            raise no_such_campaign(id)
+        return cls(connection, id, revision)
+
+    @classmethod
+    def create(cls, connection: Connection, id: Id, *, sample: bool = False) -> "StoredCampaign":
+        row = {"id": id, "revision": 0, "sample": sample or None, "created_at": time.time()}
+        connection.execute(insert(campaigns), row)
+        return cls(connection, id, 0)
+
+    def find(self, kind: type[E], id: str) -> E | None:
+        body = self.connection.scalar(_FIND, self._where(kind, entity=id))
+        return kind.model_validate_json(body) if body else None
+
+    def all(self, kind: type[E]) -> list[E]:
+        bodies = self.connection.scalars(_ALL, self._where(kind))
+        return [kind.model_validate_json(body) for body in bodies]
+
+    def latest(self, kind: type[E], before: int, most: int) -> list[E]:
+        """Up to `most` entities with an ordinal below `before`, newest first."""
+        bodies = self.connection.scalars(_LATEST, self._where(kind, before=before, most=most))
+        return [kind.model_validate_json(body) for body in bodies]
+
+    def count(self, kind: type[Entity]) -> int:
+        return self.connection.execute(_COUNT, self._where(kind)).scalar_one()
+
+    def record(self, command: Command, made: Sequence[Change], author: str, role: Role) -> None:
+        """Store what a command changed, log it, and advance the campaign's revision."""
+        entry = {"campaign": self.id, "revision": self.revision + 1}
+        self.connection.execute(_ADVANCE, {"owner": self.id, "revision": entry["revision"]})
+        self.connection.execute(
+            _LOG,
+            entry
+            | {"at": time.time(), "author": author, "role": role}
+            | {"command": type(command).__name__, "input": command.model_dump_json()},
+        )
+        self.connection.execute(_LOG_CHANGE, [entry | self._store(change) for change in made])
+
+    def delete(self) -> None:
+        """Delete the campaign, and with it everything that it owns."""
+        self.connection.execute(delete(campaigns).where(campaigns.c.id == self.id))
+
+    def _store(self, change: Change) -> dict[str, str | None]:
+        """Write one entity, and give back the log's row for the change."""
+        entity = change.entity
+        before, after = (e.model_dump_json() if e else None for e in (change.before, change.after))
+        this = {"owner": self.id, "entity": entity.id}
+        if after is None:
+            self.connection.execute(_REMOVE, this)
+        elif before is None:
+            place = {"campaign": self.id, "kind": entity.kind, "ordinal": entity.ordinal}
+            self.connection.execute(_ADD, place | {"id": entity.id, "body": after})
+        else:
+            self.connection.execute(_REPLACE, this | {"body": after})
+        return {"entity": entity.id, "kind": entity.kind, "before": before, "after": after}
+
+    def _where(self, kind: type[Entity], **more: object) -> dict[str, object]:
+        return {"owner": self.id, "of_kind": kind.kind, **more}
+
+
+def no_such_campaign(id: str) -> NotFound:
+    return NotFound(f'This token reaches no campaign with the id "{id}".')

@@ -1,0 +1,45 @@
+"""Idempotency keys: a request that is sent again gets its first reply."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from typing import TypeVar
+
+from pydantic import BaseModel
+from sqlalchemy import Connection, bindparam, insert, select
+
+from awen_api.access.callers import Caller
+from awen_api.storage.tables import replies
+from awen_core.refusals import Conflict, InvalidInput
+
+R = TypeVar("R", bound=BaseModel)
+
+MAX_KEY_LENGTH = 200
+
+_FIND = select(replies.c.request, replies.c.reply).where(
+    replies.c.token == bindparam("sender"), replies.c.key == bindparam("sent")
+)
+_KEEP = insert(replies)
+
+
+def once(
+    connection: Connection,
+    caller: Caller,
+    key: str | None,
+    request: BaseModel,
+    reply_type: type[R],
+    work: Callable[[], R],
+) -> R:
+    """Do `work` unless this caller has already used `key`, in the transaction that does it."""
+    if key is None:
+        return work()
+    if not (0 < len(key) <= MAX_KEY_LENGTH and key.isprintable()):
+        raise InvalidInput(f"An idempotency key is 1 to {MAX_KEY_LENGTH} printable characters.")
+    digest = sha256(f"{type(request).__name__} {request.model_dump_json()}".encode()).hexdigest()
+    if first := connection.execute(_FIND, {"sender": caller.id, "sent": key}).first():
+        if first.request != digest:
+            raise Conflict("This idempotency key was already used for a different request.")
+        return reply_type.model_validate_json(first.reply)
+    reply = work()
+    sender = {"token": caller.id, "key": key, "campaign": caller.campaign}
+    connection.execute(_KEEP, sender | {"request": digest, "reply": reply.model_dump_json()})
+    return reply

@@ -1,0 +1,90 @@
+"""The tables that hold campaigns. Entities are JSON documents, so the models define them."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+)
+
+metadata = MetaData()
+
+
+def owned_by_campaign(*, primary_key: bool = False) -> Column[str]:
+    """The column through which a row goes when its campaign does."""
+    key = ForeignKey("campaigns.id", ondelete="CASCADE")
+    return Column("campaign", Text, key, primary_key=primary_key, index=not primary_key)
+
+
+campaigns = Table(
+    "campaigns",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("revision", Integer, nullable=False),
+    Column("sample", Boolean, unique=True),  # True for the one sample campaign, otherwise null.
+    Column("created_at", Double, nullable=False),
+)
+
+entities = Table(
+    "entities",
+    metadata,
+    owned_by_campaign(primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("ordinal", BigInteger, nullable=False),
+    Column("body", Text, nullable=False),
+    Index("ix_entities_order", "campaign", "kind", "ordinal"),
+)
+
+log = Table(
+    "log",
+    metadata,
+    owned_by_campaign(primary_key=True),
+    Column("revision", Integer, primary_key=True),
+    Column("at", Double, nullable=False),
+    Column("author", Text, nullable=False),
+    Column("role", Text, nullable=False),
+    Column("command", Text, nullable=False),
+    Column("input", Text, nullable=False),
+)
+
+changes = Table(
+    "changes",
+    metadata,
+    owned_by_campaign(primary_key=True),
+    Column("revision", Integer, primary_key=True),
+    Column("entity", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("before", Text),
+    Column("after", Text),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("hash", Text, nullable=False, unique=True),
+    owned_by_campaign(),
+    Column("name", Text, nullable=False),
+    Column("role", Text),  # Null for a batch token, which has no campaign either.
+    Column("player", Text),
+    Column("read_only", Boolean, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("expires_at", Double),
+)
+
+replies = Table(
+    "replies",
+    metadata,
+    Column("token", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    owned_by_campaign(),
+    Column("request", Text, nullable=False),
+    Column("reply", Text, nullable=False),
+)

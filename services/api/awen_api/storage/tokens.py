@@ -1,0 +1,75 @@
+"""Tokens in SQL. Only a hash of each secret is kept."""
+
+import time
+from hashlib import sha256
+from typing import Any
+
+from pydantic import AwareDatetime
+from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, or_, select
+
+from awen_api.access.callers import Caller
+from awen_api.storage.tables import entities, tokens
+from awen_core.campaign.viewers import Role, Viewer
+from awen_core.values import Id, Name, Value
+
+_HOLDER = select(tokens).where(
+    tokens.c.hash == bindparam("secret"),
+    or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > bindparam("now")),
+    or_(
+        tokens.c.player.is_(None),
+        exists().where(entities.c.campaign == tokens.c.campaign, entities.c.id == tokens.c.player),
+    ),
+)
+
+
+class Token(Value):
+    """A token, without its secret."""
+
+    id: Id
+    """Its id, by which it is revoked."""
+    name: Name
+    """Whom or what it is for. The log shows this name."""
+    campaign: Id | None = None
+    """The one campaign it reaches. A batch token has none."""
+    role: Role | None = None
+    """Its place at that table."""
+    player: Id | None = None
+    """For a player's token: their seat."""
+    read_only: bool = False
+    """Whether it is barred from changing anything."""
+    expires_at: AwareDatetime | None = None
+    """When it stops working, if ever."""
+
+
+def _hash(secret: str) -> str:
+    # Secrets are 256 random bits, so a fast hash is as safe as a slow one.
+    return sha256(secret.encode()).hexdigest()
+
+
+def holder(connection: Connection, secret: str) -> Caller | None:
+    """Who holds this secret, unless it is unknown, revoked or expired, or its seat is gone."""
+    row = connection.execute(_HOLDER, {"secret": _hash(secret), "now": time.time()}).first()
+    if row is None:
+        return None
+    viewer = Viewer(Role(row.role), row.player) if row.role else None
+    return Caller(row.id, row.name, row.campaign, viewer, row.read_only)
+
+
+def keep(connection: Connection, token: Token, secret: str) -> None:
+    expires_at = token.expires_at.timestamp() if token.expires_at else None
+    stored = {"hash": _hash(secret), "created_at": time.time(), "expires_at": expires_at}
+    connection.execute(insert(tokens), token.model_dump() | stored)
+
+
+def tokens_of(connection: Connection, campaign: str | None) -> list[Token]:
+    """A campaign's tokens, or for `None` the batch tokens, oldest first."""
+    rows = select(tokens).where(tokens.c.campaign == campaign).order_by(tokens.c.created_at)
+    return [_token(row) for row in connection.execute(rows)]
+
+
+def revoke(connection: Connection, ids: list[Id]) -> None:
+    connection.execute(delete(tokens).where(tokens.c.id.in_(ids)))
+
+
+def _token(row: Row[Any]) -> Token:
+    return Token.model_validate(row, from_attributes=True)

@@ -1,0 +1,71 @@
+import pytest
+from sqlalchemy import make_url
+from starlette.testclient import TestClient
+
+from awen_api.app import create_app
+from awen_api.service import Service
+from awen_api.storage.database import Database
+from awen_api.storage.tables import metadata
+from tests.support.clients import ADMIN_KEY, Client
+from tests.support.dice import LoadedDice
+
+
+@pytest.fixture
+def database_url(tmp_path):
+    return make_url(f"sqlite:///{tmp_path}/awen.sqlite")
+
+
+@pytest.fixture
+def database(database_url):
+    database = Database(database_url)
+    database.migrate()
+    yield database
+    database.close()
+
+
+@pytest.fixture
+def stored_text(database):
+    """Gives everything in the database, as one string."""
+
+    def dump():
+        with database.reading() as connection:
+            rows = (row for t in metadata.tables.values() for row in connection.execute(t.select()))
+            return str([tuple(row) for row in rows])
+
+    return dump
+
+
+@pytest.fixture
+def dice():
+    return LoadedDice()
+
+
+@pytest.fixture
+def service(database, dice):
+    return Service(database, ADMIN_KEY, dice)
+
+
+@pytest.fixture
+def anyone(service):
+    with TestClient(create_app(service)) as http:
+        yield Client(http)
+
+
+@pytest.fixture
+def admin(anyone):
+    return anyone.using(ADMIN_KEY)
+
+
+@pytest.fixture
+def guide(admin):
+    return admin.found()
+
+
+@pytest.fixture
+def player(guide):
+    return guide.invite("PLAYER", "First player")
+
+
+@pytest.fixture
+def spectator(guide):
+    return guide.invite("SPECTATOR")

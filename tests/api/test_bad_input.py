@@ -1,0 +1,58 @@
+import pytest
+
+from awen_api.body_limit import MAX_BODY_BYTES
+
+JSON = {"Content-Type": "application/json"}
+BROKEN = [b'{"a": ', b"\xff\xfe\xfd", b"[" * 100_000, b"", b"null", b"[]", b'{"query": "\\ud800"}']
+
+
+@pytest.mark.parametrize(
+    ("change", "code", "cause"),
+    [
+        ({"calls": ["Raidr"]}, "invalid_input", "Did you mean Raider?"),
+        ({"calls": ["Jotunn", "Raider"]}, "against_the_rules", "Raider is rated 1"),
+        ({"threat": -1}, "invalid_input", "threat: Input should be greater than or equal to 0"),
+        ({"threat": 10**30}, "invalid_input", "threat: Input should be less than or equal to"),
+        ({"seed": 7}, "invalid_input", "seed: Extra inputs are not permitted"),
+        ({"calls": ["Jotunn\x00"]}, "invalid_input", "calls.0: must be one line"),
+    ],
+)
+def test_a_bad_exchange_names_its_cause_and_changes_nothing(guide, change, code, cause):
+    roll = {"character": guide.add_character(), "calls": [], "threat": 3} | change
+    before = guide.campaign("revision")
+    response = guide.post(f"/v1/campaigns/{guide.campaign_id}/exchanges", json=roll)
+    assert (response.status_code, response.json()["code"]) == (422, code)
+    assert cause in response.json()["detail"]
+    assert guide.campaign("revision") == before
+
+
+@pytest.mark.parametrize("body", BROKEN, ids=range(len(BROKEN)))
+def test_broken_json_is_refused_in_json(guide, body):
+    rest = guide.post(f"/v1/campaigns/{guide.campaign_id}/exchanges", content=body, headers=JSON)
+    assert (rest.status_code, rest.json()["code"]) == (422, "invalid_input")
+    graph = guide.post("/graphql", content=body, headers=JSON)
+    assert graph.status_code == 400
+    assert graph.json()["errors"][0]["extensions"]["code"] == "INVALID_INPUT"
+
+
+@pytest.mark.parametrize(
+    "query", ["dice=-1&against=3", "dice=4&against=9999", "dice=4", "dice=0&against=0"]
+)
+def test_impossible_odds_are_refused(anyone, query):
+    assert anyone.get(f"/v1/odds?{query}").status_code == 422
+
+
+def test_a_body_at_the_limit_is_read_and_one_past_it_is_not(anyone):
+    body = b'{"query": "{ __typename }"}'.ljust(MAX_BODY_BYTES)
+    assert anyone.post("/graphql", content=body, headers=JSON).status_code == 200
+    response = anyone.post("/graphql", content=body + b" ", headers=JSON)
+    assert (response.status_code, response.json()["code"]) == (413, "too_large")
+
+
+def test_a_deeply_nested_query_is_refused(anyone):
+    reply = anyone.graphql("{ a " * 2000 + "}" * 2000)
+    assert reply["errors"][0]["extensions"]["code"] == "INVALID_INPUT"
+
+
+def test_an_unknown_route_is_a_problem_document(anyone):
+    assert anyone.get("/v1/nothing").json()["code"] == "not_found"
