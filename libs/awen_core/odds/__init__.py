@@ -2,6 +2,8 @@
 
 >>> exchange_odds(Side(dice=4), Side(dice=3)).win
 Fraction(173483, 279936)
+
+`sweep.py` explains the method. Importing this package does not load pydantic.
 """
 
 from awen_core.odds.chances import Odds

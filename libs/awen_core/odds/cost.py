@@ -1,19 +1,59 @@
-"""How long exact odds will take, judged without working them out."""
+"""How long exact odds will take, judged without working them out.
 
-from collections.abc import Sequence
+Each term is an amount of work times a rate fitted to timings on one core of a small server, where
+the estimate is usually within a factor of two. It assumes that nothing is cached.
+"""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import product
+
+from awen_core.odds.extras import Extras
+from awen_core.odds.pools import Pools, passes, pooled, slot_width
 from awen_core.odds.side import Side
 
 
 def estimated_seconds(actor: Side, opposition: Side) -> float:
     """Roughly the processor time that `exchange_odds` needs."""
-    return 2e-6 * _size(actor) * _size(opposition)
+    return estimated_table_seconds([actor], [opposition])
 
 
 def estimated_table_seconds(actors: Sequence[Side], oppositions: Sequence[Side]) -> float:
-    """Roughly the processor time that `odds_table` needs."""
-    return 2e-6 * sum(map(_size, actors)) * sum(map(_size, oppositions))
+    """Roughly the processor time that `odds_table` needs, and reading every cell in full."""
+    rows, columns = pooled(actors).keys(), pooled(oppositions).keys()
+    shared = rows & columns
+    sweeping = _sweeping(rows, columns) + _sweeping(columns, rows) - _sweeping(shared, shared)
+    choosing_help = 6e-5 * sum(pools.extras.breadth**2 for pools in rows | columns)
+    fractions = len(oppositions) * _outcomes(actors) + len(actors) * _outcomes(oppositions)
+    # Sets have no fixed order, and rounding keeps that from showing in the last digit.
+    return round(sweeping + choosing_help + 1.3e-6 * fractions, 6)
 
 
-def _size(side: Side) -> int:
-    return (side.dice + 2) ** 2 * min(64, 1 + 6 * len(side.helpers) ** 2)
+def _outcomes(sides: Sequence[Side]) -> int:
+    return sum(side.dice + 1 for side in sides)
+
+
+def _sweeping(leaders: Iterable[Pools], trailers: Iterable[Pools]) -> float:
+    """The seconds for a sweep of each pair. Pools that cost the same are judged once."""
+    ours, theirs = Counter(map(_typical, leaders)), Counter(map(_typical, trailers))
+    return sum(ours[a] * theirs[b] * _one_sweep(a, b) for a, b in product(ours, theirs))
+
+
+def _typical(pools: Pools) -> Pools:
+    """Pools as costly as these, with the faces forgotten and the helpers' dice evened out."""
+    place, helpers, given = pools.extras
+    evened = (round(sum(helpers) / len(helpers)),) * len(helpers) if helpers else ()
+    return Pools(Extras(place and 1, evened, tuple(range(1, len(given) + 1))), pools.sizes)
+
+
+def _one_sweep(leader: Pools, trailer: Pools) -> float:
+    length = leader.largest_hand + 1
+    lines = min(length, trailer.largest_hand + 1)
+    counts = lines * (length - lines / 2)
+    width = slot_width(leader, trailer)
+    # The paths of the extra dice are at their full breadth for only some of the faces.
+    grids: float = (leader.extras.breadth * trailer.extras.breadth) ** 0.8
+    looping = len(passes(leader, trailer)) * grids * (3e-5 * lines + 2.6e-6 * counts)
+    adding = grids * counts * lines * width * (3.8e-11 * length + 3e-10)
+    scoring = len(trailer.sizes) * width * (8e-11 * grids * lines**3 + 4e-11 * length**3)
+    return 2e-4 + looping + adding + scoring

@@ -1,7 +1,6 @@
 """The sides that one sweep serves, and the room that the sweep needs."""
 
-from collections.abc import Collection, Sequence
-from itertools import product
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from awen_core.odds.extras import Extras
@@ -32,11 +31,6 @@ def pooled(sides: Sequence[Side]) -> dict[Pools, list[int]]:
         Pools(extras, tuple(sorted({sides[position].dice for position in positions}))): positions
         for extras, positions in members.items()
     }
-
-
-def sweeps(rows: Collection[Pools], columns: Collection[Pools]) -> set[tuple[Pools, Pools]]:
-    """Each leader and trailer that a table needs. A sweep counts the wins of its leader alone."""
-    return {*product(rows, columns), *product(columns, rows)}
 
 
 def slot_width(leader: Pools, trailer: Pools) -> int:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import product
 
 from awen_core.odds.chances import Odds
-from awen_core.odds.pools import pooled, sweeps
+from awen_core.odds.pools import pooled
 from awen_core.odds.side import Side
 from awen_core.odds.sweep import Wins, winning_rolls
 from awen_core.refusals import AgainstTheRules
@@ -28,7 +28,9 @@ def odds_table(actors: Sequence[Side], oppositions: Sequence[Side]) -> list[list
     table costs far less than its cells would one at a time.
     """
     rows, columns = pooled(actors), pooled(oppositions)
-    wins = {pair: winning_rolls(*pair) for pair in sweeps(rows, columns)}
+    # A sweep counts the wins of its leader alone, so each side takes a turn at leading.
+    pairs = {*product(rows, columns), *product(columns, rows)}
+    wins = {pair: winning_rolls(*pair) for pair in pairs}
     table: list[list[Odds | None]] = [[None] * len(oppositions) for _ in actors]
     for ours, theirs in product(rows, columns):
         won, lost = wins[ours, theirs], wins[theirs, ours]

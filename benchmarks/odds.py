@@ -1,0 +1,168 @@
+"""Exact odds beside icepool, printed as a Markdown table.
+
+    python benchmarks/odds.py [--runs 5] [--only TEXT]
+
+Every timing is the processor time of a new process, after its imports and with nothing cached, and
+the table gives the median. Both engines make every cell's full distribution as Fractions, and the
+run stops if their answers differ.
+
+The baseline knows nothing of helpers, so it evaluates each pair of sets of help faces and weighs
+the results. It is handed those weights before its clock starts; Awen works them out on the clock.
+"""
+
+import argparse
+import gc
+import hashlib
+import subprocess
+import sys
+import time
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from statistics import median
+from typing import NamedTuple
+
+from awen_core.odds import Side, exchange_odds, odds_table
+from awen_core.odds.helpers import help_rolls
+
+
+class Case(NamedTuple):
+    """A table to work out, the speed-up that it should reach, and whether icepool can keep up."""
+
+    actors: list[Side]
+    oppositions: list[Side]
+    target: str = ""
+    baseline: bool = True
+
+
+def pools(most, places=(None,), helpers=()):
+    return [Side(dice, place, helpers) for place in places for dice in range(1, most + 1)]
+
+
+EIGHT = (1, 2, 3, 4, 5, 6, 7, 8)
+
+CASES = {
+    "4 against 3": Case([Side(4)], [Side(3)], "10x"),
+    "10 against 10": Case([Side(10)], [Side(10)], "50x"),
+    "20 against 20": Case([Side(20)], [Side(20)], "100x"),
+    "Table: 1-14 with no place die or 1-5, against 1-14": Case(
+        pools(14, (None, 1, 2, 3, 4, 5)), pools(14), "50x"
+    ),
+    "7 against 5": Case([Side(7)], [Side(5)]),
+    "11 against 9": Case([Side(11)], [Side(9)]),
+    "23 with place die 4, against 17": Case([Side(23, 4)], [Side(17)]),
+    "60 against 1": Case([Side(60)], [Side(1)]),
+    "3 against 45": Case([Side(3)], [Side(45)]),
+    "4 with a helper of 2, against 4": Case([Side(4, helpers=[2])], [Side(4)]),
+    "5 with helpers of 2 and 1, against 4 with 3 and 2": Case(
+        [Side(5, helpers=[2, 1])], [Side(4, helpers=[3, 2])]
+    ),
+    "12 with eight helpers, against 12": Case([Side(12, helpers=EIGHT)], [Side(12)]),
+    "3 against 2, eight helpers each": Case([Side(3, helpers=EIGHT)], [Side(2, helpers=EIGHT)]),
+    "Table: 1-8 against 1-8, a helper each": Case(pools(8, helpers=[3]), pools(8, helpers=[2])),
+    "60 against 60": Case([Side(60)], [Side(60)], baseline=False),
+    "100 against 99": Case([Side(100)], [Side(99)], baseline=False),
+    "60 with eight helpers, against 60": Case(
+        [Side(60, helpers=EIGHT)], [Side(60)], baseline=False
+    ),
+    "20 against 19, eight helpers each": Case(
+        [Side(20, helpers=EIGHT)], [Side(19, helpers=EIGHT)], baseline=False
+    ),
+    "Table: 1-60 against 1-60": Case(pools(60), pools(60), baseline=False),
+}
+
+
+def awen(case):
+    """The work to time: a list of each cell's chances, by signed successes."""
+
+    def work():
+        if len(case.actors) == len(case.oppositions) == 1:
+            table = [[exchange_odds(*case.actors, *case.oppositions)]]
+        else:
+            table = odds_table(case.actors, case.oppositions)
+        return [
+            odds.actor_wins | {-n: chance for n, chance in odds.opposition_wins.items()}
+            for row in table
+            for odds in row
+        ]
+
+    return work
+
+
+def icepool(case):
+    """The same work on the baseline, with each evaluator kept for every cell that can use it."""
+    from icepool_exchange import Exchange
+
+    evaluator = cache(Exchange)
+    extras = {
+        side: [
+            ((*faces, side.place) if side.place else faces, rolls)
+            for faces, rolls in help_rolls(side.helpers, side.given)
+        ]
+        for side in case.actors + case.oppositions
+    }
+
+    def cell(actor, opposition):
+        ways = Counter()
+        for (ours, x), (theirs, y) in product(extras[actor], extras[opposition]):
+            for score, count in evaluator(ours, theirs).ways(actor.dice, opposition.dice).items():
+                ways[score] += x * y * count
+        del ways[0]
+        total = ways.total()
+        return {score: Fraction(count, total) for score, count in ways.items()}
+
+    return lambda: [cell(*sides) for sides in product(case.actors, case.oppositions)]
+
+
+ENGINES = {"awen": awen, "icepool": icepool}
+
+
+def time_here(engine, name):
+    """Print the seconds that one case takes in this process, and a digest of the answer."""
+    work = ENGINES[engine](CASES[name])
+    gc.collect()
+    start = time.process_time()
+    cells = work()
+    seconds = time.process_time() - start
+    answer = repr([sorted(cell.items()) for cell in cells])
+    print(seconds, hashlib.sha256(answer.encode()).hexdigest())
+
+
+def row(name, runs):
+    """Time the engines in turn, so that a busy spell on the machine falls on both."""
+    case = CASES[name]
+    timings = {engine: [] for engine in (ENGINES if case.baseline else ["awen"])}
+    answers = set()
+    for _, engine in product(range(runs), timings):
+        command = [sys.executable, __file__, "--time", engine, name]
+        seconds, answer = subprocess.check_output(command, text=True).split()
+        timings[engine].append(float(seconds) * 1000)
+        answers.add(answer)
+    if len(answers) > 1:
+        sys.exit(f"The engines disagree on {name}.")
+    ours = median(timings["awen"])
+    if not case.baseline:
+        return f"| {name} | {ours:,.2f} | not run | | |"
+    theirs = median(timings["icepool"])
+    return f"| {name} | {ours:,.2f} | {theirs:,.1f} | {theirs / ours:,.0f}x | {case.target} |"
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Time exact odds beside icepool.")
+    parser.add_argument("--runs", type=int, default=5, help="timings for each median")
+    parser.add_argument("--only", default="", help="keep the cases whose names hold this text")
+    parser.add_argument("--time", nargs=2, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.time:
+        time_here(*options.time)
+        return
+    print("| Work | Awen (ms) | icepool (ms) | Speed-up | Target |")
+    print("| --- | ---: | ---: | ---: | ---: |")
+    for name in CASES:
+        if options.only in name:
+            print(row(name, options.runs), flush=True)
+
+
+if __name__ == "__main__":
+    main()
