@@ -1,0 +1,1 @@
+"""Work too long to wait for, as pure functions of a JSON spec."""

@@ -1,0 +1,16 @@
+"""Every kind of job. A new kind is a `JobSpec` added to this union."""
+
+from typing import Annotated
+
+from pydantic import Field, TypeAdapter
+
+from awen_core.jobs.odds_table import OddsTable
+from awen_core.jobs.spec import JobSpec
+
+AnySpec = Annotated[OddsTable, Field(discriminator="kind")]
+
+_SPECS: TypeAdapter[JobSpec] = TypeAdapter(AnySpec)
+
+
+def read_spec(json: str) -> JobSpec:
+    return _SPECS.validate_json(json)

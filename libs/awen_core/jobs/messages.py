@@ -1,0 +1,61 @@
+"""What the API and its workers say to each other, and the names they meet under in Redis."""
+
+from enum import StrEnum, auto
+
+from awen_core.jobs.spec import Part
+from awen_core.values import Value
+
+FUNCTION = "awen_worker.tasks.run_task"
+
+# Workers empty the first queue before they look at the second.
+SHORT_JOBS = "awen-short"
+LONG_JOBS = "awen-long"
+
+REPORTS = "awen:reports"
+
+# A worker renews its lease on a task as it goes, so a lapsed lease means a lost worker.
+LEASE_SECONDS = 4
+
+
+class Task(Value):
+    """One part of a job, with all that a worker needs to work it out."""
+
+    job: str
+    """The job's id."""
+    number: int
+    """The part's place in the job, from 0."""
+    part: Part
+    """The items to work out."""
+    spec: str
+    """The job's spec, as JSON."""
+    rules_version: str
+    """The version of the rules that the job was accepted under."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.job}-{self.number}"
+
+    @property
+    def lease(self) -> str:
+        return f"awen:lease:{self.id}"
+
+
+class News(StrEnum):
+    """What has become of a task."""
+
+    STARTED = auto()
+    DONE = auto()
+    FAILED = auto()
+
+
+class Report(Value):
+    """A worker's word on a task. It may come twice, or never."""
+
+    job: str
+    """The job's id."""
+    number: int
+    """The part's place in the job."""
+    news: News
+    """What happened."""
+    text: str = ""
+    """The part's output if it is done, or the reason if it failed."""

@@ -1,0 +1,193 @@
+"""The `odds_table` job: exact odds for every pairing of the listed values."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from io import StringIO
+from itertools import islice, product
+from math import prod
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field
+from pydantic_core import to_json
+
+from awen_core.jobs.odds_rows import OddsRow
+from awen_core.jobs.spec import PART_SECONDS, JobSpec, Part
+from awen_core.odds import (
+    MAX_BOOST,
+    MAX_DICE,
+    MAX_HELPERS,
+    Side,
+    estimated_table_seconds,
+    odds_table,
+)
+from awen_core.odds.report import Face, HelperDice
+from awen_core.refusals import TooCostly, TooLarge
+from awen_core.values import Value
+
+MAX_VALUES = 200
+MAX_SIDES = 5_000
+MAX_CELLS = 250_000
+MAX_SECONDS = 3_600
+MAX_PART_SECONDS = 120
+
+_PART_CELLS = 2_000
+_SECONDS_A_ROW = 30e-6
+
+Pool = Annotated[int, Field(ge=0, le=MAX_DICE)]
+Helpers = Annotated[tuple[HelperDice, ...], Field(max_length=MAX_HELPERS)]
+Boost = Annotated[int, Field(ge=0, le=MAX_BOOST)]
+
+
+def _values(*default: object) -> Any:
+    return Field(default or ..., min_length=1, max_length=MAX_VALUES)
+
+
+class OddsRanges(Value):
+    """The values that an odds table ranges over. In its rows, later fields vary faster."""
+
+    dice: tuple[Pool, ...] = _values()
+    """The actor's dice in hand."""
+    place: tuple[Face | None, ...] = _values(None)
+    """Faces of the actor's place die, with null for no place die."""
+    helpers: tuple[Helpers, ...] = _values(())
+    """Groups of helpers for the actor, each a list of their dice: [[], [2], [2, 1]]."""
+    boost: tuple[Boost, ...] = _values(0)
+    """Successes added if the actor wins."""
+    against: tuple[Pool, ...] = _values()
+    """The opposition's dice in hand."""
+    against_place: tuple[Face | None, ...] = _values(None)
+    """Faces of the opposition's place die, with null for no place die."""
+    against_helpers: tuple[Helpers, ...] = _values(())
+    """Groups of helpers for the opposition, each a list of their dice."""
+    against_boost: tuple[Boost, ...] = _values(0)
+    """Successes added if the opposition wins."""
+
+
+class _Axis(NamedTuple):
+    """Every side that one half of the table ranges over."""
+
+    dice: Sequence[int]
+    place: Sequence[int | None]
+    helpers: Sequence[tuple[int, ...]]
+    boost: Sequence[int]
+
+    @property
+    def size(self) -> int:
+        return prod(map(len, self))
+
+    def sides(self, start: int = 0, stop: int | None = None) -> list[Side]:
+        every = product(self.dice, self.place, self.helpers, self.boost)
+        return [Side(d, p, h, boost=b) for d, p, h, b in islice(every, start, stop)]
+
+
+class OddsTable(OddsRanges, JobSpec):
+    """Exact odds, with a row for every pairing of the listed values."""
+
+    kind: Literal["odds_table"]
+    """The kind of job."""
+
+    def parts(self) -> list[Part]:
+        self._check_size()
+        whole = _Block(0, self._actors.sides(), self._oppositions.sides())
+        _check_cost(seconds := whole.seconds(), MAX_SECONDS, "This table")
+        parts = list(whole.parts(seconds))
+        _check_cost(sum(part.seconds for part in parts), MAX_SECONDS, "This table")
+        _check_cost(max(part.seconds for part in parts), MAX_PART_SECONDS, "One of its pairings")
+        return parts
+
+    def work(self, part: Part) -> str:
+        first, left = divmod(part.start, self._oppositions.size)
+        last, right = divmod(part.stop - 1, self._oppositions.size)
+        actors = self._actors.sides(first, last + 1)
+        oppositions = self._oppositions.sides(left, right + 1)
+        return "\n".join(
+            OddsRow.between(actor, opposition, odds).model_dump_json()
+            for actor, row in zip(actors, odds_table(actors, oppositions), strict=True)
+            for opposition, odds in zip(oppositions, row, strict=True)
+        )
+
+    def as_json(self, outputs: Iterable[str], rules_version: str) -> Iterator[str]:
+        yield f'{{"kind":"{self.kind}","rules_version":{to_json(rules_version).decode()},"rows":['
+        for number, output in enumerate(outputs):
+            yield ("," if number else "") + output.replace("\n", ",")
+        yield "]}"
+
+    def as_csv(self, outputs: Iterable[str]) -> Iterator[str]:
+        most = self._most_successes
+        yield _csv([OddsRow.headings(most)])
+        for output in outputs:
+            yield _csv(OddsRow.model_validate_json(row).cells(most) for row in output.splitlines())
+
+    @property
+    def _actors(self) -> _Axis:
+        return _Axis(self.dice, self.place, self.helpers, self.boost)
+
+    @property
+    def _oppositions(self) -> _Axis:
+        return _Axis(self.against, self.against_place, self.against_helpers, self.against_boost)
+
+    @property
+    def _most_successes(self) -> int:
+        return max(self.dice) + any(self.place) + max(map(len, self.helpers)) + max(self.boost)
+
+    def _check_size(self) -> None:
+        sizes = self._actors.size, self._oppositions.size
+        if prod(sizes) > MAX_CELLS:
+            raise TooLarge(
+                f"A table has at most {MAX_CELLS:,} rows, and this would have {prod(sizes):,}. "
+                "List fewer values."
+            )
+        if max(sizes) > MAX_SIDES:
+            raise TooLarge(
+                f"One side of a table ranges over at most {MAX_SIDES:,} combinations, "
+                f"and this has {max(sizes):,}. List fewer values."
+            )
+
+
+class _Block(NamedTuple):
+    """Consecutive rows from `start`: some actors against every opposition, or one against some."""
+
+    start: int
+    actors: list[Side]
+    oppositions: list[Side]
+
+    @property
+    def cells(self) -> int:
+        return len(self.actors) * len(self.oppositions)
+
+    def seconds(self) -> float:
+        return estimated_table_seconds(self.actors, self.oppositions) + self.cells * _SECONDS_A_ROW
+
+    def parts(self, seconds: float) -> Iterator[Part]:
+        """Halve the block until it is small, or until its halves would only repeat its work."""
+        too_long = self.cells > _PART_CELLS
+        if too_long or (seconds > PART_SECONDS and self.cells > 1):
+            halves = [(half, half.seconds()) for half in self._halves()]
+            if too_long or min(cost for _, cost in halves) < 0.75 * seconds:
+                for half, cost in halves:
+                    yield from half.parts(cost)
+                return
+        yield Part(self.start, self.start + self.cells, seconds)
+
+    def _halves(self) -> tuple["_Block", "_Block"]:
+        start, actors, oppositions = self
+        if cut := len(actors) // 2:
+            first = _Block(start, actors[:cut], oppositions)
+            return first, _Block(start + first.cells, actors[cut:], oppositions)
+        cut = len(oppositions) // 2
+        first = _Block(start, actors, oppositions[:cut])
+        return first, _Block(start + first.cells, actors, oppositions[cut:])
+
+
+def _check_cost(seconds: float, most: int, what: str) -> None:
+    if seconds > most:
+        raise TooCostly(
+            f"{what} would take about {seconds:,.0f} seconds of work, and the limit is {most:,}. "
+            "List fewer values, or fewer dice or helpers."
+        )
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> str:
+    text = StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()

@@ -1,0 +1,53 @@
+"""What every kind of job can do: split itself, work out one part, and combine the parts."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from awen_core.campaign.table import Table
+from awen_core.refusals import InvalidInput
+from awen_core.values import Value
+
+# Raise this whenever a release would give a different result for the same spec.
+RULES_VERSION = "1"
+
+PART_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Part:
+    """Items `start` up to `stop` of a job, such as rows or trials, and their estimated cost."""
+
+    start: int
+    stop: int
+    seconds: float
+
+
+class JobSpec(Value):
+    """Everything that a job's result depends on."""
+
+    kind: str
+    """The kind of job."""
+
+    def snapshot(self, table: Callable[[], Table]) -> "JobSpec":
+        """The spec that workers get, holding whatever it needs of the submitter's `table`.
+
+        A kind that not everyone may submit refuses them here.
+        """
+        return self
+
+    @abstractmethod
+    def parts(self) -> list[Part]:
+        """The job in order, in parts of about `PART_SECONDS`. A job past a limit is refused."""
+
+    @abstractmethod
+    def work(self, part: Part) -> str:
+        """One part's output, as JSON Lines. It is the same however often it is worked out."""
+
+    @abstractmethod
+    def as_json(self, outputs: Iterable[str], rules_version: str) -> Iterator[str]:
+        """The result, a piece at a time, from the output of each part in order."""
+
+    def as_csv(self, outputs: Iterable[str]) -> Iterator[str]:
+        """The same for a spreadsheet, where the result is a table."""
+        raise InvalidInput(f"The result of a {self.kind} job is not a table. Ask for JSON.")

@@ -1,0 +1,24 @@
+"""The `awen` command. Each command imports what it needs only when it runs."""
+
+import sys
+
+import typer
+
+from awen_api.cli import check_pack, demo, odds, serve
+from awen_core.refusals import Refusal
+
+app = typer.Typer(
+    help="A rules engine and campaign service for the tabletop game Awen.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+for command in (serve.serve, demo.demo, odds.odds, check_pack.check_pack):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except Refusal as refusal:
+        sys.exit(refusal.message)

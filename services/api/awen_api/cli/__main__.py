@@ -1,0 +1,3 @@
+from awen_api.cli import main
+
+main()

@@ -1,0 +1,48 @@
+"""`awen check-pack`."""
+
+import json
+import sys
+import tomllib
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from awen_core.refusals import InvalidInput
+
+
+def check_pack(
+    file: Annotated[
+        Path, typer.Argument(help="A .json or .toml pack.", exists=True, dir_okay=False)
+    ],
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print it, ready for addHomebrew.")
+    ] = False,
+) -> None:
+    """Check a homebrew pack against the book, and report faults by entry and field."""
+    from awen_core.catalog.catalog import book
+    from awen_core.catalog.packs import FaultyPack, read_pack
+
+    try:
+        pack = read_pack(_document(file), book())
+    except FaultyPack as faulty:
+        sys.exit("\n".join(faulty.faults))
+    if as_json:
+        print(pack.model_dump_json(indent=2, exclude_defaults=True))
+    else:
+        sizes = (f"{section} {len(entries)}" for section, entries in pack if entries)
+        print(f"No faults. Entries: {', '.join(sizes) or 'none'}.")
+
+
+def _document(file: Path) -> object:
+    is_toml = file.suffix.lower() == ".toml"
+    try:
+        return (
+            tomllib.loads(file.read_text("utf-8-sig")) if is_toml else json.loads(file.read_bytes())
+        )
+    except UnicodeDecodeError as error:
+        raise InvalidInput(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
+    except (ValueError, RecursionError) as error:
+        raise InvalidInput(
+            f"{file} is not valid {'TOML' if is_toml else 'JSON'}: {error}"
+        ) from error

@@ -1,0 +1,75 @@
+"""Opening the settings, the data folder and the database, with one clear line for each fault."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from alembic.util import CommandError
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from awen_api.service import Service
+from awen_api.settings import Settings
+from awen_api.storage.database import Database
+from awen_core.faults import fault
+from awen_core.refusals import Conflict, InvalidInput
+
+
+def read_settings(data_dir: Path | None) -> Settings:
+    try:
+        return Settings(data_dir=data_dir) if data_dir else Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = f"AWEN_{first['loc'][0]}".upper()
+        raise InvalidInput(fault({"loc": [name], "msg": first["msg"]})) from None
+
+
+@contextmanager
+def locked(settings: Settings) -> Iterator[None]:
+    """Keep other servers out of the data folder. The lock goes with the process."""
+    with ExitStack() as stack:
+        with _using_folder(settings):
+            try:
+                stack.enter_context(FileLock(settings.data_folder() / "serve.lock", timeout=0))
+            except Timeout:
+                raise Conflict(
+                    f"Another `awen serve` is using {settings.data_dir}. "
+                    "Stop it, or choose another --data-dir."
+                ) from None
+        yield
+
+
+@contextmanager
+def open_service(settings: Settings) -> Iterator[Service]:
+    with ExitStack() as stack:
+        with _using_folder(settings), _using_database():
+            database = Database(settings.database())
+            stack.callback(database.close)
+            database.migrate()
+            admin_key = settings.admin_secret()
+        yield Service(database, admin_key)
+
+
+@contextmanager
+def _using_folder(settings: Settings) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        where = error.filename or settings.data_dir
+        raise InvalidInput(
+            f"Cannot use {where}: {error.strerror}. Choose another --data-dir."
+        ) from None
+
+
+@contextmanager
+def _using_database() -> Iterator[None]:
+    try:
+        yield
+    except (ArgumentError, ImportError, ValueError):
+        # The library's own message can quote the password.
+        raise InvalidInput("AWEN_DATABASE_URL must look like sqlite:///path/awen.sqlite.") from None
+    except DBAPIError as error:
+        raise InvalidInput(f"Cannot open the database: {error.orig}.") from None
+    except CommandError:
+        raise Conflict("The database was written by a newer Awen. Upgrade to open it.") from None

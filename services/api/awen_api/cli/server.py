@@ -1,0 +1,70 @@
+"""Starting the parts of a server in order, and stopping them in reverse."""
+
+import logging
+import os
+import socket
+from contextlib import ExitStack, closing
+
+import uvicorn
+
+from awen_api.app import create_app
+from awen_api.cli.opening import locked, open_service
+from awen_api.cli.welcome import welcome
+from awen_api.jobs.child_workers import child_workers
+from awen_api.jobs.dispatcher import Dispatcher
+from awen_api.jobs.embedded_queue import embedded_queue
+from awen_api.jobs.queues import Queues
+from awen_api.sample import add_sample
+from awen_api.settings import Settings
+from awen_core.refusals import InvalidInput
+
+_GRACE_SECONDS = 5
+
+
+def run_server(
+    settings: Settings, host: str, port: int, workers: int | None, *, demo: bool
+) -> None:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("awen_api").setLevel(logging.INFO)
+    if workers is None:
+        workers = 0 if settings.redis_url else 1
+    with ExitStack() as stack:
+        start = stack.enter_context
+        if settings.redis_url:
+            redis_url = settings.redis_url.get_secret_value()
+        else:
+            start(locked(settings))
+            redis_url = start(embedded_queue())
+        queues = start(closing(Queues(redis_url)))
+        listener = start(_listen(host, port))
+        service = start(open_service(settings))
+        greeting = welcome(_address(listener), settings, add_sample(service) if demo else None)
+        start(Dispatcher(service, queues))
+        start(child_workers(workers, redis_url))
+        config = uvicorn.Config(
+            create_app(service),
+            log_config=None,
+            access_log=False,
+            timeout_graceful_shutdown=_GRACE_SECONDS,
+        )
+        print(greeting, flush=True)
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+    except (OSError, UnicodeError):
+        raise InvalidInput(f'"{host}" is not an address. Choose another --host.') from None
+    try:
+        return socket.create_server(address, family=family)
+    except OSError as error:
+        raise InvalidInput(
+            f"Cannot listen on port {port} of {host}: {os.strerror(error.errno or 0)}. "
+            "Choose another --port or --host."
+        ) from None
+
+
+def _address(listener: socket.socket) -> str:
+    host, port, *_ = listener.getsockname()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

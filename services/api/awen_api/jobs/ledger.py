@@ -1,0 +1,144 @@
+"""The life of a job's parts in SQL.
+
+Each step is a conditional update, so that it is safe to take twice, or from two processes at once.
+"""
+
+import time
+import zlib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import ColumnElement, Connection, insert, select, tuple_, update
+
+from awen_api.access.callers import Caller
+from awen_api.jobs.job import JobStatus, JobView
+from awen_api.jobs.tables import jobs, parts
+from awen_core.jobs.messages import News, Report, Task
+from awen_core.jobs.spec import JobSpec, Part
+
+# A job has this many parts in Redis at most, so long jobs take turns and Redis stays small.
+WINDOW = 16
+CHECK_AGAIN_SECONDS = 2
+MAX_STARTS = 8
+
+_UNSENT = 0.0
+_DUE = (
+    select(
+        *parts.c["job", "number", "start", "stop", "seconds", "due_at", "starts"],
+        *jobs.c["spec", "rules_version"],
+        jobs.c.seconds.label("job_seconds"),
+    )
+    .join_from(parts, jobs)
+    .order_by(parts.c.due_at)
+    .limit(500)
+)
+
+
+@dataclass(frozen=True)
+class Due:
+    """A part that should be in Redis or with a worker by now."""
+
+    task: Task
+    job_seconds: float
+    sent_before: bool
+    starts: int
+
+
+def add(
+    connection: Connection, job: JobView, caller: Caller, spec: JobSpec, split: Sequence[Part]
+) -> None:
+    connection.execute(
+        insert(jobs),
+        job.model_dump(exclude={"progress"})
+        | {"campaign": caller.campaign, "submitter": caller.id, "created_at": time.time()}
+        | {"spec": spec.model_dump_json(), "seconds": sum(part.seconds for part in split)}
+        | {"parts": len(split), "parts_done": 0},
+    )
+    connection.execute(
+        insert(parts),
+        [
+            asdict(part)
+            | {"job": job.id, "number": n, "starts": 0, "due_at": _UNSENT if n < WINDOW else None}
+            for n, part in enumerate(split)
+        ],
+    )
+
+
+def due(connection: Connection, now: float) -> list[Due]:
+    """The next batch of parts to see to, new ones first."""
+    return [
+        Due(
+            Task(
+                job=row.job,
+                number=row.number,
+                part=Part(row.start, row.stop, row.seconds),
+                spec=row.spec,
+                rules_version=row.rules_version,
+            ),
+            row.job_seconds,
+            row.due_at != _UNSENT,
+            row.starts,
+        )
+        for row in connection.execute(_DUE.where(parts.c.due_at <= now))
+    ]
+
+
+def claim(connection: Connection, batch: Sequence[Due], now: float) -> list[Due]:
+    """Put off the next look at these parts. Gives those that no other process claimed first."""
+    by_key = {(due.task.job, due.task.number): due for due in batch}
+    claimed = connection.execute(
+        update(parts)
+        .where(tuple_(parts.c.job, parts.c.number).in_(by_key), parts.c.due_at <= now)
+        .values(due_at=time.time() + CHECK_AGAIN_SECONDS)
+        .returning(parts.c.job, parts.c.number)
+    )
+    ours = {(row.job, row.number) for row in claimed}
+    return [due for key, due in by_key.items() if key in ours]
+
+
+def record(connection: Connection, report: Report) -> None:
+    """Take in a worker's report, unless its part has ended or its job has gone."""
+    match report.news:
+        case News.STARTED:
+            _start(connection, report)
+        case News.DONE:
+            _finish(connection, report)
+        case News.FAILED:
+            if connection.execute(update(parts).where(_open(report)).values(due_at=None)).rowcount:
+                end(connection, report.job, JobStatus.FAILED, report.text)
+
+
+def end(connection: Connection, job: str, status: JobStatus, error: str | None = None) -> None:
+    """Close a job that is still under way, and send no more of its parts."""
+    under_way = jobs.c.id == job, jobs.c.ended_at.is_(None)
+    ending = {"status": status, "error": error, "ended_at": time.time()}
+    connection.execute(update(jobs).where(*under_way).values(ending))
+    waiting = parts.c.job == job, parts.c.due_at.is_not(None)
+    connection.execute(update(parts).where(*waiting).values(due_at=None))
+
+
+def _open(report: Report) -> ColumnElement[bool]:
+    return _part(report.job, report.number) & parts.c.due_at.is_not(None)
+
+
+def _part(job: str, number: int) -> ColumnElement[bool]:
+    return (parts.c.job == job) & (parts.c.number == number)
+
+
+def _start(connection: Connection, report: Report) -> None:
+    connection.execute(update(parts).where(_open(report)).values(starts=parts.c.starts + 1))
+    queued = jobs.c.id == report.job, jobs.c.status == JobStatus.QUEUED
+    connection.execute(update(jobs).where(*queued).values(status=JobStatus.RUNNING))
+
+
+def _finish(connection: Connection, report: Report) -> None:
+    output = zlib.compress(report.text.encode(), level=1)
+    stored = update(parts).where(_open(report)).values(output=output, due_at=None)
+    if not connection.execute(stored).rowcount:
+        return
+    counted = update(jobs).where(jobs.c.id == report.job).values(parts_done=jobs.c.parts_done + 1)
+    if connection.scalar(counted.returning(jobs.c.parts - jobs.c.parts_done)) == 0:
+        end(connection, report.job, JobStatus.DONE)
+    else:
+        successor = _part(report.job, report.number + WINDOW)
+        connection.execute(update(parts).where(successor).values(due_at=_UNSENT))

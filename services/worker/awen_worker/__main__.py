@@ -1,0 +1,3 @@
+from awen_worker.main import main
+
+main()

@@ -1,0 +1,83 @@
+"""The `awen-worker` command."""
+
+import logging
+import os
+import signal
+import sys
+import time
+from threading import Thread
+from typing import Annotated
+
+import typer
+from redis import Redis, RedisError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from awen_worker.worker import Worker
+
+logger = logging.getLogger(__name__)
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.command()
+def work(attached: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
+    """Run Awen's jobs from the Redis at AWEN_REDIS_URL.
+
+    SIGTERM or Ctrl-C stops the worker once it has finished the part in hand.
+    """
+    logging.basicConfig(format="%(message)s", level=logging.INFO)
+    redis = _redis()
+    if attached:
+        Thread(target=_end_with_parent, daemon=True).start()
+    elif trouble := _trouble(redis):
+        sys.exit(f"The Redis at AWEN_REDIS_URL cannot be used: {trouble}")
+    else:
+        logger.info("Waiting for jobs.")
+    while not _work_until_stopped(redis):
+        time.sleep(1)
+
+
+def main() -> None:
+    app()
+
+
+def _redis() -> Redis:
+    url = os.environ.get("AWEN_REDIS_URL")
+    if not url:
+        sys.exit("Set AWEN_REDIS_URL to the API's Redis, such as redis://localhost:6379/0.")
+    try:
+        redis = Redis.from_url(url, retry=Retry(NoBackoff(), 0))
+        redis.connection_pool.make_connection()
+    except (ValueError, TypeError, RedisError):
+        sys.exit("AWEN_REDIS_URL is not a Redis URL. It looks like redis://localhost:6379/0.")
+    return redis
+
+
+def _trouble(redis: Redis) -> RedisError | None:
+    try:
+        redis.ping()
+    except RedisError as error:
+        return error
+    return None
+
+
+def _work_until_stopped(redis: Redis) -> bool:
+    """False if it was not a signal that ended the work. rq gives up if Redis goes mid-task."""
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: sys.exit())
+    worker = None
+    try:
+        worker = Worker(redis)
+        worker.work(logging_level="WARNING")
+    except RedisError as error:
+        if worker and worker.told_to_stop:
+            return True
+        logger.warning("Waiting for Redis: %s", error)
+    return worker is not None and worker.told_to_stop
+
+
+def _end_with_parent() -> None:
+    """`awen serve` holds the other end of standard input, which closes however it dies."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)

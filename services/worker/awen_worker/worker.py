@@ -1,0 +1,52 @@
+"""An rq worker that does nothing a queue entry asks except run one of Awen's tasks."""
+
+from collections.abc import Callable
+from functools import partial
+from types import FrameType
+from typing import Any
+
+from redis import Redis
+from rq import SimpleWorker
+from rq.job import Job
+from rq.serializers import JSONSerializer
+
+from awen_core.jobs.messages import FUNCTION, LONG_JOBS, SHORT_JOBS
+from awen_worker.tasks import run_task
+
+_HEEDED = {b"data", b"origin", b"status", b"timeout", b"result_ttl", b"failure_ttl", b"enqueued_at"}
+
+
+class OwnJob(Job):
+    """Stock rq imports any function or callback that an entry names, and calls its webhooks."""
+
+    def restore(self, raw_data: dict[bytes, bytes]) -> Any:
+        return super().restore({field: raw_data[field] for field in raw_data.keys() & _HEEDED})
+
+    @property
+    def func(self) -> Callable[[str], None]:
+        if self.func_name != FUNCTION:
+            raise PermissionError(f"This worker runs only Awen's tasks, not {self.func_name!r}.")
+        return partial(run_task, self.connection)
+
+
+class Worker(SimpleWorker):
+    """Tasks are pure and short, so they run in this process: no fork to pay for or to orphan."""
+
+    max_connection_wait_time = 4.0
+    told_to_stop = False
+
+    def __init__(self, redis: Redis) -> None:
+        super().__init__(
+            [SHORT_JOBS, LONG_JOBS],
+            connection=redis,
+            job_class=OwnJob,
+            serializer=JSONSerializer,
+            worker_ttl=20,  # Makes rq ask for work every 5 s, so a dead connection is noticed.
+        )
+
+    def subscribe(self) -> None:
+        """Take no commands from Redis. Only a signal stops this worker."""
+
+    def request_stop(self, signum: int, frame: FrameType | None) -> None:
+        self.told_to_stop = True
+        super().request_stop(signum, frame)  # type: ignore[no-untyped-call]

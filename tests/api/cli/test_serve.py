@@ -1,0 +1,85 @@
+import json
+import signal
+import socket
+import subprocess
+
+import pytest
+
+from tests.support.processes import (
+    AWEN,
+    PATIENCE,
+    Server,
+    eventually,
+    is_running,
+    rows_of,
+    run,
+    submit,
+)
+
+
+def refusal(*arguments, **settings):
+    """The one line that a server which will not start prints."""
+    ended = run(AWEN, "serve", *arguments, **settings)
+    [line] = ended.stderr.splitlines()
+    assert (ended.returncode, ended.stdout) == (1, "")
+    return line
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_a_stopped_server_leaves_no_process_behind(tmp_path, stop):
+    with Server(tmp_path, "--workers", 2) as server:
+        job = submit(server.admin, dice=[4], against=[3])
+        assert rows_of(server.admin, job)[0]["win_exact"] == "173483/279936"
+        server.popen.send_signal(stop)
+        assert server.popen.wait(PATIENCE) == 0
+        assert [is_running(worker) for worker in server.workers] == [False, False]
+    assert "Traceback" not in server.output
+
+
+def test_workers_do_not_outlive_a_killed_server(tmp_path):
+    with Server(tmp_path) as server:
+        rows_of(server.admin, submit(server.admin, dice=[1], against=[1]))
+        server.kill()
+        [worker] = server.workers
+        eventually(lambda: not is_running(worker))
+
+
+def test_the_demo_prints_a_request_that_works_and_keeps_the_admin_key_to_itself(tmp_path):
+    sample = json.loads(run(AWEN, "demo", "--data-dir", tmp_path).stdout)
+    assert set(sample["tokens"]) == {"guide", "player", "spectator"}
+    with Server(tmp_path, "--demo", admin_key=None) as server:
+        request = server.says(r"(?s)curl .*?-d '.*?'\n")[0]
+        reply = subprocess.run(
+            request, shell=True, capture_output=True, check=True, env={"no_proxy": "*"}
+        )
+        characters = json.loads(reply.stdout)["data"]["campaign"]["characters"]
+        assert len(characters) == len(sample["characters"])
+        key = (tmp_path / "admin-key").read_text().strip()
+        assert server.anyone.using(key).found()
+    assert sample["campaign"] in server.output
+    assert str(tmp_path / "admin-key") in server.output
+    assert key not in server.output
+    assert "redis://" not in server.output
+
+
+def test_a_second_server_is_kept_out_of_the_folder(tmp_path):
+    with Server(tmp_path, "--workers", 0):
+        assert "Another `awen serve`" in refusal("--data-dir", tmp_path, "--port", 0)
+
+
+def test_a_busy_port_gets_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        line = refusal("--data-dir", tmp_path, "--port", busy.getsockname()[1])
+    assert "already in use" in line
+
+
+def test_a_file_is_no_data_folder(tmp_path):
+    (tmp_path / "file").touch()
+    assert "--data-dir" in refusal("--data-dir", tmp_path / "file", "--port", 0)
+
+
+@pytest.mark.parametrize("setting", ["redis_url", "database_url"])
+def test_a_bad_url_gets_one_line_that_does_not_repeat_it(tmp_path, setting):
+    line = refusal("--data-dir", tmp_path, "--port", 0, **{setting: "nothing://me:hunter2"})
+    assert f"AWEN_{setting.upper()}" in line
+    assert "hunter2" not in line

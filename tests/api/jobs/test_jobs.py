@@ -1,0 +1,160 @@
+"""Jobs through the APIs, with the test standing in for Redis and the workers."""
+
+import csv
+import time
+
+import pytest
+from sqlalchemy import func, select
+
+from awen_api.jobs import ledger
+from awen_api.jobs.tables import jobs, parts
+from awen_core.jobs import odds_table
+from awen_core.jobs.kinds import read_spec
+from awen_core.jobs.messages import News, Report
+from tests.support.processes import rows_of, submit
+
+SMALL = {"dice": [4, 1], "against": [3, 1]}
+ROWS = """query ($id: ID!, $first: Int! = 100, $offset: Int! = 0) {
+  job(id: $id) { status rows(first: $first, offset: $offset) { total nextOffset nodes { boost } } }
+}"""
+
+
+@pytest.fixture
+def tiny_parts(monkeypatch):
+    monkeypatch.setattr(odds_table, "_PART_CELLS", 2)
+
+
+def due(database):
+    with database.reading() as connection:
+        return ledger.due(connection, time.time())
+
+
+def report(database, task, news=News.DONE, text=None):
+    text = text or read_spec(task.spec).work(task.part)
+    with database.writing() as connection:
+        ledger.record(connection, Report.of(task, news=news, text=text))
+
+
+def work_off(database):
+    while batch := due(database):
+        for entry in reversed(batch):
+            report(database, entry.task)
+
+
+def count(database, table):
+    with database.reading() as connection:
+        return connection.scalar(select(func.count()).select_from(table))
+
+
+def test_a_result_is_a_conflict_until_the_job_is_done(admin, database):
+    job = submit(admin, **SMALL)
+    early = admin.get(f"/v1/jobs/{job}/result")
+    assert early.status_code == 409
+    assert "queued" in early.json()["detail"]
+    work_off(database)
+    assert rows_of(admin, job)[0]["win_exact"] == "173483/279936"
+
+
+def test_a_table_downloads_as_a_spreadsheet(admin, database, tiny_parts):
+    job = submit(admin, **SMALL)
+    work_off(database)
+    reply = admin.get(f"/v1/jobs/{job}/result?format=csv")
+    assert reply.headers["content-type"].startswith("text/csv")
+    lines = list(csv.DictReader(reply.text.splitlines()))
+    assert [line["win_exact"] for line in lines] == [r["win_exact"] for r in rows_of(admin, job)]
+
+
+def test_a_job_is_seen_by_its_submitter_and_their_guide_alone(admin, guide, player, database):
+    job, admins = submit(player, **SMALL), submit(admin, **SMALL)
+    work_off(database)
+    strangers = [admin, admin.found(), guide.invite("PLAYER"), guide.invite("SPECTATOR")]
+    for path in (f"/v1/jobs/{job}", f"/v1/jobs/{job}/result"):
+        assert player.get(path).status_code == guide.get(path).status_code == 200
+        assert {stranger.get(path).status_code for stranger in strangers} == {404}
+        assert admin.using(None).get(path).status_code == 401
+    assert guide.get(f"/v1/jobs/{admins}").status_code == 404
+    assert strangers[2].graphql(ROWS, id=job)["errors"][0]["extensions"]["code"] == "NOT_FOUND"
+
+
+def test_submitting_takes_a_token_but_any_will_do(anyone, spectator):
+    assert anyone.post("/v1/jobs", json={"kind": "odds_table", **SMALL}).status_code == 401
+    assert submit(spectator, **SMALL)
+
+
+def test_a_job_goes_with_its_campaign_even_while_a_worker_has_it(guide, database):
+    submit(guide, **SMALL)
+    [entry] = due(database)
+    guide.do("deleteCampaign", id=guide.campaign_id)
+    report(database, entry.task)
+    assert count(database, jobs) == count(database, parts) == 0
+
+
+def test_a_job_sent_twice_with_one_key_is_one_job(guide, database):
+    def send(**change):
+        spec = {"kind": "odds_table", **SMALL, **change}
+        return guide.post("/v1/jobs", json=spec, headers={"Idempotency-Key": "once"})
+
+    assert send().json() == send().json()
+    assert send(dice=[9]).status_code == 409
+    assert count(database, jobs) == 1
+
+
+@pytest.mark.parametrize(
+    ("spec", "status", "words"),
+    [
+        ({"kind": "odds_tabel", **SMALL}, 422, "odds_table"),
+        ({"kind": "odds_table", "dice": [1]}, 422, "against"),
+        ({"kind": "odds_table", **SMALL, "boost": [0] * 200, "place": [1] * 200}, 413, "fewer"),
+        (SMALL, 422, "kind"),
+    ],
+)
+def test_a_bad_spec_is_refused_and_leaves_nothing(admin, database, spec, status, words):
+    reply = admin.post("/v1/jobs", json=spec)
+    assert reply.status_code == status
+    assert words in reply.json()["detail"]
+    assert count(database, jobs) == 0
+
+
+def test_graphql_submits_a_table_and_pages_across_its_parts(guide, database, tiny_parts):
+    ranges = {"dice": [1], "against": [1], "boost": list(range(50)), "helpers": [[1]]}
+    job = guide.do("submitOddsTable", "Job { id }", **ranges)["id"]
+    assert guide.query(ROWS, id=job)["job"] == {"status": "QUEUED", "rows": None}
+    work_off(database)
+    boosts, offset = [], 0
+    while offset is not None:
+        page = guide.query(ROWS, id=job, first=7, offset=offset)["job"]["rows"]
+        boosts += [row["boost"] for row in page["nodes"]]
+        offset = page["nextOffset"]
+    assert (boosts, page["total"]) == (ranges["boost"], 50)
+    assert "0 or more" in guide.graphql(ROWS, id=job, offset=-1)["errors"][0]["message"]
+
+
+def test_a_part_that_runs_twice_counts_once(admin, database, tiny_parts):
+    job = submit(admin, **SMALL)
+    first, _ = due(database)
+    for news in (News.STARTED, News.DONE, News.STARTED, News.DONE, News.FAILED):
+        report(database, first.task, news)
+    seen = admin.get(f"/v1/jobs/{job}").json()
+    assert (seen["status"], seen["progress"]) == ("running", 0.5)
+
+
+def test_of_two_dispatchers_only_one_sends_a_part(admin, database):
+    submit(admin, **SMALL)
+    batch, now = due(database), time.time()
+    with database.writing() as connection:
+        assert ledger.claim(connection, batch, now) == batch
+        assert ledger.claim(connection, batch, now) == []
+
+
+def test_a_long_job_leaves_room_in_the_queue_for_the_next(admin, database, tiny_parts):
+    long = submit(admin, dice=[1], against=[1], boost=list(range(100)))
+    assert [entry.task.job for entry in due(database)] == [long] * ledger.WINDOW
+
+
+def test_a_failed_job_says_why_and_sends_no_more_parts(admin, database, tiny_parts):
+    job = submit(admin, **SMALL)
+    report(database, due(database)[0].task, News.FAILED, "The dice fell off the table.")
+    seen = admin.get(f"/v1/jobs/{job}").json()
+    assert (seen["status"], seen["error"]) == ("failed", "The dice fell off the table.")
+    assert "fell off" in admin.get(f"/v1/jobs/{job}/result").json()["detail"]
+    assert due(database) == []

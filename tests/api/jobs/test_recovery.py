@@ -1,0 +1,137 @@
+"""An accepted job finishes, whatever dies. These run real servers and workers."""
+
+import os
+import signal
+import socket
+from contextlib import closing
+from urllib.parse import urlsplit
+
+import pytest
+from redis import AuthenticationError, Redis
+
+from awen_api.jobs import ledger
+from awen_api.jobs.dispatcher import Dispatcher
+from awen_api.jobs.embedded_queue import embedded_queue
+from awen_api.jobs.queues import Queues
+from awen_core.jobs.messages import LONG_JOBS, REPORTS, SHORT_JOBS, News, Report
+from tests.support.processes import (
+    QUEUES,
+    WORKER,
+    Process,
+    Server,
+    eventually,
+    own_queue,
+    reaches,
+    rows_of,
+    submit,
+)
+
+SMALL = {"dice": [4], "against": [3]}
+LARGE = {"dice": [1, 2], "boost": list(range(50)), "against": [1], "against_boost": [0] * 200}
+
+
+@pytest.fixture(params=QUEUES)
+def url(request):
+    with own_queue(request.param) as url:
+        yield url
+
+
+@pytest.fixture
+def redis(url):
+    with Redis.from_url(url) as redis:
+        yield redis
+
+
+def queued(redis):
+    return sum(redis.llen(f"rq:queue:{name}") for name in (SHORT_JOBS, LONG_JOBS))
+
+
+def is_whole(rows):
+    return [(row["dice"], row["boost"]) for row in rows] == [
+        (dice, boost) for dice in (1, 2) for boost in range(50) for _ in range(200)
+    ]
+
+
+def test_a_job_finishes_after_its_worker_is_killed(tmp_path, url):
+    with Server(tmp_path, "--workers", 1, redis_url=url) as server:
+        job = submit(server.admin, **LARGE)
+        reaches(server.admin, job, "running")
+        os.kill(server.workers[0], signal.SIGKILL)
+        assert is_whole(rows_of(server.admin, job))
+        assert len(server.workers) == 2
+
+
+def test_a_job_finishes_after_redis_is_emptied(tmp_path, url, redis):
+    with Server(tmp_path, redis_url=url) as server:
+        job = submit(server.admin, **SMALL)
+        eventually(lambda: queued(redis))
+        redis.flushdb()
+        with Process(WORKER, redis_url=url):
+            assert rows_of(server.admin, job)[0]["win_exact"] == "173483/279936"
+        assert server.workers == []
+
+
+def test_a_job_finishes_after_the_api_and_its_queue_are_killed(tmp_path):
+    with Server(tmp_path) as server:
+        job = submit(server.admin, **LARGE)
+        reaches(server.admin, job, "running")
+        server.kill()
+    with Server(tmp_path) as server:
+        assert is_whole(rows_of(server.admin, job))
+
+
+def test_one_api_process_finishes_what_another_accepted(tmp_path, url):
+    with Server(tmp_path, "--workers", 1, redis_url=url) as survivor:
+        with Server(tmp_path, redis_url=url) as doomed:
+            job = submit(doomed.admin, **LARGE)
+            reaches(doomed.admin, job, "running")
+            doomed.kill()
+        assert is_whole(rows_of(survivor.admin, job))
+
+
+def test_a_job_is_accepted_while_redis_is_down(tmp_path, url):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        down = f"redis://:hunter2@127.0.0.1:{closed.getsockname()[1]}"
+        with Server(tmp_path, redis_url=down) as server:
+            job = submit(server.admin, **SMALL)
+            server.says("Sending jobs is on hold")
+    assert "hunter2" not in server.output
+    assert "Traceback" not in server.output
+    with Server(tmp_path, "--workers", 1, redis_url=url) as server:
+        assert len(rows_of(server.admin, job)) == 1
+
+
+def test_a_part_that_waits_its_turn_is_not_queued_again(service, admin, url, redis, monkeypatch):
+    monkeypatch.setattr(ledger, "CHECK_AGAIN_SECONDS", 0.01)
+    with closing(Queues(url)) as queues, Dispatcher(service, queues):
+        for count in range(1, 6):
+            submit(admin, **SMALL)
+            eventually(lambda count=count: queued(redis) >= count)
+    assert queued(redis) == 5
+
+
+def test_a_part_that_keeps_killing_workers_fails_its_job(service, admin, url, redis):
+    with closing(Queues(url)) as queues, Dispatcher(service, queues):
+        job = submit(admin, **SMALL)
+        eventually(lambda: redis.lpop(f"rq:queue:{SHORT_JOBS}"))
+        started = Report(job=job, number=0, news=News.STARTED).model_dump_json()
+        redis.rpush(REPORTS, "not a report", *[started] * ledger.MAX_STARTS)
+        assert "Workers were lost" in reaches(admin, job, "failed")["error"]
+
+
+@pytest.mark.parametrize("password", [None, "guess"])
+def test_the_embedded_queue_turns_away_anyone_without_its_password(password):
+    with embedded_queue() as url:
+        address = urlsplit(url)
+        assert address.hostname == "127.0.0.1"
+        stranger = Redis(address.hostname, address.port, password=password, protocol=2, retry=None)
+        with stranger, pytest.raises(AuthenticationError):
+            stranger.keys()
+
+
+def test_the_embedded_queue_carries_the_largest_report():
+    report = b"7" * 12_000_000
+    with embedded_queue() as url, Redis.from_url(url) as redis:
+        redis.rpush(REPORTS, report)
+        assert redis.lpop(REPORTS) == report

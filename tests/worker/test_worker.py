@@ -1,0 +1,125 @@
+import json
+import os
+import socket
+from threading import Thread
+
+import pytest
+from fakeredis import TcpFakeServer
+from redis import Redis
+from rq import Callback, Queue
+from rq.serializers import JSONSerializer
+from rq.webhook import Webhook
+
+from awen_core.jobs.messages import FUNCTION, LONG_JOBS, REPORTS, SHORT_JOBS, News, Report, Task
+from awen_core.jobs.spec import RULES_VERSION, Part
+from tests.support.processes import PATIENCE, QUEUES, WORKER, Process, free_port, own_queue, run
+
+TASK = Task(
+    job="first",
+    number=0,
+    part=Part(0, 1, 0.1),
+    spec=json.dumps({"kind": "odds_table", "dice": [4], "against": [3]}),
+    rules_version=RULES_VERSION,
+)
+
+
+@pytest.fixture(params=QUEUES)
+def url(request):
+    with own_queue(request.param) as url:
+        yield url
+
+
+@pytest.fixture
+def redis(url):
+    with Redis.from_url(url, socket_timeout=2 * PATIENCE) as redis:
+        yield redis
+
+
+def send(redis, task=TASK, queue=SHORT_JOBS, **options):
+    Queue(queue, redis, serializer=JSONSerializer).enqueue(
+        FUNCTION, task.model_dump_json(), **options
+    )
+
+
+def outcome(redis):
+    while True:
+        report = Report.model_validate_json(redis.blpop([REPORTS], PATIENCE)[1])
+        if report.news is not News.STARTED:
+            return report
+
+
+def test_a_worker_takes_short_jobs_first_and_stops_cleanly(url, redis):
+    send(redis, TASK.but(job="long"), LONG_JOBS)
+    send(redis, TASK.but(job="short"))
+    with Process(WORKER, redis_url=url) as worker:
+        reports = outcome(redis), outcome(redis)
+        assert [report.job for report in reports] == ["short", "long"]
+        assert json.loads(reports[0].text)["win_exact"] == "173483/279936"
+        assert worker.stop() == 0
+    assert "Traceback" not in worker.output
+
+
+def test_a_task_that_cannot_be_done_says_why(url, redis):
+    send(redis, TASK.but(rules_version="0"))
+    send(redis, TASK.but(spec="{}"))
+    with Process(WORKER, redis_url=url):
+        stale, broken = outcome(redis), outcome(redis)
+    assert stale.news is broken.news is News.FAILED
+    assert "version 0 of the rules" in stale.text
+    assert "ValidationError" in broken.text
+
+
+def test_nothing_foreign_in_the_queue_is_run(url, redis, tmp_path):
+    made, imported = tmp_path / "made", tmp_path / "imported"
+    (tmp_path / "stranger.py").write_text(f"open({str(imported)!r}, 'w')\ndef call(*_): pass\n")
+    callbacks = {"on_success": Callback("stranger.call"), "on_failure": Callback("stranger.call")}
+    queue = Queue(SHORT_JOBS, redis, serializer=JSONSerializer)
+    queue.enqueue("os.mkdir", str(made), **callbacks)
+    Queue(SHORT_JOBS, redis).enqueue(os.mkdir, str(made))  # Pickled.
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        hook = Webhook(f"http://127.0.0.1:{listener.getsockname()[1]}/", "finished")
+        send(redis, webhooks=[hook], **callbacks)
+        send(redis)
+        with Process(["env", f"PYTHONPATH={tmp_path}", *WORKER], redis_url=url):
+            assert outcome(redis).news is outcome(redis).news is News.DONE
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+    assert not made.exists()
+    assert not imported.exists()
+
+
+def test_a_redis_that_goes_away_is_waited_for():
+    def serving(port):
+        server = TcpFakeServer(("127.0.0.1", port))
+        Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        server.daemon_threads = True
+        return server
+
+    port = free_port()
+    url = f"redis://127.0.0.1:{port}"
+    with serving(port) as first, Process(WORKER, redis_url=url) as worker:
+        with Redis.from_url(url, socket_timeout=2 * PATIENCE) as redis:
+            send(redis)
+            outcome(redis)
+        first.shutdown()
+        first.server_close()
+        worker.says("(?i)connect")
+        with serving(port) as second, Redis.from_url(url, socket_timeout=2 * PATIENCE) as redis:
+            send(redis)
+            assert outcome(redis).news is News.DONE
+            assert worker.stop() == 0
+            second.shutdown()
+
+
+@pytest.mark.parametrize(
+    "url", [None, "localhost", "redis://user:hunter2", "redis://:hunter2@127.0.0.1:{port}"]
+)
+def test_a_missing_or_unreachable_redis_gets_one_line(url):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        ended = run(WORKER, redis_url=url and url.format(port=closed.getsockname()[1]))
+    [line] = ended.stderr.splitlines()
+    assert ended.returncode == 1
+    assert "AWEN_REDIS_URL" in line
+    assert "hunter2" not in line
