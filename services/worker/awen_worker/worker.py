@@ -5,8 +5,9 @@ from functools import partial
 from types import FrameType
 from typing import Any
 
-from redis import Redis
-from rq import SimpleWorker
+from redis import Redis, RedisError
+from rq import Queue, SimpleWorker
+from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
@@ -46,6 +47,13 @@ class Worker(SimpleWorker):
 
     def subscribe(self) -> None:
         """Take no commands from Redis. Only a signal stops this worker."""
+
+    def execute_job(self, job: Job, queue: Queue) -> None:
+        """Losing Redis mid-task ends this spell of work quietly. The API sends the task again."""
+        try:
+            super().execute_job(job, queue)
+        except RedisError:
+            raise StopRequested from None
 
     def request_stop(self, signum: int, frame: FrameType | None) -> None:
         self.told_to_stop = True
