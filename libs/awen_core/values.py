@@ -1,9 +1,12 @@
 """The frozen base of every model, and the kinds of text that users supply."""
 
 import re
-from typing import Annotated, NewType, Self
+from enum import StrEnum
+from typing import Annotated, Any, NewType, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
+
+from awen_core.names import same
 
 _CONTROL_IN_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _CONTROL_IN_PROSE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
@@ -29,6 +32,15 @@ Name = Annotated[
     AfterValidator(_one_line),
 ]
 Text = Annotated[str, StringConstraints(max_length=20_000), AfterValidator(_prose)]
+Document = NewType("Document", dict[str, Any])
+
+
+class Word(StrEnum):
+    """One of a fixed set of words, however it is capitalised or spaced."""
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self | None:
+        return next((word for word in cls if isinstance(value, str) and same(word, value)), None)
 
 
 class Value(BaseModel):
@@ -41,7 +53,7 @@ class Value(BaseModel):
         return self.of(self, **changes)
 
     @classmethod
-    def of(cls, source: BaseModel, **more: object) -> Self:
+    def of(cls, source: BaseModel, /, **more: object) -> Self:
         """Take from `source` only the fields that this model lists, then add `more`."""
         listed = cls.__pydantic_fields__
         shared = {name: value for name, value in source.__dict__.items() if name in listed}

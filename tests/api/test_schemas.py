@@ -4,7 +4,7 @@ import pytest
 import schemathesis
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from graphql import build_client_schema, get_introspection_query
+from graphql import build_client_schema, get_introspection_query, parse_value
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
@@ -75,6 +75,7 @@ def test_no_graphql_operation_fails_unexpectedly(sample_guide):
     )
     ids = [thing["id"] for listed in things.values() for thing in listed]
     schemathesis.graphql.scalar("ID", st.sampled_from(ids).map(schemathesis.graphql.nodes.String))
+    schemathesis.graphql.scalar("JSON", st.just(parse_value("{kiths: [{name: 1}, 2], x: null}")))
     schema = schemathesis.graphql.from_dict(sample_guide.query(get_introspection_query()))
 
     def check(case):

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Entity, Identified
+from awen_core.campaign.regions import Place, checked_place, seen_place
 from awen_core.campaign.table import Table
 from awen_core.values import Name, Text, Value
 
@@ -24,15 +25,23 @@ class CampaignFields(Value):
     """The general kind of action that the table has agreed on."""
 
 
-class CampaignView(CampaignFields, Identified):
-    """One table's game and everything in it."""
+class MapFields(Value):
+    water: Name | None = None
+    """What the water on the map is called."""
+    starting_site: Place | None = None
+    """Where play begins."""
 
 
-class Campaign(CampaignFields, Entity):
+class CampaignView(MapFields, CampaignFields, Identified):
+    """One table's game and everything in it. Its revision rises with every change."""
+
+
+class Campaign(MapFields, CampaignFields, Entity):
     kind: ClassVar[str] = "campaign"
 
     def view(self, table: Table) -> CampaignView:
-        return CampaignView.of(self, revision=max(self.revision, table.state.revision))
+        start = seen_place(table, self.starting_site)
+        return CampaignView.of(self, revision=table.revision, starting_site=start)
 
 
 def campaign_of(table: Table) -> Campaign:
@@ -53,6 +62,18 @@ class UpdateCampaign(Command):
     """A new name."""
     premise: Text | None = None
     """A new premise."""
+    water: Name | None = None
+    """A new name for the water."""
 
     def apply(self, table: Table) -> Campaign:
         return table.put(campaign_of(table).but(**self.edits()))
+
+
+class SetStartingSite(Command):
+    """Say where play begins."""
+
+    site: Place
+    """The site."""
+
+    def apply(self, table: Table) -> Campaign:
+        return table.put(campaign_of(table).but(starting_site=checked_place(table, self.site)))

@@ -1,7 +1,7 @@
 """What a campaign stores, and the views through which it is seen."""
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from awen_core.campaign.viewers import Viewer
 from awen_core.values import Id, Text, Value
@@ -22,7 +22,7 @@ class Identified(Value):
     """The fields that every entity shares with its view."""
 
     id: Id
-    """Its id, unique across campaigns."""
+    """Its id."""
     revision: int = 0
     """The campaign's revision when it last changed."""
 
@@ -36,9 +36,17 @@ class Entity(Identified, Viewable):
     ordinal: int = 0
     """Its place in the order of creation."""
 
-    def seen_by(self, viewer: Viewer) -> bool:
-        """Whether the viewer may know that this exists."""
+    def seen_by(self, table: "Table") -> bool:
+        """Whether the table's viewer may know that this exists."""
         return True
+
+
+class Singleton(Entity):
+    """An entity that every campaign has one of. Its id is its kind."""
+
+    @classmethod
+    def at(cls, table: "Table") -> Self:
+        return table.find(cls, cls.kind) or cls.model_validate({"id": cls.kind})
 
 
 class Concealable(Value):
@@ -49,8 +57,8 @@ class Concealable(Value):
     guide_notes: Text = ""
     """Notes that only the Guide sees. Empty for everyone else."""
 
-    def seen_by(self, viewer: Viewer) -> bool:
-        return viewer.is_guide or not self.hidden
+    def seen_by(self, table: "Table") -> bool:
+        return table.viewer.is_guide or not self.hidden
 
     def notes_for(self, viewer: Viewer) -> str:
         return self.guide_notes if viewer.is_guide else ""

@@ -1,7 +1,8 @@
 """A campaign held in memory, for scripts and trials that need no server."""
 
+from collections import defaultdict
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.commands import Command, perform
@@ -21,7 +22,7 @@ class Game:
         self.id = Identifier("campaign")
         self.revision = 0
         self.dice = dice
-        self.entities: dict[str, Entity] = {}
+        self.entities: dict[type[Entity], dict[str, Entity]] = defaultdict(dict)
         self._serials = count(1)
         self.run(campaign)
 
@@ -30,10 +31,11 @@ class Game:
         table = self.table(viewer)
         outcome = perform(command, table)
         for change in table.changes():
+            of_its_kind = self.entities[type(change.entity)]
             if change.after:
-                self.entities[change.after.id] = change.after
+                of_its_kind[change.after.id] = change.after
             else:
-                del self.entities[change.entity.id]
+                del of_its_kind[change.entity.id]
         self.revision += 1
         return outcome
 
@@ -41,12 +43,10 @@ class Game:
         return Table(self, viewer, self.dice, lambda: f"id{next(self._serials)}")
 
     def find(self, kind: type[E], id: str) -> E | None:
-        entity = self.entities.get(id)
-        return entity if isinstance(entity, kind) else None
+        return cast(E | None, self.entities[kind].get(id))
 
     def all(self, kind: type[E]) -> list[E]:
-        entities = (entity for entity in self.entities.values() if isinstance(entity, kind))
-        return sorted(entities, key=lambda entity: entity.ordinal)
+        return cast(list[E], sorted(self.entities[kind].values(), key=lambda e: e.ordinal))
 
     def count(self, kind: type[Entity]) -> int:
-        return len(self.all(kind))
+        return len(self.entities[kind])

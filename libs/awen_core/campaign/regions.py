@@ -1,6 +1,6 @@
 """Regions of the map, each with its three sites (section 1, "The Guide Divvies Up The Map")."""
 
-from enum import StrEnum, auto
+from enum import auto
 from typing import Annotated, ClassVar
 
 from pydantic import Field
@@ -8,19 +8,36 @@ from pydantic import Field
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Viewer
 from awen_core.refusals import InvalidInput
-from awen_core.values import Id, Name, Text, Value
+from awen_core.values import Id, Name, Text, Value, Word
 
 Neighbours = Annotated[tuple[Id, ...], Field(max_length=50)]
 
 
-class Marker(StrEnum):
+class Marker(Word):
     """The symbol that stands for a site on the map."""
 
     TRIANGLE = auto()
     SQUARE = auto()
     CIRCLE = auto()
+
+
+class Place(Value):
+    """Somewhere on the map."""
+
+    region: Id
+    """The region."""
+    marker: Marker | None = None
+    """The site, or none for the region at large."""
+
+
+class Presence(Value):
+    """A culture that lives in a region."""
+
+    culture: Name
+    """The culture."""
+    relations: Text = ""
+    """How it gets along with those who were there first."""
 
 
 class SiteFields(Value):
@@ -30,6 +47,10 @@ class SiteFields(Value):
     """Its name, once it has one."""
     description: Text = ""
     """What is there."""
+    cultures: tuple[Name, ...] = ()
+    """The cultures whose central community it is."""
+    praxes: tuple[Name, ...] = ()
+    """The praxes that it is a hub for."""
 
 
 class SiteView(Concealable, SiteFields):
@@ -37,10 +58,10 @@ class SiteView(Concealable, SiteFields):
 
 
 class Site(Concealable, SiteFields):
-    def view(self, viewer: Viewer) -> SiteView:
-        if not self.seen_by(viewer):
+    def view(self, table: Table) -> SiteView:
+        if not self.seen_by(table):
             return SiteView(marker=self.marker)
-        return SiteView.of(self, guide_notes=self.notes_for(viewer))
+        return SiteView.of(self, guide_notes=self.notes_for(table.viewer))
 
 
 class RegionFields(Value):
@@ -52,6 +73,8 @@ class RegionFields(Value):
     """What it is like."""
     neighbours: Neighbours = ()
     """The regions it borders. A border always runs both ways."""
+    coastal: bool = False
+    """Whether it borders the water."""
 
 
 class RegionView(RegionFields, Identified):
@@ -59,6 +82,8 @@ class RegionView(RegionFields, Identified):
 
     sites: tuple[SiteView, ...]
     """Its triangle, square and circle."""
+    cultures: tuple[Presence, ...]
+    """Who lives there, in the order they were placed."""
 
 
 class Region(RegionFields, Entity):
@@ -66,15 +91,33 @@ class Region(RegionFields, Entity):
     limit: ClassVar[int] = 200
 
     sites: tuple[Site, ...] = tuple(Site(marker=marker) for marker in Marker)
+    cultures: tuple[Presence, ...] = ()
 
     def view(self, table: Table) -> RegionView:
-        return RegionView.of(self, sites=[site.view(table.viewer) for site in self.sites])
+        return RegionView.of(self, sites=[site.view(table) for site in self.sites])
 
     def site(self, marker: Marker) -> Site:
         return next(site for site in self.sites if site.marker is marker)
 
     def with_site(self, site: Site) -> "Region":
         return self.but(sites=[site if old.marker is site.marker else old for old in self.sites])
+
+
+def checked_place(table: Table, place: Place | None) -> Place | None:
+    """Refuse a place in a region that does not exist."""
+    if place:
+        table.get(Region, place.region)
+    return place
+
+
+def seen_place(table: Table, place: Place | None) -> Place | None:
+    """As much of a place as the viewer may see. A hidden site blurs into its region."""
+    region = place and table.seen(Region, place.region)
+    if not (place and region):
+        return None
+    if place.marker and not region.site(place.marker).seen_by(table):
+        return Place(region=region.id)
+    return place
 
 
 def draw_borders(table: Table, region: Region, neighbours: tuple[Id, ...]) -> Region:
@@ -110,6 +153,8 @@ class UpdateRegion(Command):
     """A new description."""
     neighbours: Neighbours | None = None
     """All the regions it borders."""
+    coastal: bool | None = None
+    """Whether it borders the water."""
 
     def apply(self, table: Table) -> Region:
         region = table.get(Region, self.id).but(**self.edits("neighbours"))

@@ -59,6 +59,11 @@ class Table:
         self._listed: dict[type[Entity], list[str]] = {}
         self._written: dict[tuple[type[Entity], str], Entity | None] = {}
 
+    @property
+    def revision(self) -> int:
+        """The campaign's revision, once anything written here has been stored."""
+        return self.state.revision + bool(self._written)
+
     def find(self, kind: type[E], id: str | None) -> E | None:
         if id is None:
             return None
@@ -78,7 +83,7 @@ class Table:
     def seen(self, kind: type[E], id: str | None) -> E | None:
         """The entity, if it exists and the viewer may know that it does."""
         entity = self.find(kind, id)
-        return entity if entity and entity.seen_by(self.viewer) else None
+        return entity if entity and entity.seen_by(self) else None
 
     def get(self, kind: type[E], id: str) -> E:
         """As `seen`, but refusing alike what is missing and what is hidden."""
@@ -87,7 +92,7 @@ class Table:
         raise NotFound(f'This campaign has no {kind.kind} with the id "{id}".')
 
     def visible(self, kind: type[E]) -> list[E]:
-        return [entity for entity in self.all(kind) if entity.seen_by(self.viewer)]
+        return [entity for entity in self.all(kind) if entity.seen_by(self)]
 
     def known(self, kind: type[Entity], ids: Iterable[Id]) -> tuple[Id, ...]:
         """Those of `ids` that the viewer can see. Views pass references through this."""
@@ -123,6 +128,11 @@ class Table:
         """Refuse anyone else. `to` completes "Only the Guide can ..."."""
         if not self.viewer.is_guide:
             raise Forbidden(f"Only the Guide can {to}.")
+
+    def require_seat(self, player: str | None, whom: str) -> None:
+        """Refuse anyone but that player and the Guide."""
+        if not self.viewer.speaks_for(player):
+            raise Forbidden(f"You do not play {whom}.")
 
     def _as_stored(self, kind: type[E], id: str) -> E | None:
         if (kind, id) not in self._stored:

@@ -1,4 +1,4 @@
-"""The whole catalog, checked for consistency, and the book's own copy."""
+"""The whole catalog, and the book's own copy of it."""
 
 import tomllib
 from collections.abc import Sequence
@@ -31,6 +31,11 @@ from awen_core.names import fold, unknown
 from awen_core.values import Value
 
 E = TypeVar("E", bound=Entry)
+
+
+def index(entries: Sequence[E]) -> dict[str, E]:
+    """Entries by every folded spelling that finds them."""
+    return {fold(name): entry for entry in entries for name in (entry.name, *entry.aliases)}
 
 
 def find(name: str, entries: Sequence[E]) -> E | None:

@@ -1,13 +1,13 @@
 """The book's tables of prices, threats and spans of time (sections 5 to 7)."""
 
-from enum import StrEnum, auto
+from enum import auto
 
 from pydantic import Field
 
-from awen_core.values import Name, Value
+from awen_core.values import Name, Value, Word
 
 
-class GearEffect(StrEnum):
+class GearEffect(Word):
     """What a piece of gear does for a roll."""
 
     PLACE_DIE = auto()
@@ -15,7 +15,7 @@ class GearEffect(StrEnum):
     BOOST = auto()
 
 
-class Durability(StrEnum):
+class Durability(Word):
     """What use does to a piece of gear."""
 
     ONE_USE = auto()
@@ -23,14 +23,14 @@ class Durability(StrEnum):
     PERMANENT = auto()
 
 
-class Difficulty(StrEnum):
+class Difficulty(Word):
     """How hard a condition is to bring about or remove."""
 
     EASY = auto()
     DIFFICULT = auto()
 
 
-class Span(StrEnum):
+class Span(Word):
     """A stretch of game time, from shortest to longest."""
 
     ROUND = auto()

@@ -1,12 +1,12 @@
 """The kinds of entry in the catalog (sections 2 to 4 and 7)."""
 
-from enum import StrEnum, auto
+from enum import auto
 
 from pydantic import Field
 
-from awen_core.campaign.relations import Relation
+from awen_core.catalog.relations import Relation
 from awen_core.catalog.triggers import Trigger
-from awen_core.values import Name, Text, Value
+from awen_core.values import Name, Text, Value, Word
 
 
 class Entry(Value):
@@ -100,7 +100,7 @@ class Vocation(Entry):
     """Whether it is taken toward another vocation, as in "Apprentice (Thief)"."""
 
 
-class BoonEffect(StrEnum):
+class BoonEffect(Word):
     """What a boon does when it fires."""
 
     PLACE_DIE = auto()
@@ -129,7 +129,7 @@ class Boon(Entry):
     more."""
 
 
-class Sphere(StrEnum):
+class Sphere(Word):
     """The general type of an action or an injury."""
 
     PHYSICAL = auto()
@@ -138,7 +138,7 @@ class Sphere(StrEnum):
     SOCIAL = auto()
 
 
-class Cause(StrEnum):
+class Cause(Word):
     """A privation that can lie behind an injury."""
 
     COLD = auto()

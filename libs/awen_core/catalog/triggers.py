@@ -1,13 +1,13 @@
 """When a boon fires, a trait may be called or an injury counts."""
 
-from enum import StrEnum, auto
+from enum import auto
 
 from pydantic import Field
 
-from awen_core.values import Name, Value
+from awen_core.values import Name, Value, Word
 
 
-class Circumstance(StrEnum):
+class Circumstance(Word):
     """A fact about one side of an exchange. The table declares some; the rest follow."""
 
     UNHURRIED = auto()

@@ -7,17 +7,38 @@ from pydantic import Field
 from awen_core.campaign.campaigns import Ruleset
 from awen_core.campaign.entities import Concealable, Entity, Identified
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Viewer
 from awen_core.catalog.entries import Boon
 from awen_core.characters.gear import Gear
-from awen_core.characters.traits import Trait
+from awen_core.characters.traits import Trait, trait_among
 from awen_core.injuries.families import InjuryFamily
-from awen_core.refusals import Forbidden
+from awen_core.names import pick
 from awen_core.values import Id, Name, Text, Value
 
 STARTING_WEALTH = 50
+MAX_THREAT = 60
 
+Threat = Annotated[int, Field(ge=0, le=MAX_THREAT)]
 Wealth = Annotated[int, Field(ge=0, le=1_000_000_000)]
+
+
+class GrantedBoon(Boon):
+    """A boon on a sheet. It carries its own rules, so changing the catalog cannot break it."""
+
+    source: Name
+    """The kith or affinity that gave it."""
+
+
+class Origins(Value):
+    """The parts of a character's past that give no trait."""
+
+    mixed_with: Name | None = None
+    """For mixed ancestry: the kith of the parent they do not take after."""
+    ancestral_culture: Name | None = None
+    """The culture that their ancestors come from."""
+    career: tuple[Name, ...] = ()
+    """Their first three vocations, in the order they followed them."""
+    career_note: Text = ""
+    """How they moved from one to another."""
 
 
 class CharacterFields(Value):
@@ -29,7 +50,11 @@ class CharacterFields(Value):
     """Anything else on the sheet."""
     traits: tuple[Trait, ...] = ()
     """The ten traits, highest rating first."""
-    boons: tuple[Boon, ...] = ()
+    threat: Threat | None = None
+    """For an opponent with no traits: the dice that they roll."""
+    origins: Origins = Origins()
+    """Their ancestry and career."""
+    boons: tuple[GrantedBoon, ...] = ()
     """The boons of their kith and affinities."""
     wealth: Wealth = STARTING_WEALTH
     """What they have to spend."""
@@ -50,16 +75,27 @@ class Character(Concealable, CharacterFields, Entity):
     kind: ClassVar[str] = "character"
     limit: ClassVar[int] = 2000
 
-    def seen_by(self, viewer: Viewer) -> bool:
-        return not self.hidden or viewer.speaks_for(self.player)
+    def seen_by(self, table: Table) -> bool:
+        return not self.hidden or table.viewer.speaks_for(self.player)
 
     def view(self, table: Table) -> CharacterView:
         return CharacterView.of(self, guide_notes=self.notes_for(table.viewer))
+
+    def trait(self, name: str) -> Trait:
+        return trait_among(name, self.traits, self.name)
+
+    def item(self, id_or_name: str) -> Gear:
+        """A piece of their gear. Of several with one name, the oldest."""
+        by_id = next((gear for gear in self.gear if gear.id == id_or_name), None)
+        by_name = {gear.name: gear for gear in reversed(self.gear)}
+        return by_id or pick(id_or_name, by_name, f"among {self.name}'s gear")
+
+    def without(self, item: Gear) -> "Character":
+        return self.but(gear=[gear for gear in self.gear if gear.id != item.id])
 
 
 def played(table: Table, id: str) -> Character:
     """A character that the viewer may act for."""
     character = table.get(Character, id)
-    if not table.viewer.speaks_for(character.player):
-        raise Forbidden(f"You do not play {character.name}.")
+    table.require_seat(character.player, character.name)
     return character

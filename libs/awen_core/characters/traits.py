@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 
 from awen_core.catalog.catalog import Catalog, find, look_up
 from awen_core.catalog.entries import Culture, Kith, Praxis, Vocation
-from awen_core.names import fold, listed
+from awen_core.names import fold, listed, unknown
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Name, Text, Value
 
@@ -47,16 +47,47 @@ class Trait(Value):
     """For an apprenticeship: the vocation it trains for."""
     applies: Text = ""
     """When it can be called."""
+    aliases: tuple[Name, ...] = ()
+    """Other spellings by which it can be called."""
 
 
-def trait_named(name: str, catalog: Catalog, rating: int) -> Trait:
+def first_of(kind: TraitKind, traits: Sequence[Trait]) -> str | None:
+    """The name of a sheet's kith or culture."""
+    return next((trait.name for trait in traits if trait.kind is kind), None)
+
+
+def spellings(traits: Sequence[Trait]) -> dict[str, Trait]:
+    """Traits by their names, and then by their aliases and with their descriptors."""
+    found = {trait.name: trait for trait in traits}
+    for trait in traits:
+        described = [f"{trait.descriptor} {trait.name}"] if trait.descriptor else []
+        found |= {name: trait for name in (*trait.aliases, *described) if name not in found}
+    return found
+
+
+def trait_among(name: str, traits: Sequence[Trait], owner: str) -> Trait:
+    wanted = fold(name)
+    for spelling, trait in spellings(traits).items():
+        if fold(spelling) == wanted:
+            return trait
+    raise unknown(name, (trait.name for trait in traits), f"one of {owner}'s traits")
+
+
+def vocation_names(catalog: Catalog) -> list[str]:
+    """Every vocation that can be taken, with each apprenticeship spelt out."""
+    trades = [vocation.name for vocation in catalog.vocations if not vocation.apprenticeship]
+    apprentices = [vocation.name for vocation in catalog.vocations if vocation.apprenticeship]
+    return trades + [f"{name} ({trade})" for name in apprentices for trade in trades]
+
+
+def trait_named(name: str, catalog: Catalog, rating: int = 1) -> Trait:
     """The catalog's trait of this name. An apprenticeship is written "Apprentice (Thief)"."""
     entry = find(name, catalog.traits)
     if entry is None and (trait := _apprenticeship(name, catalog, rating)):
         return trait
     entry = entry or look_up(name, catalog.traits, "a trait")
     if isinstance(entry, Vocation) and entry.apprenticeship:
-        options = [f"{entry.name} ({v.name})" for v in catalog.vocations if not v.apprenticeship]
+        options = [name for name in vocation_names(catalog) if name.startswith(entry.name)]
         raise AgainstTheRules(
             f'{entry.name} is taken toward a vocation. Name it, as in "{entry.name} (Thief)".',
             options,
@@ -78,6 +109,7 @@ def _apprenticeship(name: str, catalog: Catalog, rating: int) -> Trait | None:
                 rating=rating,
                 kind=TraitKind.VOCATION,
                 toward=trade.name,
+                aliases=(),
             )
     return None
 

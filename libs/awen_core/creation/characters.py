@@ -9,9 +9,13 @@ from awen_core.campaign.entities import Concealable, Removed
 from awen_core.campaign.players import seat_for
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
-from awen_core.catalog.catalog import book
-from awen_core.characters.character import Character, Wealth, played
+from awen_core.catalog.homebrew import catalog_of
+from awen_core.characters.character import Character, Origins, Threat, Wealth, played
+from awen_core.creation.drafts import Draft
+from awen_core.creation.kith_and_culture import ancestral_culture_choice, other_kith_choice
 from awen_core.creation.sheets import TraitChoice, with_traits
+from awen_core.creation.table_rules import TableRule
+from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Text
 
 TraitChoices = Annotated[tuple[TraitChoice, ...], Field(max_length=20)]
@@ -26,7 +30,11 @@ class CreateCharacter(Concealable, Command):
     """The character's name."""
     traits: TraitChoices
     """A kith, a culture, praxes of two affinities and at least three vocations, rated 4, 3, 3, 2,
-    2, 2, 1, 1, 1 and 1."""
+    2, 2, 1, 1, 1 and 1. The first three vocations are their career."""
+    mixed_with: Name | None = None
+    """For mixed ancestry: the other parent's kith."""
+    ancestral_culture: Name | None = None
+    """A culture of their own kith. By default the one they were raised in, if it is."""
     player: Id | None = None
     """The seat that will play them. A player's own characters need not say."""
     notes: Text = ""
@@ -38,7 +46,34 @@ class CreateCharacter(Concealable, Command):
         blank = Character.of(
             self, id=table.new_id(), player=seat_for(table, self.player), traits=()
         )
-        return table.put(with_traits(blank, [c.trait(book()) for c in self.traits], book()))
+        catalog = catalog_of(table)
+        character = with_traits(blank, [choice.trait(catalog) for choice in self.traits], catalog)
+        return table.put(character.but(origins=self._origins(table, character)))
+
+    def _origins(self, table: Table, character: Character) -> Origins:
+        """The short cut answers only to the rules of one sheet, not to those of the table."""
+        draft = Draft.of(character, waived=tuple(TableRule))
+        ancestry, home = ancestral_culture_choice(table, draft), draft.view(table).home_culture
+        ancestral = self.ancestral_culture or (home if home in ancestry.options else None)
+        return character.origins.but(
+            mixed_with=self.mixed_with
+            and other_kith_choice(table, draft).take(self.mixed_with).name,
+            ancestral_culture=ancestral and ancestry.take(ancestral).name,
+        )
+
+
+class CreateOpponent(Concealable, Command):
+    """Make an opponent who has a threat in place of traits."""
+
+    name: Name
+    """What they are called."""
+    threat: Threat
+    """The dice that they roll."""
+    notes: Text = ""
+    """Anything else for the sheet."""
+
+    def apply(self, table: Table) -> Character:
+        return table.put(Character.of(self, id=table.new_id(), wealth=0))
 
 
 class UpdateCharacter(Command):
@@ -54,6 +89,8 @@ class UpdateCharacter(Command):
     """New notes."""
     traits: TraitChoices | None = None
     """All ten traits. Boons follow from them."""
+    threat: Threat | None = None
+    """For an opponent with no traits: a new threat."""
     wealth: Wealth | None = None
     """A new amount of wealth."""
     hidden: bool | None = None
@@ -66,7 +103,11 @@ class UpdateCharacter(Command):
         if self.edits("name", "notes"):
             table.require_guide("change more of a sheet than its name and notes")
         if self.traits is not None:
-            character = with_traits(character, [c.trait(book()) for c in self.traits], book())
+            catalog = catalog_of(table)
+            traits = [choice.trait(catalog, character.traits) for choice in self.traits]
+            character = with_traits(character, traits, catalog)
+        if self.threat is not None and character.traits:
+            raise InvalidInput(f"{character.name} rolls their traits, so they have no threat.")
         return table.put(character.but(**self.edits("traits")))
 
 

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from awen_core.catalog.catalog import Catalog, look_up
-from awen_core.catalog.entries import Boon, BoonEffect
-from awen_core.characters.character import Character
-from awen_core.characters.traits import Trait, TraitKind, check_layout, trait_named
+from awen_core.catalog.catalog import Catalog, find, look_up
+from awen_core.catalog.entries import Affinity, BoonEffect, Kith
+from awen_core.characters.character import Character, GrantedBoon
+from awen_core.characters.traits import Trait, TraitKind, check_layout, first_of, trait_named
 from awen_core.injuries.families import OATHBOUND_RATINGS, InjuryFamily
-from awen_core.names import listed
-from awen_core.refusals import AgainstTheRules
+from awen_core.names import listed, same
+from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.values import Name, Value
 
 AFFINITIES = 2
 CAREER = 3
+FURTHER = 3
 
 
 class TraitChoice(Value):
@@ -27,8 +28,15 @@ class TraitChoice(Value):
     descriptor: Name | None = None
     """A word of personality."""
 
-    def trait(self, catalog: Catalog) -> Trait:
-        return trait_named(self.name, catalog, self.rating).but(descriptor=self.descriptor)
+    def trait(self, catalog: Catalog, held: Sequence[Trait] = ()) -> Trait:
+        """The catalog's trait or, where that has gone, the sheet's own copy among `held`."""
+        try:
+            trait = trait_named(self.name, catalog)
+        except InvalidInput:
+            if not (own := [trait for trait in held if same(trait.name, self.name)]):
+                raise
+            trait = own[0]
+        return trait.but(rating=self.rating, descriptor=self.descriptor)
 
 
 def affinities_of(traits: Sequence[Trait]) -> list[str]:
@@ -51,19 +59,27 @@ def check_make_up(traits: Sequence[Trait]) -> None:
             )
 
 
-def boons_of(kith: str, affinities: Sequence[str], catalog: Catalog) -> tuple[Boon, ...]:
-    """The boons that a kith and its bearer's affinities give."""
-    names = [look_up(kith, catalog.kiths, "a kith").boon]
-    names += [look_up(name, catalog.affinities, "an affinity").boon for name in affinities]
-    return tuple(dict.fromkeys(look_up(name, catalog.boons, "a boon") for name in names))
+def boons_of(
+    kith: str | None, affinities: Sequence[str], catalog: Catalog, held: Sequence[GrantedBoon]
+) -> list[GrantedBoon]:
+    """The boons of a kith and affinities: the catalog's or, where those have gone, those `held`."""
+    sources: dict[str, Kith | Affinity | None] = {kith: find(kith, catalog.kiths)} if kith else {}
+    sources |= {name: find(name, catalog.affinities) for name in affinities}
+    boons: dict[str, GrantedBoon] = {}
+    for name, source in sources.items():
+        if boon := source and find(source.boon, catalog.boons):
+            boons[boon.name] = GrantedBoon.of(boon, source=name)
+        else:
+            boons |= {own.name: own for own in held if own.source == name}
+    return list(boons.values())
 
 
 def with_traits(character: Character, traits: Sequence[Trait], catalog: Catalog) -> Character:
     """The character with these traits, and the boons and injuries that come with them."""
     check_layout(traits)
     check_make_up(traits)
-    kith = next(trait.name for trait in traits if trait.kind is TraitKind.KITH)
-    boons = boons_of(kith, affinities_of(traits), catalog)
+    kith = first_of(TraitKind.KITH, traits)
+    boons = boons_of(kith, affinities_of(traits), catalog, character.boons)
     oath = InjuryFamily.of(
         look_up("Oathbound", catalog.injuries, "an injury"), ratings=OATHBOUND_RATINGS
     )
@@ -71,4 +87,9 @@ def with_traits(character: Character, traits: Sequence[Trait], catalog: Catalog)
     if any(boon.effect is BoonEffect.OATH for boon in boons):
         injuries.insert(0, oath)
     by_rating = sorted(traits, key=lambda trait: -trait.rating)
-    return character.but(traits=by_rating, boons=boons, injuries=injuries)
+    vocations = [trait.name for trait in traits if trait.kind is TraitKind.VOCATION]
+    career = [name for name in character.origins.career if name in vocations] + vocations
+    origins = character.origins.but(career=list(dict.fromkeys(career))[:CAREER])
+    return character.but(
+        traits=by_rating, threat=None, origins=origins, boons=boons, injuries=injuries
+    )

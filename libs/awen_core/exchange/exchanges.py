@@ -8,11 +8,10 @@ from pydantic import Field
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Role, Viewer
+from awen_core.campaign.viewers import Role
 from awen_core.characters.character import played
 from awen_core.exchange.calling import Call, check_order
 from awen_core.exchange.comparison import Verdict, compare, pairs
-from awen_core.names import pick
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Id, Name, Value
 
@@ -68,8 +67,8 @@ class Exchange(ExchangeFields, Entity):
 
     hidden: bool
 
-    def seen_by(self, viewer: Viewer) -> bool:
-        return viewer.is_guide or not self.hidden
+    def seen_by(self, table: Table) -> bool:
+        return table.viewer.is_guide or not self.hidden
 
     def view(self, table: Table) -> ExchangeView:
         return ExchangeView.of(self)
@@ -89,8 +88,7 @@ class RollExchange(Command):
 
     def apply(self, table: Table) -> Exchange:
         character = played(table, self.character)
-        traits = {trait.name: Call.of(trait) for trait in character.traits}
-        calls = [pick(name, traits, f"one of {character.name}'s traits") for name in self.calls]
+        calls = [Call.of(character.trait(name)) for name in self.calls]
         check_order(calls)
         if not calls and not self.threat:
             raise AgainstTheRules("Neither side has a die to roll, so nothing could break the tie.")

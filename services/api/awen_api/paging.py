@@ -45,5 +45,5 @@ def _ordinal(cursor: str) -> int:
 
 def _newest_first(visit: Visit, before: int, batch: int) -> Iterator[Exchange]:
     while exchanges := visit.campaign.latest(Exchange, before, batch):
-        yield from (exchange for exchange in exchanges if exchange.seen_by(visit.table.viewer))
+        yield from (exchange for exchange in exchanges if exchange.seen_by(visit.table))
         before = exchanges[-1].ordinal

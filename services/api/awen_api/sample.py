@@ -11,7 +11,7 @@ from awen_api.visit import Visit, new_id
 from awen_core.campaign.commands import Command
 from awen_core.campaign.viewers import GUIDE, Role
 from awen_core.characters.character import Character
-from awen_core.creation.sample import SAMPLE, build_sample
+from awen_core.sample import SAMPLE, build_sample
 from awen_core.values import Id, Value
 
 

@@ -15,6 +15,7 @@ from awen_api.storage import tokens
 from awen_api.storage.campaigns import StoredCampaign, no_such_campaign
 from awen_api.storage.replies import once
 from awen_core.campaign.commands import Command, perform
+from awen_core.campaign.entities import Viewable
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Viewer
 from awen_core.refusals import Unauthenticated
@@ -25,12 +26,15 @@ def new_id() -> Id:
     return Identifier(secrets.token_hex(10))
 
 
+def view_type(viewable: type[Viewable]) -> type[Value]:
+    view: type[Value] = get_type_hints(viewable.view, localns={"Table": Table})["return"]
+    return view
+
+
 @cache
 def reply_type(command: type[Command]) -> type[Value]:
     """The view that a command answers with."""
-    outcome = get_type_hints(command.apply)["return"]
-    view: type[Value] = get_type_hints(outcome.view, localns={"Table": Table})["return"]
-    return view
+    return view_type(get_type_hints(command.apply)["return"])
 
 
 class Visit:

@@ -1,57 +1,49 @@
-"""The `Campaign` type, from which everything in a campaign is read."""
+"""The fields through which everything in a campaign is read."""
 
-from typing import Annotated, Any, ClassVar
-
-import strawberry
-import strawberry.pydantic
+from typing import Annotated
 
 from awen_api.access.issuing import list_tokens
-from awen_api.graph.types import Info, described, output, part
+from awen_api.graph.types import Info, add_field, described, field_of
 from awen_api.paging import ExchangePage, latest_exchanges
 from awen_api.storage.tokens import Token
+from awen_api.visit import view_type
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.entities import Entity
-from awen_core.campaign.factions import Faction, FactionView
-from awen_core.campaign.players import Player, PlayerView
-from awen_core.campaign.regions import Region, RegionView
-from awen_core.characters.character import Character, CharacterView
-from awen_core.values import Value
+from awen_core.campaign.factions import Faction
+from awen_core.campaign.players import Player
+from awen_core.campaign.regions import Region
+from awen_core.characters.character import Character
+from awen_core.creation.drafts import Draft
+from awen_core.creation.groups import Group
+from awen_core.creation.ties import Tie
 
 
-def _every(kind: type[Entity], view: type[Value]) -> Any:
+def _list_every(kind: type[Entity]) -> None:
     def resolve(info: Info) -> object:
         table = info.context.table
         return [entity.view(table) for entity in table.visible(kind)]
 
-    resolve.__annotations__["return"] = list[output(view)]  # type: ignore[misc]
-    description = f"Every {kind.kind} that the viewer may see, in order of creation."
-    return strawberry.pydantic.field(resolve, description=description)
+    resolve.__name__ = f"{kind.kind}s"
+    resolve.__doc__ = f"Every {kind.kind} that the viewer may see, in order of creation."
+    resolve.__annotations__["return"] = list[view_type(kind)]  # type: ignore[misc]
+    add_field(CampaignView, resolve)
 
 
-output(ExchangePage)
-output(Token)
+for _kind in (Player, Character, Region, Faction, Draft, Group, Tie):
+    _list_every(_kind)
 
 
-@output
-class Campaign(CampaignView):
-    """One table's game and everything in it. Its revision rises with every change."""
+@field_of(CampaignView)
+def exchanges(
+    info: Info,
+    last: Annotated[int, described("How many, up to 200.")] = 20,
+    before: Annotated[str | None, described("A page's `cursor`, for the one before.")] = None,
+) -> ExchangePage:
+    """The latest exchanges, oldest first."""
+    return latest_exchanges(info.context, last, before)
 
-    players: ClassVar[Any] = _every(Player, PlayerView)
-    characters: ClassVar[Any] = _every(Character, CharacterView)
-    regions: ClassVar[Any] = _every(Region, RegionView)
-    factions: ClassVar[Any] = _every(Faction, FactionView)
 
-    @part
-    def exchanges(
-        self,
-        info: Info,
-        last: Annotated[int, described("How many, up to 200.")] = 20,
-        before: Annotated[str | None, described("A page's `cursor`, for the one before.")] = None,
-    ) -> ExchangePage:
-        """The latest exchanges, oldest first."""
-        return latest_exchanges(info.context, last, before)
-
-    @part
-    def tokens(self, info: Info) -> list[Token] | None:
-        """The campaign's tokens. For the Guide."""
-        return list_tokens(info.context)
+@field_of(CampaignView)
+def tokens(info: Info) -> list[Token] | None:
+    """The campaign's tokens. For the Guide."""
+    return list_tokens(info.context)

@@ -10,11 +10,9 @@ from pydantic.alias_generators import to_snake
 from strawberry.pydantic import InputValidationError
 from strawberry.types.field import StrawberryField
 
-from awen_api.graph.campaign import Campaign
 from awen_api.graph.types import Info, described, input_for, output
 from awen_api.problems import Problem
 from awen_api.visit import reply_type
-from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.commands import Command
 from awen_core.refusals import Code, Refusal
 from awen_core.values import Value
@@ -36,11 +34,9 @@ def mutation(command: type[Command]) -> StrawberryField:
     def resolve(
         info: Info, input: Command, idempotency_key: Key = None, expected_revision: Expected = None
     ) -> object:
-        view = info.context.run(input, idempotency_key, expected_revision)
-        return Campaign.of(view) if isinstance(view, CampaignView) else view
+        return info.context.run(input, idempotency_key, expected_revision)
 
-    reply = reply_type(command)
-    return _field(command, resolve, Campaign if reply is CampaignView else reply)
+    return _field(command, resolve, reply_type(command))
 
 
 def errand(request: type[Value]) -> StrawberryField:

@@ -4,16 +4,17 @@ from typing import Annotated, Any
 
 import strawberry
 
-from awen_api.graph.campaign import Campaign
 from awen_api.graph.types import Info, described, input_for, output, read
-from awen_core.campaign.campaigns import campaign_of
+from awen_api.visit import view_type
+from awen_core.campaign.campaigns import CampaignView, campaign_of
 from awen_core.campaign.entities import Entity
-from awen_core.campaign.factions import Faction, FactionView
-from awen_core.campaign.regions import Region, RegionView
+from awen_core.campaign.factions import Faction
+from awen_core.campaign.regions import Region
 from awen_core.campaign.viewers import Role
 from awen_core.catalog.catalog import Catalog, book
-from awen_core.characters.character import Character, CharacterView
-from awen_core.exchange.exchanges import Exchange, ExchangeView
+from awen_core.characters.character import Character
+from awen_core.creation.drafts import Draft
+from awen_core.exchange.exchanges import Exchange
 from awen_core.odds.report import OddsReport, SideSpec
 from awen_core.values import Id, Value
 
@@ -37,12 +38,12 @@ class Me(Value):
     """Whether it is barred from changing anything."""
 
 
-def _one(kind: type[Entity], view: type[Value]) -> Any:
+def _one(kind: type[Entity]) -> Any:
     def resolve(info: Info, id: Annotated[strawberry.ID, described("Its id.")]) -> object:
         table = info.context.table
         return table.get(kind, id).view(table)
 
-    resolve.__annotations__["return"] = output(view) | None
+    resolve.__annotations__["return"] = output(view_type(kind)) | None
     return strawberry.field(resolve, description=f"One {kind.kind} of the token's campaign.")
 
 
@@ -59,10 +60,11 @@ _odds.__annotations__ |= {"actor": _side("Who acts."), "opposition": _side("Who 
 
 @strawberry.type
 class Reads:
-    character = _one(Character, CharacterView)
-    region = _one(Region, RegionView)
-    faction = _one(Faction, FactionView)
-    exchange = _one(Exchange, ExchangeView)
+    character = _one(Character)
+    draft = _one(Draft)
+    region = _one(Region)
+    faction = _one(Faction)
+    exchange = _one(Exchange)
     odds = strawberry.field(_odds, description="The exact odds of an exchange. Needs no token.")
 
     @read
@@ -70,12 +72,12 @@ class Reads:
         self,
         info: Info,
         id: Annotated[strawberry.ID | None, described("Its id, which may be left out.")] = None,
-    ) -> Campaign | None:
+    ) -> CampaignView | None:
         """The token's campaign."""
         if id is not None:
             info.context.require_campaign(id)
         table = info.context.table
-        return Campaign.of(campaign_of(table).view(table))
+        return campaign_of(table).view(table)
 
     @read
     def catalog(self) -> Catalog:

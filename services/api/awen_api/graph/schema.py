@@ -16,38 +16,18 @@ from strawberry.types import ExecutionResult
 
 from awen_api.access.founding import CreateCampaign, DeleteCampaign
 from awen_api.access.issuing import IssueToken, RevokeToken
+from awen_api.graph import campaign, creation  # noqa: F401  They add fields to the types.
 from awen_api.graph.jobs import JobReads, SubmitOddsTable
 from awen_api.graph.mutations import ProblemHandler, errand, mutation, problem_from
 from awen_api.graph.queries import Reads
-from awen_core.campaign import campaigns, factions, players, regions
-from awen_core.campaign.commands import Command
-from awen_core.creation import characters
-from awen_core.exchange import exchanges
+from awen_core.commands import COMMANDS
 from awen_core.refusals import Refusal
-from awen_core.values import Identifier
+from awen_core.values import Document, Identifier
 
 MAX_TOKENS = 10_000
 MAX_ALIASES = 100
 
 logger = logging.getLogger(__name__)
-
-COMMANDS: tuple[type[Command], ...] = (
-    campaigns.UpdateCampaign,
-    players.AddPlayer,
-    players.RemovePlayer,
-    characters.CreateCharacter,
-    characters.UpdateCharacter,
-    characters.AssignCharacter,
-    characters.DeleteCharacter,
-    regions.CreateRegion,
-    regions.UpdateRegion,
-    regions.UpdateSite,
-    regions.DeleteRegion,
-    factions.CreateFaction,
-    factions.UpdateFaction,
-    factions.DeleteFaction,
-    exchanges.RollExchange,
-)
 
 ERRANDS = (
     errand(CreateCampaign),
@@ -88,6 +68,10 @@ class Schema(strawberry.Schema):
                 error.extensions = {"code": "INVALID_INPUT"}
 
 
+_SCALARS: dict[object, Any] = {
+    Identifier: DEFAULT_SCALAR_REGISTRY[strawberry.ID],
+    Document: DEFAULT_SCALAR_REGISTRY[strawberry.scalars.JSON],
+}
 # Made once: a new rule class for each request would defeat the validation cache.
 _RULES: list[type[ASTValidationRule]] = [alias_rule(MAX_ALIASES)]
 
@@ -98,7 +82,7 @@ schema = Schema(
         [*ERRANDS, *map(mutation, COMMANDS)],
         description="Every change. Each acts on the token's campaign, whole or not at all.",
     ),
-    config=StrawberryConfig(scalar_map={Identifier: DEFAULT_SCALAR_REGISTRY[strawberry.ID]}),
+    config=StrawberryConfig(scalar_map=_SCALARS),
     exception_handlers=[ProblemHandler()],
     extensions=[
         lambda: MaxTokensLimiter(MAX_TOKENS),

@@ -11,6 +11,7 @@ from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin
 import strawberry
 import strawberry.pydantic
 from pydantic import BaseModel, create_model
+from strawberry.types import get_object_definition
 
 from awen_api.visit import Visit
 
@@ -47,9 +48,24 @@ def read(resolver: F) -> F:
     return cast(F, strawberry.field(resolver, description=getdoc(resolver)))
 
 
-def part(resolver: F) -> F:
-    """As `read`, for a method of a model."""
-    return strawberry.pydantic.field(resolver, description=getdoc(resolver))
+def add_field(model: type[BaseModel], resolver: Callable[..., object]) -> None:
+    """Give a model's type a field that is worked out only when it is asked for."""
+    for mentioned in _models_in(resolver.__annotations__["return"]):
+        output(mentioned)
+    field = strawberry.field(resolver, description=getdoc(resolver))
+    field.origin = model
+    get_object_definition(output(model), strict=True).fields.append(field)
+
+
+def field_of(*models: type[BaseModel]) -> Callable[[F], F]:
+    """`add_field` as a decorator. The resolver gets the model as `root`."""
+
+    def decorate(resolver: F) -> F:
+        for model in models:
+            add_field(model, resolver)
+        return resolver
+
+    return decorate
 
 
 def described(description: str) -> Any:

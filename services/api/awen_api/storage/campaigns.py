@@ -19,11 +19,11 @@ E = TypeVar("E", bound=Entity)
 
 _ours = entities.c.campaign == bindparam("owner")
 _of_kind = _ours & (entities.c.kind == bindparam("of_kind"))
-_this = _ours & (entities.c.id == bindparam("entity"))
+_this = _of_kind & (entities.c.id == bindparam("entity"))
 
 _REVISION = select(campaigns.c.revision).where(campaigns.c.id == bindparam("owner"))
 _LOCK = _REVISION.with_for_update()
-_FIND = select(entities.c.body).where(_this, entities.c.kind == bindparam("of_kind"))
+_FIND = select(entities.c.body).where(_this)
 _ALL = select(entities.c.body).where(_of_kind).order_by(entities.c.ordinal)
 _COUNT = select(func.count()).where(_of_kind)
 _LATEST = (
@@ -98,7 +98,7 @@ class StoredCampaign:
         """Write one entity, and give back the log's row for the change."""
         entity = change.entity
         before, after = (e.model_dump_json() if e else None for e in (change.before, change.after))
-        this = {"owner": self.id, "entity": entity.id}
+        this = self._where(type(entity), entity=entity.id)
         if after is None:
             self.connection.execute(_REMOVE, this)
         elif before is None:

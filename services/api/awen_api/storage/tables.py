@@ -35,8 +35,8 @@ entities = Table(
     "entities",
     metadata,
     owned_by_campaign(primary_key=True),
-    Column("id", Text, primary_key=True),
-    Column("kind", Text, nullable=False),
+    Column("kind", Text, primary_key=True),
+    Column("id", Text, primary_key=True),  # A draft, its character and their story share an id.
     Column("ordinal", BigInteger, nullable=False),
     Column("body", Text, nullable=False),
     Index("ix_entities_order", "campaign", "kind", "ordinal"),
@@ -59,8 +59,8 @@ changes = Table(
     metadata,
     owned_by_campaign(primary_key=True),
     Column("revision", Integer, primary_key=True),
+    Column("kind", Text, primary_key=True),
     Column("entity", Text, primary_key=True),
-    Column("kind", Text, nullable=False),
     Column("before", Text),
     Column("after", Text),
 )

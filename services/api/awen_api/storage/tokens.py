@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, or_, 
 
 from awen_api.access.callers import Caller
 from awen_api.storage.tables import entities, tokens
+from awen_core.campaign.players import Player
 from awen_core.campaign.viewers import Role, Viewer
 from awen_core.values import Id, Name, Value
 
@@ -17,7 +18,11 @@ _HOLDER = select(tokens).where(
     or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > bindparam("now")),
     or_(
         tokens.c.player.is_(None),
-        exists().where(entities.c.campaign == tokens.c.campaign, entities.c.id == tokens.c.player),
+        exists().where(
+            entities.c.campaign == tokens.c.campaign,
+            entities.c.kind == Player.kind,
+            entities.c.id == tokens.c.player,
+        ),
     ),
 )
 

@@ -23,8 +23,8 @@ def upgrade() -> None:
     op.create_table(
         "entities",
         _campaign(primary_key=True),
+        sa.Column("kind", sa.Text, primary_key=True),
         sa.Column("id", sa.Text, primary_key=True),
-        sa.Column("kind", sa.Text, nullable=False),
         sa.Column("ordinal", sa.BigInteger, nullable=False),
         sa.Column("body", sa.Text, nullable=False),
         sa.Index("ix_entities_order", "campaign", "kind", "ordinal"),
@@ -43,8 +43,8 @@ def upgrade() -> None:
         "changes",
         _campaign(primary_key=True),
         sa.Column("revision", sa.Integer, primary_key=True),
+        sa.Column("kind", sa.Text, primary_key=True),
         sa.Column("entity", sa.Text, primary_key=True),
-        sa.Column("kind", sa.Text, nullable=False),
         sa.Column("before", sa.Text),
         sa.Column("after", sa.Text),
     )

@@ -1,9 +1,11 @@
 """The ways in which a character can be tied to someone or somewhere."""
 
-from enum import StrEnum, auto
+from enum import auto
+
+from awen_core.values import Word
 
 
-class Relation(StrEnum):
+class Relation(Word):
     """What the other end of a tie is to the character."""
 
     COLLEAGUE = auto()
@@ -16,5 +18,6 @@ class Relation(StrEnum):
     ENEMY = auto()
     VICTIM = auto()
     KIN = auto()
+    ACQUAINTANCE = auto()
     PLACE = auto()
     SHARED_PAST = auto()

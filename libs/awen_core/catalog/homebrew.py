@@ -1,0 +1,116 @@
+"""A campaign's own catalog: the book, plus its homebrew, less what it has switched off."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from awen_core.campaign.commands import Command
+from awen_core.campaign.entities import Identified, Singleton
+from awen_core.campaign.table import Table
+from awen_core.catalog.catalog import Catalog, book, look_up
+from awen_core.catalog.entries import Entry
+from awen_core.catalog.packs import (
+    MAX_ENTRIES,
+    REFERENCES,
+    FaultyPack,
+    Pack,
+    Section,
+    entries,
+    overlaid,
+    read_pack,
+)
+from awen_core.names import fold
+from awen_core.refusals import Conflict
+from awen_core.values import Document, Name, Value
+
+
+class EntryName(Value):
+    """One entry of the catalog."""
+
+    section: Section
+    """The section it is in."""
+    name: Name
+    """Its name."""
+
+
+class HomebrewFields(Value):
+    pack: Pack = Pack()
+    """The entries that the campaign has added or replaced."""
+    switched_off: tuple[EntryName, ...] = ()
+    """The entries that cannot be chosen."""
+
+
+class HomebrewView(HomebrewFields, Identified):
+    """How a campaign's catalog differs from the book."""
+
+
+class Homebrew(HomebrewFields, Singleton):
+    kind: ClassVar[str] = "homebrew"
+
+    def view(self, table: Table) -> HomebrewView:
+        return HomebrewView.of(self)
+
+    def whole(self) -> Catalog:
+        """The catalog with nothing switched off."""
+        return book().but(**overlaid(book(), self.pack))
+
+
+def catalog_of(table: Table) -> Catalog:
+    """What can be chosen here. A kith takes its cultures with it, and an affinity its praxes."""
+    homebrew = table.find(Homebrew, Homebrew.kind)
+    if homebrew is None:
+        return book()
+    whole = homebrew.whole()
+    off = {(entry.section, fold(entry.name)) for entry in homebrew.switched_off}
+
+    def is_on(section: Section, entry: Entry) -> bool:
+        field, parent = REFERENCES.get(section, ("name", section))
+        parent_is_off = parent is not Section.BOONS and (parent, fold(getattr(entry, field))) in off
+        return not parent_is_off and (section, fold(entry.name)) not in off
+
+    return whole.but(**{s: [e for e in entries(whole, s) if is_on(s, e)] for s in Section})
+
+
+class AddHomebrew(Command):
+    """Add entries to the campaign's catalog, or change them. Existing sheets stay as they are."""
+
+    pack: Document
+    """Lists of entries by section, in the format of `GET /v1/catalog`."""
+
+    def apply(self, table: Table) -> Homebrew:
+        homebrew = Homebrew.at(table)
+        pack = read_pack(self.pack, homebrew.whole())
+        return table.put(homebrew.but(pack=overlaid(homebrew.pack, pack)))
+
+
+class RemoveHomebrew(Command):
+    """Remove some of the campaign's own entries. Existing sheets stay as they are."""
+
+    entries: tuple[EntryName, ...] = Field(max_length=MAX_ENTRIES)
+    """The entries. Those that refer to each other must go together."""
+
+    def apply(self, table: Table) -> Homebrew:
+        homebrew = Homebrew.at(table)
+        rest = homebrew.pack
+        for named in self.entries:
+            own = entries(rest, named.section)
+            gone = look_up(named.name, own, f"among this campaign's own {named.section}")
+            rest = rest.but(**{named.section: [entry for entry in own if entry is not gone]})
+        try:
+            return table.put(homebrew.but(pack=read_pack(rest, book())))
+        except FaultyPack as pack:
+            raise Conflict(f"That would leave other entries broken:\n{pack.message}") from pack
+
+
+class SwitchEntry(EntryName, Command):
+    """Switch an entry off, so that it cannot be chosen, or on again. Existing sheets keep it."""
+
+    on: bool
+    """Whether it can be chosen."""
+
+    def apply(self, table: Table) -> Homebrew:
+        homebrew = Homebrew.at(table)
+        among = entries(homebrew.whole(), self.section)
+        entry = EntryName.of(self, name=look_up(self.name, among, f"among the {self.section}").name)
+        off = [other for other in homebrew.switched_off if other != entry]
+        return table.put(homebrew.but(switched_off=off if self.on else [*off, entry]))

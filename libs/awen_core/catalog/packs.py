@@ -1,0 +1,170 @@
+"""Packs of homebrew entries: reading one, finding its faults and laying it over a catalog."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from enum import auto
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+from awen_core.catalog.catalog import Catalog, index, look_up
+from awen_core.catalog.entries import (
+    Affinity,
+    Boon,
+    Culture,
+    Entry,
+    Kith,
+    Praxis,
+    Vocation,
+    VocationCategory,
+)
+from awen_core.faults import fault
+from awen_core.names import fold, unknown
+from awen_core.refusals import InvalidInput
+from awen_core.values import Value, Word
+
+MAX_ENTRIES = 500
+
+
+class Section(Word):
+    """A part of the catalog that a campaign can add to."""
+
+    KITHS = auto()
+    CULTURES = auto()
+    AFFINITIES = auto()
+    PRAXES = auto()
+    BOONS = auto()
+    VOCATION_CATEGORIES = auto()
+    VOCATIONS = auto()
+
+
+TRAIT_SECTIONS = (Section.KITHS, Section.CULTURES, Section.PRAXES, Section.VOCATIONS)
+
+# The field in which each section's entries name an entry of another section.
+REFERENCES = {
+    Section.KITHS: ("boon", Section.BOONS),
+    Section.CULTURES: ("kith", Section.KITHS),
+    Section.AFFINITIES: ("boon", Section.BOONS),
+    Section.PRAXES: ("affinity", Section.AFFINITIES),
+    Section.VOCATIONS: ("category", Section.VOCATION_CATEGORIES),
+}
+
+
+class Pack(Value):
+    """Entries in the catalog's format. One with the name of an existing entry replaces it."""
+
+    kiths: tuple[Kith, ...] = Field((), max_length=MAX_ENTRIES)
+    """Peoples."""
+    cultures: tuple[Culture, ...] = Field((), max_length=MAX_ENTRIES)
+    """Ways of life."""
+    affinities: tuple[Affinity, ...] = Field((), max_length=MAX_ENTRIES)
+    """Kinds of power."""
+    praxes: tuple[Praxis, ...] = Field((), max_length=MAX_ENTRIES)
+    """Traditions of power."""
+    boons: tuple[Boon, ...] = Field((), max_length=MAX_ENTRIES)
+    """Special abilities."""
+    vocation_categories: tuple[VocationCategory, ...] = Field((), max_length=MAX_ENTRIES)
+    """Groups of vocations."""
+    vocations: tuple[Vocation, ...] = Field((), max_length=MAX_ENTRIES)
+    """Lines of work."""
+
+
+class FaultyPack(InvalidInput):
+    """Each fault names its entry and field."""
+
+    def __init__(self, faults: Sequence[str]) -> None:
+        more = f"\nThere are {len(faults) - 20} more." if len(faults) > 20 else ""
+        super().__init__("\n".join(faults[:20]) + more)
+        self.faults = tuple(faults)
+
+
+def entries(holder: Pack | Catalog, section: Section) -> tuple[Entry, ...]:
+    found: tuple[Entry, ...] = getattr(holder, section)
+    return found
+
+
+def overlaid(base: Pack | Catalog, pack: Pack) -> dict[str, list[Entry]]:
+    """Each section of `base`, with the pack's entries replacing or following its own."""
+    return {
+        section: list(
+            {fold(e.name): e for e in entries(base, section) + entries(pack, section)}.values()
+        )
+        for section in Section
+    }
+
+
+def read_pack(document: object, base: Catalog) -> Pack:
+    """A checked pack, with every reference spelt as the entry that it names."""
+    try:
+        pack = Pack.model_validate(document)
+    except ValidationError as error:
+        raise FaultyPack([_malformed(document, e) for e in _root_causes(error)]) from error
+    references = _References(base.but(**overlaid(base, pack)))
+    spelt = {s: [references.spell(s, entry) for entry in entries(pack, s)] for s in Section}
+    if faults := [*_clashes(pack, base), *references.faults]:
+        raise FaultyPack(faults)
+    return Pack.model_validate(spelt)
+
+
+def _root_causes(error: ValidationError) -> list[Mapping[str, Any]]:
+    """A list with a bad item is also reported as too short, which would only mislead."""
+    errors = error.errors()
+    parents = {e["loc"][:depth] for e in errors for depth in range(len(e["loc"]))}
+    return [e for e in errors if e["loc"] not in parents]
+
+
+def _malformed(document: Any, error: Mapping[str, Any]) -> str:
+    match error["loc"]:
+        case (section,) if error["type"] == "extra_forbidden":
+            return unknown(section, Section, "a section of a pack").message
+        case (section, int(position), *field):
+            entry = document[section][position]
+            name = entry.get("name") if isinstance(entry, dict) else None
+            label = f'"{name}"' if name and isinstance(name, str) else f"entry {position + 1}"
+            return f"{section}, {label}, {fault({**error, 'loc': field})}"
+    return fault(error)
+
+
+def _clashes(pack: Pack, base: Catalog) -> Iterator[str]:
+    """Traits of every kind share one set of names, and each other section has its own."""
+    for rivals in (TRAIT_SECTIONS, *((s,) for s in Section if s not in TRAIT_SECTIONS)):
+        taken: dict[str, str] = {}
+        for section in rivals:
+            replaced = {fold(entry.name) for entry in entries(pack, section)}
+            kept = [entry for entry in entries(base, section) if fold(entry.name) not in replaced]
+            taken |= {key: f'"{e.name}" in {section}' for key, e in index(kept).items()}
+        for section in rivals:
+            for entry in entries(pack, section):
+                for key in index([entry]):
+                    if key in taken:
+                        field = "name" if key == fold(entry.name) else "aliases"
+                        yield f'{section}, "{entry.name}", {field}: already means {taken[key]}.'
+                    taken[key] = f'"{entry.name}" in {section}'
+
+
+class _References:
+    """Looks up the names that entries mention, and notes those that lead nowhere."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.faults: list[str] = []
+
+    def spell(self, section: Section, entry: Entry) -> Entry:
+        def spelt(field: str, name: str, among: Sequence[Entry], what: str) -> str:
+            try:
+                return look_up(name, among, f"among the {what}").name
+            except InvalidInput as refusal:
+                self.faults.append(f'{section}, "{entry.name}", {field}: {refusal.message}')
+                return name
+
+        if section in REFERENCES:
+            field, target = REFERENCES[section]
+            name = spelt(field, getattr(entry, field), entries(self.catalog, target), target)
+            return entry.but(**{field: name})
+        if isinstance(entry, Boon):
+            trigger, catalog = entry.trigger, self.catalog
+            traits = [spelt("trigger.traits", t, catalog.traits, "traits") for t in trigger.traits]
+            affinity = trigger.affinity and spelt(
+                "trigger.affinity", trigger.affinity, catalog.affinities, "affinities"
+            )
+            return entry.but(trigger=trigger.but(traits=traits, affinity=affinity))
+        return entry

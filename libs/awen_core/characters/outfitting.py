@@ -1,0 +1,77 @@
+"""Buying, granting and losing wealth and gear (section 5)."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from awen_core.campaign.commands import AT_THE_TABLE, Command
+from awen_core.campaign.table import Table
+from awen_core.campaign.viewers import Role
+from awen_core.catalog.catalog import book
+from awen_core.characters.character import Character, played
+from awen_core.characters.gear import Gear, GearSpec
+from awen_core.refusals import AgainstTheRules
+from awen_core.values import Id, Name
+
+
+def paying(character: Character, cost: int, what: str) -> Character:
+    if cost > character.wealth:
+        raise AgainstTheRules(
+            f"{what} costs {cost} wealth, and {character.name} has {character.wealth}."
+        )
+    return character.but(wealth=character.wealth - cost)
+
+
+def equipped(table: Table, character: Character, spec: GearSpec) -> Character:
+    return character.but(gear=(*character.gear, Gear.of(spec, id=table.new_id())))
+
+
+class BuyGear(GearSpec, Command):
+    """Buy an effect at the chart's price, and give it a name."""
+
+    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+
+    character: Id
+    """The buyer."""
+
+    def apply(self, table: Table) -> Character:
+        price = book().price(self.effect, self.durability, self.rating)
+        buyer = paying(played(table, self.character), price, self.name)
+        return table.put(equipped(table, buyer, self))
+
+
+class GrantGear(GearSpec, Command):
+    """Give a character gear or an assistant for nothing."""
+
+    character: Id
+    """Who gets it."""
+
+    def apply(self, table: Table) -> Character:
+        return table.put(equipped(table, table.get(Character, self.character), self))
+
+
+class RemoveGear(Command):
+    """Take a piece of gear off a sheet: it is lost, slain or thrown away."""
+
+    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+
+    character: Id
+    """Who has it."""
+    gear: Name
+    """Its id or its name."""
+
+    def apply(self, table: Table) -> Character:
+        owner = played(table, self.character)
+        return table.put(owner.without(owner.item(self.gear)))
+
+
+class AdjustWealth(Command):
+    """Grant wealth or take it away."""
+
+    character: Id
+    """Whose wealth."""
+    by: int = Field(ge=-1_000_000_000, le=1_000_000_000)
+    """How much to add. A negative amount takes."""
+
+    def apply(self, table: Table) -> Character:
+        return table.put(paying(table.get(Character, self.character), -self.by, "That"))

@@ -1,0 +1,32 @@
+"""Turning a complete draft into a character."""
+
+from typing import ClassVar
+
+from awen_core.campaign.commands import AT_THE_TABLE, Command
+from awen_core.campaign.table import Table
+from awen_core.campaign.viewers import Role
+from awen_core.catalog.homebrew import catalog_of
+from awen_core.characters.character import Character
+from awen_core.creation.drafts import drafted
+from awen_core.creation.guidance import blockers
+from awen_core.creation.sheets import with_traits
+from awen_core.refusals import AgainstTheRules
+from awen_core.values import Id
+
+
+class FinishDraft(Command):
+    """Make the draft a character with the same id, 50 wealth and any injuries its boons bring."""
+
+    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+
+    draft: Id
+    """The draft."""
+
+    def apply(self, table: Table) -> Character:
+        draft = drafted(table, self.draft)
+        if left := blockers(table, draft):
+            prompts = " ".join(task.prompt for task in left)
+            raise AgainstTheRules(f"This draft is not ready. {prompts}", left[0].options)
+        table.remove(draft)
+        character = Character.of(draft, ordinal=0)
+        return table.put(with_traits(character, draft.traits, catalog_of(table)))

@@ -1,0 +1,42 @@
+"""The party: every draft and every finished sheet that is out in the open."""
+
+from awen_core.campaign.table import Table
+from awen_core.characters.character import Character, played
+from awen_core.characters.traits import TraitKind, first_of
+from awen_core.creation.drafts import Draft, drafted
+from awen_core.creation.sheets import affinities_of
+
+Member = Draft | Character
+
+
+def party(table: Table) -> list[Member]:
+    """Hidden characters are left out for everyone, so that no rule can give one away."""
+    finished = [c for c in table.all(Character) if c.traits and not c.hidden]
+    return [*finished, *table.all(Draft)]
+
+
+def seen_member(table: Table, id: str | None) -> Member | None:
+    return table.seen(Character, id) or table.seen(Draft, id)
+
+
+def member(table: Table, id: str) -> Member:
+    """A character, finished or not."""
+    return table.seen(Draft, id) or table.get(Character, id)
+
+
+def played_member(table: Table, id: str) -> Member:
+    return drafted(table, id) if table.seen(Draft, id) else played(table, id)
+
+
+def affinities_held(holder: Member) -> list[str]:
+    return list(holder.affinities) if isinstance(holder, Draft) else affinities_of(holder.traits)
+
+
+def kiths_in_play(table: Table, apart_from: str | None = None) -> list[str]:
+    """Only the kiths that players have chosen matter to the game (section 2)."""
+    kiths = (first_of(TraitKind.KITH, m.traits) for m in party(table) if m.id != apart_from)
+    return [kith for kith in dict.fromkeys(kiths) if kith]
+
+
+def affinities_in_play(table: Table) -> list[str]:
+    return list(dict.fromkeys(name for m in party(table) for name in affinities_held(m)))

@@ -1,0 +1,129 @@
+"""The questions that place a character's traits in the world, and their answers."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from pydantic import Field
+
+from awen_core.campaign.commands import AT_THE_TABLE, Command
+from awen_core.campaign.entities import Entity, Identified
+from awen_core.campaign.table import Table
+from awen_core.campaign.viewers import Role
+from awen_core.catalog.catalog import Catalog, find
+from awen_core.catalog.entries import Question
+from awen_core.catalog.homebrew import catalog_of
+from awen_core.characters.traits import Trait, TraitKind
+from awen_core.creation.party import Member, played_member, seen_member
+from awen_core.creation.ties import Tie, TieSpec, tie_up
+from awen_core.names import pick
+from awen_core.refusals import InvalidInput
+from awen_core.values import Id, Name, Text, Value
+
+
+class OpenQuestion(Question):
+    """A question about one of a character's traits."""
+
+    trait: Name
+    """The trait that it is about."""
+
+
+class Answer(OpenQuestion):
+    """A question, and what the player said."""
+
+    answer: Text
+    """The answer."""
+
+
+class StoryFields(Value):
+    answers: tuple[Answer, ...] = Field((), max_length=500)
+    """The questions answered so far."""
+
+
+class StoryView(StoryFields, Identified):
+    """What has been told of a character's past. It has the character's id."""
+
+
+class Story(StoryFields, Entity):
+    """Kept apart from the sheet, which is read and changed far more often."""
+
+    kind: ClassVar[str] = "story"
+
+    def seen_by(self, table: Table) -> bool:
+        return seen_member(table, self.id) is not None
+
+    def view(self, table: Table) -> StoryView:
+        owner = seen_member(table, self.id)
+        held = [trait.name for trait in owner.traits] if owner else []
+        return StoryView.of(self, answers=[a for a in self.answers if a.trait in held])
+
+
+def story_of(table: Table, id: Id) -> Story:
+    return table.find(Story, id) or Story(id=id)
+
+
+def questions_about(trait: Trait, catalog: Catalog) -> Iterator[Question]:
+    """The general questions, then those of the affinity or category, then the trait's own."""
+    if trait.affinity:
+        yield from catalog.praxis_questions
+        if affinity := find(trait.affinity, catalog.affinities):
+            yield from affinity.questions
+    elif trait.kind is TraitKind.VOCATION:
+        yield from catalog.vocation_questions
+        name = trait.name.removesuffix(f" ({trait.toward})")
+        if vocation := find(name, catalog.vocations):
+            if category := find(vocation.category, catalog.vocation_categories):
+                yield from category.questions
+            yield from vocation.questions
+
+
+def open_questions(table: Table, owner: Member) -> list[OpenQuestion]:
+    catalog = catalog_of(table)
+    answered = {(answer.trait, answer.key) for answer in story_of(table, owner.id).answers}
+    return [
+        OpenQuestion.of(question, trait=trait.name)
+        for trait in owner.traits
+        for question in questions_about(trait, catalog)
+        if (trait.name, question.key) not in answered
+    ]
+
+
+class AnswerQuestion(Command):
+    """Answer a question about a trait. Answering again replaces the answer and its ties."""
+
+    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+
+    character: Id
+    """The character or draft."""
+    trait: Name
+    """The trait that the question is about."""
+    key: Name
+    """The question's key."""
+    text: Text = ""
+    """For a question that the table has made up: its wording. Any key will then do."""
+    answer: Text
+    """The answer."""
+    ties: tuple[TieSpec, ...] = Field((), max_length=20)
+    """The groups, people and places that the answer brings out."""
+
+    def apply(self, table: Table) -> Story:
+        owner = played_member(table, self.character)
+        if not self.answer.strip():
+            raise InvalidInput("The answer is empty.")
+        trait, story = owner.trait(self.trait), story_of(table, owner.id)
+        name, question = trait.name, self._question(table, trait, story)
+        for tie in table.visible(Tie):
+            if (tie.character, tie.trait, tie.question) == (owner.id, name, question.key):
+                table.remove(tie)
+        for spec in self.ties:
+            noted = spec.but(note=spec.note or self.answer)
+            tie_up(table, owner, noted, question.brings_out, trait=name, question=question.key)
+        answers = {(answer.trait, answer.key): answer for answer in story.answers}
+        answers[name, question.key] = Answer.of(question, trait=name, answer=self.answer)
+        return table.put(story.but(answers=tuple(answers.values())))
+
+    def _question(self, table: Table, trait: Trait, story: Story) -> Question:
+        if self.text:
+            return Question.of(self)
+        earlier = [answer for answer in story.answers if answer.trait == trait.name]
+        known = {q.key: q for q in (*earlier, *questions_about(trait, catalog_of(table)))}
+        return pick(self.key, known, f"the key of a question about {trait.name}")

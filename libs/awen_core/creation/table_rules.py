@@ -1,0 +1,39 @@
+"""The rules of creation that depend on the rest of the table, which the Guide may waive."""
+
+from enum import auto
+from typing import ClassVar
+
+from awen_core.campaign.entities import Identified, Singleton
+from awen_core.campaign.table import Table
+from awen_core.values import Value, Word
+
+
+class TableRule(Word):
+    """A rule of creation that looks beyond one sheet."""
+
+    KITHS_IN_PLAY = auto()
+    AFFINITIES_IN_PLAY = auto()
+    CULTURES_PLACED = auto()
+    REGIONS_OCCUPIED = auto()
+    SHARED_EXPERIENCE = auto()
+    STARTING_SITE = auto()
+
+
+class WaiversFields(Value):
+    rules: tuple[TableRule, ...] = ()
+    """The rules that are not enforced."""
+
+
+class WaiversView(WaiversFields, Identified):
+    """The rules of creation that the Guide has waived for the whole table."""
+
+
+class Waivers(WaiversFields, Singleton):
+    kind: ClassVar[str] = "waivers"
+
+    def view(self, table: Table) -> WaiversView:
+        return WaiversView.of(self)
+
+
+def in_force(table: Table, rule: TableRule, also_waived: tuple[TableRule, ...] = ()) -> bool:
+    return rule not in Waivers.at(table).rules + also_waived

@@ -1,0 +1,141 @@
+"""Ties from a character to other characters, groups, factions and places."""
+
+from typing import ClassVar
+
+from awen_core.campaign.commands import AT_THE_TABLE, Command
+from awen_core.campaign.entities import Entity, Identified, Removed
+from awen_core.campaign.factions import Faction
+from awen_core.campaign.regions import Place, checked_place, seen_place
+from awen_core.campaign.table import Table
+from awen_core.campaign.viewers import Role
+from awen_core.catalog.relations import Relation
+from awen_core.characters.character import Character
+from awen_core.creation.groups import Group, GroupSpec, group_for
+from awen_core.creation.party import Member, member, played_member, seen_member
+from awen_core.refusals import InvalidInput
+from awen_core.values import Id, Name, Text, Value
+
+
+class TieEnd(Value):
+    other_character: Id | None = None
+    """Another character or draft."""
+    faction: Id | None = None
+    """A faction."""
+    place: Place | None = None
+    """Where it happened, or by itself the place that the tie is to."""
+    note: Text = ""
+    """What lies between them."""
+
+
+class TieSpec(TieEnd):
+    """A tie to make: to a group, another character or a faction, or else just to a place."""
+
+    group: GroupSpec | None = None
+    """A group or person, made if the name is new."""
+    relation: Relation | None = None
+    """What they are to the character. An answer's question usually supplies this."""
+
+
+class TieFields(TieEnd):
+    character: Id
+    """The character or draft whose tie it is."""
+    relation: Relation
+    """What the other end is to them."""
+    group: Id | None = None
+    """A group or person."""
+    trait: Name | None = None
+    """The trait that it came with."""
+    question: Name | None = None
+    """The key of the question that brought it out."""
+    hidden: bool = False
+    """Whether only the Guide knows of it."""
+
+
+class TieView(TieFields, Identified):
+    """Something in a character's past that links them to someone or somewhere."""
+
+
+class Tie(TieFields, Entity):
+    kind: ClassVar[str] = "tie"
+    limit: ClassVar[int] = 20_000
+
+    def seen_by(self, table: Table) -> bool:
+        """A tie is only there while both its ends are, and the trait that it came with."""
+        owner = seen_member(table, self.character)
+        if owner is None or (self.hidden and not table.viewer.is_guide):
+            return False
+        if self.trait and self.trait not in [trait.name for trait in owner.traits]:
+            return False
+        if self.group or self.faction or self.other_character:
+            end = table.seen(Group, self.group) or table.seen(Faction, self.faction)
+            return bool(end or seen_member(table, self.other_character))
+        return seen_place(table, self.place) is not None
+
+    def view(self, table: Table) -> TieView:
+        return TieView.of(self, place=seen_place(table, self.place))
+
+
+def tie_up(
+    table: Table, owner: Member, spec: TieSpec, usual: Relation | None, **more: object
+) -> Tie:
+    """Store a tie. `usual` is the relation to take where the spec gives none."""
+    ends = [end for end in (spec.group, spec.other_character, spec.faction) if end]
+    if len(ends) > 1 or not (ends or spec.place):
+        raise InvalidInput("A tie is to one group, character or faction, or else to a place.")
+    if spec.other_character and member(table, spec.other_character).id == owner.id:
+        raise InvalidInput("A character cannot be tied to themselves.")
+    if spec.faction:
+        table.get(Faction, spec.faction)
+    checked_place(table, spec.place)
+    secret = bool(more.get("hidden")) or (isinstance(owner, Character) and owner.hidden)
+    group = spec.group and group_for(table, spec.group, hidden=secret).id
+    if not ends:
+        usual = Relation.PLACE
+    elif usual in (None, Relation.PLACE):
+        usual = Relation.ACQUAINTANCE
+    fields = {"character": owner.id, "group": group, "relation": spec.relation or usual}
+    return table.put(Tie.of(spec, id=table.new_id(), **fields, **more))
+
+
+class CreateTie(TieSpec, Command):
+    """Tie a character or draft to someone or somewhere, apart from any question."""
+
+    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+
+    character: Id
+    """The character or draft."""
+    trait: Name | None = None
+    """The trait that it comes with."""
+    hidden: bool = False
+    """For the Guide: keep it from the table."""
+
+    def apply(self, table: Table) -> Tie:
+        owner = played_member(table, self.character)
+        if self.hidden:
+            table.require_guide("hide a tie")
+        trait = self.trait and owner.trait(self.trait).name
+        return tie_up(table, owner, self, None, trait=trait, hidden=self.hidden)
+
+
+class RevealTie(Command):
+    """Let the table see a hidden tie, as soon as it can see both ends."""
+
+    id: Id
+    """The tie."""
+
+    def apply(self, table: Table) -> Tie:
+        return table.put(table.get(Tie, self.id).but(hidden=False))
+
+
+class DeleteTie(Command):
+    """Delete one of a character's ties."""
+
+    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+
+    id: Id
+    """The tie."""
+
+    def apply(self, table: Table) -> Removed:
+        tie = table.get(Tie, self.id)
+        played_member(table, tie.character)
+        return table.remove(tie)

@@ -1,0 +1,45 @@
+"""The examples in the README and the docs work as printed."""
+
+import doctest
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.support.clients import ADMIN_KEY
+from tests.support.manual import Reader
+from tests.support.processes import AWEN, Server, run
+
+PAGES = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
+
+
+def pages_with(pattern):
+    having = [page for page in PAGES if re.search(pattern, page.read_text(encoding="utf-8"))]
+    return pytest.mark.parametrize("page", having, ids=str)
+
+
+@pages_with(r"```graphql|```sh\n(curl|awen)")
+def test_the_requests_and_commands_work(page, tmp_path):
+    sample = json.loads(run(AWEN, "demo", "--data-dir", tmp_path).stdout)
+    heidrun, jif, zarrin = sample["characters"]
+    known = {"heidrun": heidrun, "jif": jif, "zarrin": zarrin, "CHARACTER": heidrun}
+    known |= {"CAMPAIGN": sample["campaign"], "ADMIN_KEY": ADMIN_KEY}
+    known |= {"TOKEN": sample["tokens"]["player"], "GUIDE": sample["tokens"]["guide"]}
+    (tmp_path / "examples").symlink_to(Path("examples").resolve())
+    with Server(tmp_path) as server:
+        senders = sample["tokens"] | {"admin": ADMIN_KEY}
+        assert Reader(server.anyone, senders, known, tmp_path).follow(page) > 0
+
+
+@pages_with("```pycon")
+def test_the_python_examples_work(page):
+    blocks = re.findall(r"```pycon\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, page.name, None, 0)
+    assert doctest.DocTestRunner().run(examples).failed == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=str)
+def test_every_link_leads_to_a_file(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
