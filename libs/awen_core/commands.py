@@ -1,9 +1,9 @@
 """Every command that a client can send. Each becomes a mutation of the same name."""
 
-from awen_core.campaign import campaigns, factions, players, regions
+from awen_core.campaign import campaigns, factions, players, regions, undo
 from awen_core.campaign.commands import Command
 from awen_core.catalog import homebrew
-from awen_core.characters import outfitting
+from awen_core.characters import familiars, outfitting
 from awen_core.creation import (
     affinities,
     characters,
@@ -19,7 +19,10 @@ from awen_core.creation import (
     vocations,
     world_map,
 )
-from awen_core.exchange import exchanges
+from awen_core.exchange import assisting, moves, one_step, opening
+from awen_core.injuries import curses, tending
+from awen_core.projects import projects, rune_duels, starting
+from awen_core.scenes import conditions, passing_time, scene
 
 ANY_GAME: tuple[type[Command], ...] = (
     campaigns.UpdateCampaign,
@@ -33,6 +36,7 @@ ANY_GAME: tuple[type[Command], ...] = (
     factions.CreateFaction,
     factions.UpdateFaction,
     factions.DeleteFaction,
+    undo.Undo,
 )
 
 CREATION: tuple[type[Command], ...] = (
@@ -80,6 +84,44 @@ CREATION: tuple[type[Command], ...] = (
     homebrew.SwitchEntry,
 )
 
-PLAY: tuple[type[Command], ...] = (exchanges.RollExchange,)
+PLAY: tuple[type[Command], ...] = (
+    one_step.RollExchange,
+    opening.DeclareExchange,
+    opening.RespondToExchange,
+    opening.TriggerSeries,
+    opening.TriggerOathbreaking,
+    moves.CallTraits,
+    moves.StrikeCall,
+    moves.UseGear,
+    moves.TakeHelp,
+    moves.GiveHelp,
+    moves.ReadyHand,
+    moves.RollDice,
+    moves.Allocate,
+    moves.CancelExchange,
+    moves.RevealExchange,
+    assisting.Assist,
+    outfitting.HandOverGear,
+    familiars.SetForm,
+    curses.RecallFamiliar,
+    tending.PrepareInjury,
+    tending.ReleaseBinding,
+    tending.SetInjuries,
+    tending.PutOutOfPlay,
+    tending.BringBack,
+    tending.ClearTimers,
+    conditions.SetCondition,
+    conditions.RemoveCondition,
+    starting.StartProject,
+    starting.StartGearProject,
+    starting.StartConditionProject,
+    starting.StartSigil,
+    projects.UpdateProject,
+    projects.DeleteProject,
+    rune_duels.StartRuneDuel,
+    rune_duels.DeleteRuneDuel,
+    scene.SetScene,
+    passing_time.EndTime,
+)
 
 COMMANDS = (*ANY_GAME, *CREATION, *PLAY)

@@ -64,9 +64,9 @@ def test_the_log_records_who_did_what_with_each_entity_before_and_after(guide, d
         entries = connection.execute(select(log).order_by(log.c.revision)).all()
         change = connection.execute(select(changes).where(changes.c.revision == 3)).one()
     assert [(entry.revision, entry.author, entry.command) for entry in entries] == [
-        (1, "Admin", "StartCampaign"),
-        (2, "Guide", "CreateFaction"),
-        (3, "Guide", "UpdateFaction"),
+        (1, "Admin", "startCampaign"),
+        (2, "Guide", "createFaction"),
+        (3, "Guide", "updateFaction"),
     ]
     assert "The Watch" in change.before
     assert "The Guard" in change.after

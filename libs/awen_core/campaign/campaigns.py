@@ -3,7 +3,7 @@
 from enum import StrEnum, auto
 from typing import ClassVar
 
-from awen_core.campaign.commands import Command
+from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.regions import Place, checked_place, seen_place
 from awen_core.campaign.table import Table
@@ -50,6 +50,8 @@ def campaign_of(table: Table) -> Campaign:
 
 class StartCampaign(CampaignFields, Command):
     """Start a campaign."""
+
+    undoing: ClassVar[Undoing] = Undoing.IS_PASSED_OVER
 
     def apply(self, table: Table) -> Campaign:
         return table.put(Campaign.of(self, id=table.state.id))

@@ -1,6 +1,7 @@
 """Commands: the one way in which a campaign changes."""
 
 from abc import abstractmethod
+from enum import Enum, auto
 from typing import ClassVar
 
 from pydantic import ValidationError
@@ -15,14 +16,28 @@ from awen_core.values import Value
 AT_THE_TABLE = frozenset({Role.GUIDE, Role.PLAYER})
 
 
+class Undoing(Enum):
+    """How a command stands to `Undo`."""
+
+    CAN_BE_UNDONE = auto()
+    IS_PASSED_OVER = auto()
+    REVERSES = auto()
+
+
 class Command(Value):
     """A request to change a campaign. It is the Guide's alone unless `roles` says otherwise."""
 
     roles: ClassVar[frozenset[Role]] = frozenset({Role.GUIDE})
+    undoing: ClassVar[Undoing] = Undoing.CAN_BE_UNDONE
 
     @abstractmethod
     def apply(self, table: Table) -> Viewable:
         """Make the change, or raise a `Refusal`. Returns the thing that the caller asked about."""
+
+    @classmethod
+    def mutation(cls) -> str:
+        """The name by which clients and the log know it."""
+        return cls.__name__[0].lower() + cls.__name__[1:]
 
     def edits(self, *but: str) -> dict[str, object]:
         """The fields that were given a value, other than `id` and those named."""

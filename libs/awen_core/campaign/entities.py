@@ -1,7 +1,7 @@
 """What a campaign stores, and the views through which it is seen."""
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from awen_core.campaign.viewers import Viewer
 from awen_core.values import Id, Text, Value
@@ -30,15 +30,25 @@ class Identified(Value):
 class Entity(Identified, Viewable):
     """One stored thing. `kind` names it in storage and in messages; `limit` caps their number."""
 
+    kinds: ClassVar[dict[str, type["Entity"]]] = {}
     kind: ClassVar[str]
     limit: ClassVar[int | None] = None
 
     ordinal: int = 0
     """Its place in the order of creation."""
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "kind" in vars(cls):
+            Entity.kinds[cls.kind] = cls
+
     def seen_by(self, table: "Table") -> bool:
         """Whether the table's viewer may know that this exists."""
         return True
+
+    def undone(self, before: Self | None) -> Self | None:
+        """What this becomes when the change from `before` is taken back."""
+        return before
 
 
 class Singleton(Entity):

@@ -5,9 +5,9 @@ from itertools import count
 from typing import Any, TypeVar, cast
 
 from awen_core.campaign.campaigns import StartCampaign
-from awen_core.campaign.commands import Command, perform
+from awen_core.campaign.commands import Command, Undoing, perform
 from awen_core.campaign.entities import Entity
-from awen_core.campaign.table import Table
+from awen_core.campaign.table import Action, Table
 from awen_core.campaign.viewers import GUIDE, Viewer
 from awen_core.dice import Dice
 from awen_core.values import Identifier
@@ -23,6 +23,7 @@ class Game:
         self.revision = 0
         self.dice = dice
         self.entities: dict[type[Entity], dict[str, Entity]] = defaultdict(dict)
+        self._actions: list[Action] = []
         self._serials = count(1)
         self.run(campaign)
 
@@ -30,13 +31,18 @@ class Game:
         """Apply a command whole or not at all, and return its outcome."""
         table = self.table(viewer)
         outcome = perform(command, table)
-        for change in table.changes():
+        changes = table.changes()
+        for change in changes:
             of_its_kind = self.entities[type(change.entity)]
             if change.after:
                 of_its_kind[change.after.id] = change.after
             else:
                 del of_its_kind[change.entity.id]
         self.revision += 1
+        if command.undoing is Undoing.REVERSES:
+            self._actions.pop()
+        elif command.undoing is Undoing.CAN_BE_UNDONE and changes:
+            self._actions.append(Action(self.revision, command.mutation(), changes))
         return outcome
 
     def table(self, viewer: Viewer = GUIDE) -> Table:
@@ -50,3 +56,6 @@ class Game:
 
     def count(self, kind: type[Entity]) -> int:
         return len(self.entities[kind])
+
+    def last_action(self) -> Action | None:
+        return self._actions[-1] if self._actions else None

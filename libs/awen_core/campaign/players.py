@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from awen_core.campaign.commands import Command
+from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.table import Table
 from awen_core.refusals import Forbidden
@@ -37,12 +37,16 @@ def seat_for(table: Table, player: Id | None) -> Id | None:
 class AddPlayer(PlayerFields, Command):
     """Give someone a seat at the table."""
 
+    undoing: ClassVar[Undoing] = Undoing.IS_PASSED_OVER
+
     def apply(self, table: Table) -> Player:
         return table.put(Player.of(self, id=table.new_id()))
 
 
 class RemovePlayer(Command):
     """Take a seat away. Its tokens stop working, and its characters pass to the Guide."""
+
+    undoing: ClassVar[Undoing] = Undoing.IS_PASSED_OVER
 
     id: Id
     """The player."""

@@ -15,6 +15,27 @@ E = TypeVar("E", bound=Entity)
 _ORDINALS_PER_REVISION = 100_000
 
 
+@dataclass(frozen=True)
+class Change:
+    """One entity before and after a command. `None` stands for not existing."""
+
+    before: Entity | None
+    after: Entity | None
+
+    @property
+    def entity(self) -> Entity:
+        return cast(Entity, self.after or self.before)
+
+
+@dataclass(frozen=True)
+class Action:
+    """What one command did."""
+
+    revision: int
+    command: str
+    changes: Sequence[Change]
+
+
 class State(Protocol):
     """A campaign as it stands. Only what is asked for gets read."""
 
@@ -30,17 +51,8 @@ class State(Protocol):
 
     def count(self, kind: type[Entity]) -> int: ...
 
-
-@dataclass(frozen=True)
-class Change:
-    """One entity before and after a command. `None` stands for not existing."""
-
-    before: Entity | None
-    after: Entity | None
-
-    @property
-    def entity(self) -> Entity:
-        return cast(Entity, self.after or self.before)
+    def last_action(self) -> Action | None:
+        """The latest action that can be undone and has not been."""
 
 
 class Table:

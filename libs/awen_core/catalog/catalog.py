@@ -92,7 +92,11 @@ class Catalog(Value):
         return (*self.kiths, *self.cultures, *self.praxes, *self.vocations)
 
     def price(self, effect: GearEffect, durability: Durability, rating: int) -> int:
-        """Wealth to buy this gear, which is also the successes to build it."""
+        """Wealth to buy this gear, which is also the successes to build it.
+
+        A flask is priced as a place die (ruling 27).
+        """
+        effect = GearEffect.PLACE_DIE if effect is GearEffect.TRAIT else effect
         rows = {(row.effect, row.durability): row.costs for row in self.gear_prices}
         return rows[effect, durability][rating - 1]
 

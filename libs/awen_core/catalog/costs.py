@@ -13,6 +13,7 @@ class GearEffect(Word):
     PLACE_DIE = auto()
     ASSISTANT = auto()
     BOOST = auto()
+    TRAIT = auto()
 
 
 class Durability(Word):

@@ -4,6 +4,7 @@ from enum import auto
 
 from pydantic import Field
 
+from awen_core.catalog.mechanics import Cause, Mechanics
 from awen_core.catalog.relations import Relation
 from awen_core.catalog.triggers import Trigger
 from awen_core.values import Name, Text, Value, Word
@@ -80,6 +81,8 @@ class Praxis(Entry):
 
     affinity: Name
     """The affinity it needs."""
+    rules: Mechanics = Mechanics()
+    """What the engine enforces about it."""
 
 
 class VocationCategory(Entry):
@@ -138,15 +141,6 @@ class Sphere(Word):
     SOCIAL = auto()
 
 
-class Cause(Word):
-    """A privation that can lie behind an injury."""
-
-    COLD = auto()
-    FATIGUE = auto()
-    HUNGER = auto()
-    THIRST = auto()
-
-
 class InjuryKind(Entry):
     """A family of injuries that the book describes (ruling 17)."""
 
@@ -160,6 +154,8 @@ class InjuryKind(Entry):
     """Whether a series of it fights its bearer."""
     healable: bool = True
     """Whether a healer can remove it."""
+    binds: bool = False
+    """Whether a series of it makes its bearer serve whoever placed it."""
     caller: Trigger = Trigger()
     """What must hold of the side that calls it."""
     bearer: Trigger = Trigger()

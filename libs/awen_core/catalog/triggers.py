@@ -1,4 +1,4 @@
-"""When a boon fires, a trait may be called or an injury counts."""
+"""When a boon fires, or an injury can be called."""
 
 from enum import auto
 
@@ -8,16 +8,20 @@ from awen_core.values import Name, Value, Word
 
 
 class Circumstance(Word):
-    """A fact about one side of an exchange. The table declares some; the rest follow."""
+    """A fact about one side of an exchange. The table declares the first four; the rest follow."""
 
     UNHURRIED = auto()
     RESISTING_AGE = auto()
+    URGED_TO_OBEY = auto()
+    INDIRECT = auto()
+    ASSISTING = auto()
     HEALING_OWN_BODY = auto()
     FACING_WOUNDS = auto()
     FACING_PRIVATION = auto()
     BUILDING_DICE = auto()
-    TEMPTED = auto()
-    URGED_TO_OBEY = auto()
+
+
+DECLARABLE = tuple(Circumstance)[:4]
 
 
 class Trigger(Value):

@@ -7,11 +7,14 @@ from pydantic import Field
 from awen_core.campaign.campaigns import Ruleset
 from awen_core.campaign.entities import Concealable, Entity, Identified
 from awen_core.campaign.table import Table
-from awen_core.catalog.entries import Boon
+from awen_core.catalog.catalog import look_up
+from awen_core.catalog.entries import Boon, BoonEffect
 from awen_core.characters.gear import Gear
 from awen_core.characters.traits import Trait, trait_among
 from awen_core.injuries.families import InjuryFamily
 from awen_core.names import pick
+from awen_core.refusals import AgainstTheRules
+from awen_core.scenes.timers import Timer
 from awen_core.values import Id, Name, Text, Value
 
 STARTING_WEALTH = 50
@@ -41,6 +44,19 @@ class Origins(Value):
     """How they moved from one to another."""
 
 
+class SetAside(Value):
+    """The dice of an assisting roll, waiting to be given away."""
+
+    faces: tuple[int, ...]
+    """Those not yet given, highest first."""
+    allies: tuple[Id, ...]
+    """Whom they are for. Empty means anyone."""
+    boons: tuple[Name, ...]
+    """The boons that fired on the roll."""
+    entered: bool
+    """Whether they are the table's own dice."""
+
+
 class CharacterFields(Value):
     name: Name
     """The character's name."""
@@ -51,7 +67,9 @@ class CharacterFields(Value):
     traits: tuple[Trait, ...] = ()
     """The ten traits, highest rating first."""
     threat: Threat | None = None
-    """For an opponent with no traits: the dice that they roll."""
+    """For an opponent with no traits: the dice that they roll, unless those are hidden."""
+    threat_hidden: bool = False
+    """Whether the threat is kept from the table."""
     origins: Origins = Origins()
     """Their ancestry and career."""
     boons: tuple[GrantedBoon, ...] = ()
@@ -62,6 +80,12 @@ class CharacterFields(Value):
     """Exceptional gear and assistants."""
     injuries: tuple[InjuryFamily, ...] = Field((), max_length=50)
     """What ails them, by family."""
+    out_of_play: Timer | None = None
+    """How long they are out of play."""
+    set_aside: SetAside | None = None
+    """The dice that they have rolled to help others."""
+    forms: tuple[Name, ...] = ()
+    """The praxes whose form they have taken: animal features, or a familiar in a body."""
 
 
 class CharacterView(Concealable, CharacterFields, Identified):
@@ -79,7 +103,28 @@ class Character(Concealable, CharacterFields, Entity):
         return not self.hidden or table.viewer.speaks_for(self.player)
 
     def view(self, table: Table) -> CharacterView:
-        return CharacterView.of(self, guide_notes=self.notes_for(table.viewer))
+        aside = self.set_aside
+        return CharacterView.of(
+            self,
+            guide_notes=self.notes_for(table.viewer),
+            threat=self.threat if self.shows_threat(table) else None,
+            injuries=[_as_seen(family, table) for family in self.injuries],
+            set_aside=aside and aside.but(allies=table.known(Character, aside.allies)),
+        )
+
+    def shows_threat(self, table: Table) -> bool:
+        return not self.threat_hidden or table.viewer.speaks_for(self.player)
+
+    def boon(self, effect: BoonEffect) -> GrantedBoon | None:
+        return next((boon for boon in self.boons if boon.effect is effect), None)
+
+    def family(self, name: str) -> InjuryFamily:
+        return look_up(name, self.injuries, f"among {self.name}'s injuries")
+
+    def bearing(self, family: InjuryFamily) -> "Character":
+        """The sheet with one family of injuries rewritten. An empty family is gone."""
+        families = {old.name: old for old in self.injuries} | {family.name: family}
+        return self.but(injuries=[kept for kept in families.values() if kept.ratings])
 
     def trait(self, name: str) -> Trait:
         return trait_among(name, self.traits, self.name)
@@ -92,6 +137,31 @@ class Character(Concealable, CharacterFields, Entity):
 
     def without(self, item: Gear) -> "Character":
         return self.but(gear=[gear for gear in self.gear if gear.id != item.id])
+
+
+def _as_seen(family: InjuryFamily, table: Table) -> InjuryFamily:
+    binding = family.binding
+    if binding and not table.seen(Character, binding.binder):
+        binding = binding.but(binder=None)
+    lockouts = [lockout for lockout in family.lockouts if table.seen(Character, lockout.healer)]
+    return family.but(binding=binding, lockouts=lockouts)
+
+
+def check_in_play(character: Character) -> None:
+    if character.out_of_play:
+        raise AgainstTheRules(f"{character.name} is out of play {character.out_of_play.words}.")
+
+
+def may_direct(table: Table, character: Character) -> bool:
+    """Whether the viewer may roll for a character: their own, or a creature that theirs binds."""
+    bindings = [f.binding for f in character.injuries if f.binding and character.threat is not None]
+    binders = (table.find(Character, binding.binder) for binding in bindings if binding.holds)
+    return any(c and table.viewer.speaks_for(c.player) for c in (character, *binders))
+
+
+def directed(table: Table, id: str) -> Character:
+    character = table.get(Character, id)
+    return character if may_direct(table, character) else played(table, id)
 
 
 def played(table: Table, id: str) -> Character:

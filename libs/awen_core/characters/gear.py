@@ -1,9 +1,21 @@
-"""Exceptional gear: an effect with a name (section 5, "Buy Effects, Add Descriptions")."""
+"""Exceptional gear: an effect with a name (sections 5 and 7; rulings 15 and 27)."""
 
-from pydantic import Field
+from typing import Self
+
+from pydantic import Field, model_validator
 
 from awen_core.catalog.costs import Durability, GearEffect
+from awen_core.catalog.mechanics import Preparation
 from awen_core.values import Id, Name, Text, Value
+
+# What each preparation must be. A poison may be of any durability.
+_RECIPES = {
+    Preparation.POISON: (GearEffect.BOOST, None),
+    Preparation.COATING: (GearEffect.PLACE_DIE, Durability.DEGRADING),
+    Preparation.SALVE: (GearEffect.PLACE_DIE, Durability.ONE_USE),
+    Preparation.POTION: (GearEffect.PLACE_DIE, Durability.ONE_USE),
+    Preparation.FLASK: (GearEffect.TRAIT, Durability.ONE_USE),
+}
 
 
 class GearSpec(Value):
@@ -16,9 +28,22 @@ class GearSpec(Value):
     durability: Durability
     """What use does to it."""
     rating: int = Field(ge=1, le=5)
-    """The place die's face, the assistant's dice, or the successes added."""
+    """The place die's face, the assistant's dice, the successes added, or the trait's rating."""
+    preparation: Preparation | None = None
+    """For an alchemist's work: what it is, which limits its use."""
     description: Text = ""
     """Anything more to say about it."""
+
+    @model_validator(mode="after")
+    def _follows_its_recipe(self) -> Self:
+        if self.preparation:
+            effect, durability = _RECIPES[self.preparation]
+            if self.effect is not effect or durability not in (None, self.durability):
+                lasting = f" and the durability {durability.name}" if durability else ""
+                raise ValueError(f"a {self.preparation} has the effect {effect.name}{lasting}")
+        elif self.effect is GearEffect.TRAIT:
+            raise ValueError("the only gear that is called as a trait is the preparation FLASK")
+        return self
 
 
 class Gear(GearSpec):
@@ -26,3 +51,13 @@ class Gear(GearSpec):
 
     id: Id
     """Its id."""
+    opened: bool = False
+    """For a coating: whether it has been used, and so is lost when the conflict ends."""
+
+    def used(self) -> "Gear | None":
+        """What is left of it after one use."""
+        if self.durability is Durability.PERMANENT:
+            return self
+        if self.durability is Durability.ONE_USE or self.rating == 1:
+            return None
+        return self.but(rating=self.rating - 1, opened=self.preparation is Preparation.COATING)

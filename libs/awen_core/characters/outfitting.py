@@ -65,6 +65,26 @@ class RemoveGear(Command):
         return table.put(owner.without(owner.item(self.gear)))
 
 
+class HandOverGear(Command):
+    """Move gear from one sheet to another. The Guide does this for a theft."""
+
+    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+
+    character: Id
+    """Who has it."""
+    gear: Name
+    """Its id or its name."""
+    to: Id
+    """Who gets it."""
+
+    def apply(self, table: Table) -> Character:
+        giver = played(table, self.character)
+        item = giver.item(self.gear)
+        table.put(giver.without(item))
+        taker = table.get(Character, self.to)
+        return table.put(taker.but(gear=(*taker.gear, item)))
+
+
 class AdjustWealth(Command):
     """Grant wealth or take it away."""
 

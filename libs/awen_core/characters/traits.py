@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 
 from awen_core.catalog.catalog import Catalog, find, look_up
 from awen_core.catalog.entries import Culture, Kith, Praxis, Vocation
+from awen_core.catalog.mechanics import Mechanics
 from awen_core.names import fold, listed, unknown
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Name, Text, Value
@@ -49,6 +50,8 @@ class Trait(Value):
     """When it can be called."""
     aliases: tuple[Name, ...] = ()
     """Other spellings by which it can be called."""
+    rules: Mechanics = Mechanics()
+    """What the engine enforces about it."""
 
 
 def first_of(kind: TraitKind, traits: Sequence[Trait]) -> str | None:

@@ -69,6 +69,8 @@ class CreateOpponent(Concealable, Command):
     """What they are called."""
     threat: Threat
     """The dice that they roll."""
+    threat_hidden: bool = False
+    """Keep those dice, and the odds against them, from the table."""
     notes: Text = ""
     """Anything else for the sheet."""
 
@@ -91,6 +93,8 @@ class UpdateCharacter(Command):
     """All ten traits. Boons follow from them."""
     threat: Threat | None = None
     """For an opponent with no traits: a new threat."""
+    threat_hidden: bool | None = None
+    """Hide that threat or reveal it."""
     wealth: Wealth | None = None
     """A new amount of wealth."""
     hidden: bool | None = None

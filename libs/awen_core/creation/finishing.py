@@ -28,5 +28,5 @@ class FinishDraft(Command):
             prompts = " ".join(task.prompt for task in left)
             raise AgainstTheRules(f"This draft is not ready. {prompts}", left[0].options)
         table.remove(draft)
-        character = Character.of(draft, ordinal=0)
+        character = Character.of(draft, ordinal=0, traits=())
         return table.put(with_traits(character, draft.traits, catalog_of(table)))

@@ -6,9 +6,10 @@ from pydantic import Field
 
 from awen_core.catalog.catalog import Catalog, find, look_up
 from awen_core.catalog.entries import Affinity, BoonEffect, Kith
+from awen_core.catalog.mechanics import Form
 from awen_core.characters.character import Character, GrantedBoon
 from awen_core.characters.traits import Trait, TraitKind, check_layout, first_of, trait_named
-from awen_core.injuries.families import OATHBOUND_RATINGS, InjuryFamily
+from awen_core.injuries.families import OATHBOUND, OATHBOUND_RATINGS, InjuryFamily
 from awen_core.names import listed, same
 from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.values import Name, Value
@@ -81,7 +82,7 @@ def with_traits(character: Character, traits: Sequence[Trait], catalog: Catalog)
     kith = first_of(TraitKind.KITH, traits)
     boons = boons_of(kith, affinities_of(traits), catalog, character.boons)
     oath = InjuryFamily.of(
-        look_up("Oathbound", catalog.injuries, "an injury"), ratings=OATHBOUND_RATINGS
+        look_up(OATHBOUND, catalog.injuries, "an injury"), ratings=OATHBOUND_RATINGS
     )
     injuries = [family for family in character.injuries if family.name != oath.name]
     if any(boon.effect is BoonEffect.OATH for boon in boons):
@@ -90,6 +91,10 @@ def with_traits(character: Character, traits: Sequence[Trait], catalog: Catalog)
     vocations = [trait.name for trait in traits if trait.kind is TraitKind.VOCATION]
     career = [name for name in character.origins.career if name in vocations] + vocations
     origins = character.origins.but(career=list(dict.fromkeys(career))[:CAREER])
+    # A familiar that can have a body generally does.
+    had = [trait.name for trait in character.traits]
+    embodied = [t.name for t in traits if t.rules.form is Form.EMBODIED and t.name not in had]
+    forms = [t.name for t in traits if t.name in (*character.forms, *embodied)]
     return character.but(
-        traits=by_rating, threat=None, origins=origins, boons=boons, injuries=injuries
+        traits=by_rating, threat=None, origins=origins, boons=boons, injuries=injuries, forms=forms
     )

@@ -1,111 +1,60 @@
-"""A whole exchange in one step, and its record."""
+"""The exchange as a stored thing, and who may act in it."""
 
-from enum import StrEnum, auto
-from typing import ClassVar
+from typing import ClassVar, Self
 
-from pydantic import Field
-
-from awen_core.campaign.commands import AT_THE_TABLE, Command
-from awen_core.campaign.entities import Entity, Identified
+from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Role
-from awen_core.characters.character import played
-from awen_core.exchange.calling import Call, check_order
-from awen_core.exchange.comparison import Verdict, compare, pairs
-from awen_core.refusals import AgainstTheRules
-from awen_core.values import Id, Name, Value
+from awen_core.characters.character import Character, may_direct
+from awen_core.exchange.account import told
+from awen_core.exchange.record import Party, Record, Stage
+from awen_core.exchange.views import ExchangeView
+from awen_core.refusals import TooLarge
+from awen_core.scenes.scene import Scene
+
+MAX_OPEN = 200
 
 
-class Party(StrEnum):
-    """One of the two sides of an exchange."""
-
-    ACTOR = auto()
-    OPPOSITION = auto()
-
-
-class Hand(Value):
-    """What one side brought and rolled."""
-
-    character: Id | None = None
-    """The character, unless the side is a bare threat."""
-    calls: tuple[Call, ...] = ()
-    """What was called, in order."""
-    faces: tuple[int, ...]
-    """Every die compared, highest first."""
-
-
-class Pair(Value):
-    """Two dice compared."""
-
-    actor: int | None
-    """The actor's face, or none once they have run dry."""
-    opposition: int | None
-    """The opposition's face, or none once it has run dry."""
-    verdict: Verdict
-    """What the pair decided."""
-
-
-class ExchangeFields(Value):
-    actor: Hand
-    """The side that acted."""
-    opposition: Hand
-    """The side that responded."""
-    winner: Party
-    """Who won."""
-    successes: int
-    """The winner's successes."""
-    pairs: tuple[Pair, ...]
-    """The comparison, pair by pair."""
-
-
-class ExchangeView(ExchangeFields, Identified):
-    """One roll of two sides against each other."""
-
-
-class Exchange(ExchangeFields, Entity):
+class Exchange(Record, Entity):
     kind: ClassVar[str] = "exchange"
 
-    hidden: bool
+    hidden: bool = False
 
     def seen_by(self, table: Table) -> bool:
-        return table.viewer.is_guide or not self.hidden
+        """An exchange in which the viewer knows of nobody is not there for them at all."""
+        figures = [hand.who for hand in (self.actor, self.opposition) if hand.who]
+        in_sight = not self.hidden and any(figure.seen_by(table) for figure in figures)
+        return table.viewer.is_guide or in_sight
 
     def view(self, table: Table) -> ExchangeView:
-        return ExchangeView.of(self)
+        return told(table, self)
 
-
-class RollExchange(Command):
-    """Play a whole exchange in one step."""
-
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
-
-    character: Id
-    """Who acts."""
-    calls: tuple[Name, ...] = Field(max_length=60)
-    """The traits they call, in order."""
-    threat: int = Field(ge=0, le=60)
-    """The dice that oppose them."""
-
-    def apply(self, table: Table) -> Exchange:
-        character = played(table, self.character)
-        calls = [Call.of(character.trait(name)) for name in self.calls]
-        check_order(calls)
-        if not calls and not self.threat:
-            raise AgainstTheRules("Neither side has a die to roll, so nothing could break the tie.")
-        while True:
-            ours, theirs = table.dice.roll(len(calls)), table.dice.roll(self.threat)
-            if score := compare(ours, theirs):
-                break
-        exchange = Exchange(
-            id=table.new_id(),
-            hidden=character.hidden,
-            actor=Hand(character=character.id, calls=tuple(calls), faces=tuple(sorted(ours)[::-1])),
-            opposition=Hand(faces=tuple(sorted(theirs)[::-1])),
-            winner=Party.ACTOR if score > 0 else Party.OPPOSITION,
-            successes=abs(score),
-            pairs=tuple(
-                Pair(actor=a or None, opposition=b or None, verdict=verdict)
-                for a, b, verdict in pairs(ours, theirs)
-            ),
+    def undone(self, before: Self | None) -> Self | None:
+        """No roll vanishes: undoing one leaves it on record, and closed for good."""
+        rolled_since = self.result and not (before and before.result)
+        return (
+            self.but(stage=Stage.UNDONE) if rolled_since or self.stage is Stage.UNDONE else before
         )
-        return table.put(exchange)
+
+    def is_run_by(self, table: Table, party: Party) -> bool:
+        """Whether the viewer may act for a side. Threats and injuries are the Guide's."""
+        hand = self.hand(party)
+        character = table.find(Character, hand.who.id) if hand.who and not hand.family else None
+        return table.viewer.is_guide or bool(character and may_direct(table, character))
+
+
+def open_exchanges(table: Table) -> list[Exchange]:
+    listed = (table.find(Exchange, id) for id in Scene.at(table).open_exchanges)
+    return [exchange for exchange in listed if exchange and exchange.stage.is_open]
+
+
+def keep(table: Table, exchange: Exchange) -> Exchange:
+    """Store an exchange, and keep the scene's list of open ones true."""
+    was = table.find(Exchange, exchange.id)
+    exchange = table.put(exchange)
+    if exchange.stage.is_open != bool(was and was.stage.is_open):
+        ids = [other.id for other in open_exchanges(table)]
+        if exchange.stage.is_open and len(ids) >= MAX_OPEN:
+            raise TooLarge(f"{MAX_OPEN} exchanges are open already. Finish or cancel some.")
+        ids += [exchange.id] if exchange.stage.is_open else []
+        table.put(Scene.at(table).but(open_exchanges=ids))
+    return exchange

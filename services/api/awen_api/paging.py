@@ -1,12 +1,16 @@
-"""Reading back through a campaign's exchanges, a page at a time."""
+"""Reading back through a long list, a page at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import TypeVar
 
 from awen_api.visit import Visit
-from awen_core.exchange.exchanges import Exchange, ExchangeView
+from awen_core.exchange.exchanges import Exchange
+from awen_core.exchange.views import ExchangeView
 from awen_core.refusals import InvalidInput
 from awen_core.values import Value
+
+T = TypeVar("T")
 
 MAX_PAGE = 200
 _END = 2**63 - 1
@@ -26,24 +30,27 @@ def check_page_size(size: int) -> None:
         raise InvalidInput(f"A page holds 1 to {MAX_PAGE} items, not {size}.")
 
 
-def latest_exchanges(visit: Visit, last: int, before: str | None) -> ExchangePage:
+def newest_first(
+    items: Callable[[int, int], Iterator[tuple[int, T]]], last: int, before: str | None
+) -> tuple[tuple[T, ...], str | None]:
+    """A page, oldest first, and its cursor. `items(start, batch)` counts down from a position."""
     check_page_size(last)
-    start = _END if before is None else _ordinal(before)
-    found = list(islice(_newest_first(visit, start, last + 1), last + 1))
+    found = list(islice(items(_END if before is None else _position(before), last + 1), last + 1))
     page = found[:last][::-1]
-    return ExchangePage(
-        nodes=tuple(exchange.view(visit.table) for exchange in page),
-        cursor=str(page[0].ordinal) if len(found) > last else None,
-    )
+    return tuple(item for _, item in page), str(page[0][0]) if len(found) > last else None
 
 
-def _ordinal(cursor: str) -> int:
+def _position(cursor: str) -> int:
     if not (cursor.isascii() and cursor.isdigit() and len(cursor) < len(str(_END))):
         raise InvalidInput(f'"{cursor}" is not a cursor from an earlier page.')
     return int(cursor)
 
 
-def _newest_first(visit: Visit, before: int, batch: int) -> Iterator[Exchange]:
-    while exchanges := visit.campaign.latest(Exchange, before, batch):
-        yield from (exchange for exchange in exchanges if exchange.seen_by(visit.table))
-        before = exchanges[-1].ordinal
+def latest_exchanges(visit: Visit, last: int, before: str | None) -> ExchangePage:
+    def seen(start: int, batch: int) -> Iterator[tuple[int, Exchange]]:
+        while exchanges := visit.campaign.latest(Exchange, start, batch):
+            yield from ((e.ordinal, e) for e in exchanges if e.seen_by(visit.table))
+            start = exchanges[-1].ordinal
+
+    exchanges, cursor = newest_first(seen, last, before)
+    return ExchangePage(nodes=tuple(e.view(visit.table) for e in exchanges), cursor=cursor)

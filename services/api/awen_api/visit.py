@@ -14,7 +14,7 @@ from awen_api.service import Service
 from awen_api.storage import tokens
 from awen_api.storage.campaigns import StoredCampaign, no_such_campaign
 from awen_api.storage.replies import once
-from awen_core.campaign.commands import Command, perform
+from awen_core.campaign.commands import Command, Undoing, perform
 from awen_core.campaign.entities import Viewable
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Viewer
@@ -122,7 +122,8 @@ class Visit:
         """Apply a command within a transaction that already holds the campaign's lock."""
         table = self.table_at(campaign, viewer)
         outcome = perform(command, table, expected)
-        if changes := table.changes():
+        changes = table.changes()
+        if changes or command.undoing is Undoing.REVERSES:
             campaign.record(command, changes, self.caller.name, viewer.role)
         return outcome.view(table)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from awen_core.creation.characters import CreateCharacter
-from awen_core.exchange.exchanges import RollExchange
+from awen_core.exchange.one_step import RollExchange
 from awen_core.refusals import AgainstTheRules
 from tests.support.sheets import RAIDER, rated
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from awen_api.access.issuing import list_tokens
 from awen_api.graph.types import Info, add_field, described, field_of
+from awen_api.history import HistoryPage, latest_history
 from awen_api.paging import ExchangePage, latest_exchanges
 from awen_api.storage.tokens import Token
 from awen_api.visit import view_type
@@ -16,6 +17,10 @@ from awen_core.characters.character import Character
 from awen_core.creation.drafts import Draft
 from awen_core.creation.groups import Group
 from awen_core.creation.ties import Tie
+from awen_core.injuries.curses import Curse
+from awen_core.projects.projects import Project
+from awen_core.projects.rune_duels import RuneDuel
+from awen_core.scenes.conditions import Condition
 
 
 def _list_every(kind: type[Entity]) -> None:
@@ -23,22 +28,40 @@ def _list_every(kind: type[Entity]) -> None:
         table = info.context.table
         return [entity.view(table) for entity in table.visible(kind)]
 
-    resolve.__name__ = f"{kind.kind}s"
+    resolve.__name__ = f"{kind.kind.replace(' ', '_')}s"
     resolve.__doc__ = f"Every {kind.kind} that the viewer may see, in order of creation."
     resolve.__annotations__["return"] = list[view_type(kind)]  # type: ignore[misc]
     add_field(CampaignView, resolve)
 
 
-for _kind in (Player, Character, Region, Faction, Draft, Group, Tie):
+for _kind in (
+    Player,
+    Character,
+    Region,
+    Faction,
+    Draft,
+    Group,
+    Tie,
+    Condition,
+    Project,
+    RuneDuel,
+    Curse,
+):
     _list_every(_kind)
 
 
+Last = Annotated[int, described("How many, up to 200.")]
+Before = Annotated[str | None, described("A page's `cursor`, for the one before.")]
+
+
 @field_of(CampaignView)
-def exchanges(
-    info: Info,
-    last: Annotated[int, described("How many, up to 200.")] = 20,
-    before: Annotated[str | None, described("A page's `cursor`, for the one before.")] = None,
-) -> ExchangePage:
+def history(info: Info, last: Last = 20, before: Before = None) -> HistoryPage:
+    """The latest actions, oldest first, including those that were undone."""
+    return latest_history(info.context, last, before)
+
+
+@field_of(CampaignView)
+def exchanges(info: Info, last: Last = 20, before: Before = None) -> ExchangePage:
     """The latest exchanges, oldest first."""
     return latest_exchanges(info.context, last, before)
 

@@ -16,6 +16,7 @@ from awen_core.characters.character import Character
 from awen_core.creation.drafts import Draft
 from awen_core.exchange.exchanges import Exchange
 from awen_core.odds.report import OddsReport, SideSpec
+from awen_core.projects.projects import Project
 from awen_core.values import Id, Value
 
 output(Catalog)
@@ -65,6 +66,7 @@ class Reads:
     region = _one(Region)
     faction = _one(Faction)
     exchange = _one(Exchange)
+    project = _one(Project)
     odds = strawberry.field(_odds, description="The exact odds of an exchange. Needs no token.")
 
     @read

@@ -16,7 +16,7 @@ from strawberry.types import ExecutionResult
 
 from awen_api.access.founding import CreateCampaign, DeleteCampaign
 from awen_api.access.issuing import IssueToken, RevokeToken
-from awen_api.graph import campaign, creation  # noqa: F401  They add fields to the types.
+from awen_api.graph import campaign, creation, play  # noqa: F401  They add fields to the types.
 from awen_api.graph.jobs import JobReads, SubmitOddsTable
 from awen_api.graph.mutations import ProblemHandler, errand, mutation, problem_from
 from awen_api.graph.queries import Reads

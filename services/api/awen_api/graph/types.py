@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin
 
 import strawberry
 import strawberry.pydantic
-from pydantic import BaseModel, create_model
+from pydantic import BaseModel, Field, create_model
 from strawberry.types import get_object_definition
 
 from awen_api.visit import Visit
@@ -38,6 +38,8 @@ def input_for(model: type[BaseModel]) -> Any:
     for name, field in model.model_fields.items():
         if list(_models_in(field.annotation)):
             as_input = strawberry.field(graphql_type=_as_input(field.annotation))
+            if isinstance(field.default, BaseModel):
+                field = Field(input_for(type(field.default))(), description=field.description)
             nested[name] = (Annotated[field.annotation, as_input], field)
     twin = create_model(model.__name__, __base__=model, __module__=model.__module__, **nested)
     return strawberry.pydantic.input(twin, name=f"{model.__name__}Input", description=getdoc(model))

@@ -7,7 +7,8 @@ from fastapi import APIRouter, Header, Response
 
 from awen_api.rest.dependencies import IdempotencyKey, Visiting
 from awen_core.characters.character import Character, CharacterView
-from awen_core.exchange.exchanges import ExchangeView, RollExchange
+from awen_core.exchange.one_step import RollExchange
+from awen_core.exchange.views import ExchangeView
 
 router = APIRouter(tags=["Campaigns"])
 

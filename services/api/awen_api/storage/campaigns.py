@@ -1,16 +1,17 @@
 """A campaign's entities and log in SQL."""
 
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import BigInteger, Connection, bindparam, delete, func, insert, select, update
 
 from awen_api.storage.tables import campaigns, changes, entities, log
-from awen_core.campaign.commands import Command
+from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Entity
-from awen_core.campaign.table import Change
+from awen_core.campaign.table import Action, Change
 from awen_core.campaign.viewers import Role
 from awen_core.refusals import NotFound
 from awen_core.values import Id
@@ -36,8 +37,30 @@ _ADD = insert(entities)
 _REPLACE = update(entities).where(_this)
 _REMOVE = delete(entities).where(_this)
 _ADVANCE = update(campaigns).where(campaigns.c.id == bindparam("owner"))
+_logged = log.c.campaign == bindparam("owner")
+_NEXT_TO_UNDO = select(log.c.next_to_undo).where(
+    _logged, log.c.revision == bindparam("at_revision")
+)
+_ENTRIES = (
+    select(log)
+    .where(_logged, log.c.revision < bindparam("before", type_=BigInteger))
+    .order_by(log.c.revision.desc())
+    .limit(bindparam("most"))
+)
+_CHANGES = select(changes).where(
+    changes.c.campaign == bindparam("owner"),
+    changes.c.revision.between(bindparam("first"), bindparam("last")),
+)
 _LOG = insert(log)
 _LOG_CHANGE = insert(changes)
+
+
+@dataclass(frozen=True)
+class LogEntry(Action):
+    at: float
+    author: str
+    role: str
+    undid: int | None
 
 
 @dataclass(frozen=True)
@@ -78,6 +101,29 @@ class StoredCampaign:
     def count(self, kind: type[Entity]) -> int:
         return self.connection.execute(_COUNT, self._where(kind)).scalar_one()
 
+    def entries(self, before: int, most: int) -> list[LogEntry]:
+        """Up to `most` entries of the log from before a revision, newest first."""
+        rows = self.connection.execute(
+            _ENTRIES, {"owner": self.id, "before": before, "most": most}
+        ).all()
+        if not rows:
+            return []
+        made = defaultdict[int, list[Change]](list)
+        span = {"owner": self.id, "first": rows[-1].revision, "last": rows[0].revision}
+        for row in self.connection.execute(_CHANGES, span):
+            read = Entity.kinds[row.kind].model_validate_json
+            made[row.revision].append(
+                Change(row.before and read(row.before), row.after and read(row.after))
+            )
+        return [
+            LogEntry(r.revision, r.command, made[r.revision], r.at, r.author, r.role, r.undid)
+            for r in rows
+        ]
+
+    def last_action(self) -> Action | None:
+        revision = self._next_to_undo(self.revision)
+        return self.entries(revision + 1, 1)[0] if revision else None
+
     def record(self, command: Command, made: Sequence[Change], author: str, role: Role) -> None:
         """Store what a command changed, log it, and advance the campaign's revision."""
         entry = {"campaign": self.id, "revision": self.revision + 1}
@@ -86,13 +132,33 @@ class StoredCampaign:
             _LOG,
             entry
             | {"at": time.time(), "author": author, "role": role}
-            | {"command": type(command).__name__, "input": command.model_dump_json()},
+            | {
+                "command": command.mutation(),
+                "input": command.model_dump_json(exclude_defaults=True),
+            }
+            | self._undo_stack(command.undoing),
         )
-        self.connection.execute(_LOG_CHANGE, [entry | self._store(change) for change in made])
+        if made:
+            self.connection.execute(_LOG_CHANGE, [entry | self._store(change) for change in made])
 
     def delete(self) -> None:
         """Delete the campaign, and with it everything that it owns."""
         self.connection.execute(delete(campaigns).where(campaigns.c.id == self.id))
+
+    def _next_to_undo(self, revision: int) -> int | None:
+        found: int | None = self.connection.scalar(
+            _NEXT_TO_UNDO, {"owner": self.id, "at_revision": revision}
+        )
+        return found
+
+    def _undo_stack(self, undoing: Undoing) -> dict[str, int | None]:
+        """Each entry points at the action to undo next, so finding it never scans the log."""
+        if undoing is Undoing.CAN_BE_UNDONE:
+            return {"undid": None, "next_to_undo": self.revision + 1}
+        top = self._next_to_undo(self.revision)
+        if undoing is Undoing.REVERSES and top:
+            return {"undid": top, "next_to_undo": self._next_to_undo(top - 1)}
+        return {"undid": None, "next_to_undo": top}
 
     def _store(self, change: Change) -> dict[str, str | None]:
         """Write one entity, and give back the log's row for the change."""

@@ -52,6 +52,8 @@ log = Table(
     Column("role", Text, nullable=False),
     Column("command", Text, nullable=False),
     Column("input", Text, nullable=False),
+    Column("undid", Integer),
+    Column("next_to_undo", Integer),  # The top of the undo stack, just after this entry.
 )
 
 changes = Table(

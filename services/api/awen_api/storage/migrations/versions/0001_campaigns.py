@@ -38,6 +38,8 @@ def upgrade() -> None:
         sa.Column("role", sa.Text, nullable=False),
         sa.Column("command", sa.Text, nullable=False),
         sa.Column("input", sa.Text, nullable=False),
+        sa.Column("undid", sa.Integer),
+        sa.Column("next_to_undo", sa.Integer),
     )
     op.create_table(
         "changes",

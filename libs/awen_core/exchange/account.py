@@ -1,0 +1,145 @@
+"""Telling an exchange to one viewer: its hands, its pairs, and the story of the roll."""
+
+from collections.abc import Iterator
+
+from awen_core.campaign.table import Table
+from awen_core.characters.character import Character
+from awen_core.exchange.calling import Call, Source
+from awen_core.exchange.comparison import pairs
+from awen_core.exchange.footing import Footing
+from awen_core.exchange.pools import gather
+from awen_core.exchange.record import Hand, Helper, Party, Pool, Record, Result, Stage
+from awen_core.exchange.views import ExchangeView, HandView, HelperView, Pair
+from awen_core.names import counted, listed
+from awen_core.projects.projects import Project
+from awen_core.projects.rune_duels import RuneDuel
+from awen_core.refusals import Refusal
+from awen_core.scenes.conditions import Condition
+
+_UNSEEN = "Someone unseen"
+
+
+def is_concealed(table: Table, hand: Hand) -> bool:
+    """Whether the viewer must not learn how many dice this side has."""
+    if table.viewer.is_guide:
+        return False
+    character = table.find(Character, hand.who.id) if hand.who and not hand.family else None
+    if hand.threat_hidden or (character and not character.shows_threat(table)):
+        return True
+    return bool(hand.who and not hand.who.seen_by(table))
+
+
+def told(table: Table, record: Record) -> ExchangeView:
+    actor, opposition = (_hand(Footing(table, record, party)) for party in Party)
+    open_hands = not (actor.concealed or opposition.concealed)
+    compared = pairs(actor.faces, opposition.faces) if open_hands else ()
+    result = record.result
+    return ExchangeView.of(
+        record,
+        actor=actor,
+        opposition=opposition,
+        dead_heats=record.dead_heats if open_hands else (),
+        pairs=[Pair(actor=a or None, opposition=b or None, verdict=v) for a, b, v in compared],
+        winner=result and result.winner,
+        successes=result and result.successes,
+        account=tuple(_story(table, record, result, actor, opposition)) if result else (),
+    )
+
+
+def _hand(side: Footing) -> HandView:
+    table, hand = side.table, side.hand
+    if hand.who and not hand.who.seen_by(table):
+        return HandView(name=_UNSEEN, concealed=True, ready=hand.ready)
+    name = hand.who.name if hand.who else "The threat"
+    stakes = hand.stakes
+    secret = table.find(Project, stakes.project) or table.find(RuneDuel, stakes.duel)
+    shown = HandView(
+        name=f"{name}'s {hand.family}" if hand.family else name,
+        character=hand.who and hand.who.id,
+        family=hand.family,
+        concealed=is_concealed(table, hand),
+        action=hand.action,
+        manner=hand.manner,
+        stakes=stakes if not secret or secret.seen_by(table) else type(stakes)(),
+        ready=hand.ready,
+    )
+    if shown.concealed:
+        return shown
+    pool, result = hand.pool or _pool_so_far(side), side.record.result
+    counted_boons = (
+        [s.source for s in result.steps if s.party is side.party and s.boon] if result else []
+    )
+    return HandView.of(
+        shown,
+        threat=hand.threat,
+        calls=[_call(side, call) for call in pool.calls],
+        struck=[_call(side, call) for call in hand.struck],
+        dice=pool.dice,
+        place=pool.place,
+        boost=pool.boost,
+        help=[_helper(table, helper) for helper in pool.help],
+        boons=tuple(dict.fromkeys((*pool.boons, *counted_boons))),
+        entered=hand.entered is not None,
+        rolled=pool.rolled,
+        faces=pool.faces if hand.pool else (),
+    )
+
+
+def _pool_so_far(side: Footing) -> Pool:
+    """A hand that a change elsewhere has made illegal still shows its calls."""
+    as_called = Pool(calls=side.hand.calls, dice=(side.hand.threat or 0) + len(side.hand.calls))
+    try:
+        return gather(side) if side.record.stage in (Stage.RESPONDING, Stage.CALLING) else as_called
+    except Refusal:
+        return as_called
+
+
+def _call(side: Footing, call: Call) -> Call:
+    """A hidden foe's injuries, and a hidden character's aura, give a die but not a name."""
+    foe, aura = side.facing.hand.who, side.table.find(Condition, call.id)
+    unseen_injury = call.source is Source.INJURY and foe and not foe.seen_by(side.table)
+    if (unseen_injury and not side.hand.family) or (aura and not aura.seen_by(side.table)):
+        return Call(name="Something unseen", rating=call.rating, source=call.source)
+    return call
+
+
+def _helper(table: Table, helper: Helper) -> HelperView:
+    if helper.who and not helper.who.seen_by(table):
+        return HelperView(name=_UNSEEN, dice=0, rolled=(), gives=helper.gives)
+    owner = table.find(Character, helper.who.id) if helper.who else None
+    if owner and not owner.shows_threat(table):
+        return HelperView.of(helper, character=owner.id, dice=0, rolled=())
+    return HelperView.of(helper, character=helper.who and helper.who.id)
+
+
+def _story(table: Table, record: Record, result: Result, *hands: HandView) -> Iterator[str]:
+    seen = dict(zip(Party, hands, strict=True))
+    for hand in hands:
+        if not hand.concealed:
+            yield from _gathering(hand)
+    if record.dead_heats:
+        yield f"{counted(len(record.dead_heats), 'dead heat is', 'dead heats are')} rolled again."
+    yield f"{seen[result.winner].name} wins with {counted(result.margin, 'success', 'successes')}."
+    for step in result.steps:
+        source = "Something unseen" if seen[step.party].concealed else step.source
+        yield f"{source} makes that {step.successes}."
+    for effect in record.effects:
+        if effect.who.seen_by(table):
+            yield f"{effect.who.name} {effect.text}."
+    if record.stage is Stage.UNDONE:
+        yield "The Guide has undone this roll."
+
+
+def _gathering(hand: HandView) -> Iterator[str]:
+    if hand.calls:
+        yield f"{hand.name} calls {listed(call.label for call in hand.calls)}."
+    if hand.place:
+        yield f"{hand.place.source} places a {hand.place.amount}."
+    for helper in hand.help:
+        rolls = f" rolls {listed(helper.rolled)}, and" if helper.rolled else ""
+        gives = f"gives a {helper.gives}" if helper.gives else "has no new face to give"
+        yield f"{helper.name}{rolls} {gives}."
+    if hand.boons:
+        yield f"{hand.name} draws on {listed(hand.boons)}."
+    own = ", on the table's own dice" if hand.entered else ""
+    yield f"{hand.name} shows {listed(hand.faces) or 'no dice'}{own}."

@@ -1,0 +1,125 @@
+"""Where one side stands in an exchange: who they are, whom they face, and which boons fire."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from awen_core.campaign.table import Table
+from awen_core.catalog.costs import GearEffect
+from awen_core.catalog.entries import BoonEffect, Sphere
+from awen_core.catalog.triggers import Circumstance, Trigger
+from awen_core.characters.character import Character, GrantedBoon
+from awen_core.characters.gear import Gear
+from awen_core.characters.traits import Trait
+from awen_core.exchange.calling import Call, Source
+from awen_core.exchange.record import Hand, Party, Record
+from awen_core.exchange.stakes import Outcome
+from awen_core.injuries.families import InjuryFamily
+from awen_core.projects.projects import Project
+from awen_core.refusals import AgainstTheRules
+
+
+@dataclass(frozen=True)
+class Footing:
+    """Reads each sheet once. Make a new one after changing a sheet."""
+
+    table: Table
+    record: Record
+    party: Party
+
+    @property
+    def hand(self) -> Hand:
+        return self.record.hand(self.party)
+
+    @cached_property
+    def facing(self) -> "Footing":
+        return Footing(self.table, self.record, self.party.other)
+
+    def calling(self, calls: list[Call]) -> "Footing":
+        """Where this side would stand had it made these calls."""
+        return Footing(self.table, self.record.with_hand(self.party, calls=calls), self.party)
+
+    @cached_property
+    def sheet(self) -> Character | None:
+        """The side's character or, where the side is injuries, their bearer."""
+        who = self.hand.who
+        found = self.table.find(Character, who.id) if who else None
+        if who and not found:
+            raise AgainstTheRules("A character in this exchange has been deleted. Cancel it.")
+        return found
+
+    @property
+    def character(self) -> Character | None:
+        return None if self.hand.family else self.sheet
+
+    @property
+    def family(self) -> InjuryFamily | None:
+        return self.sheet.family(self.hand.family) if self.sheet and self.hand.family else None
+
+    @property
+    def threat(self) -> int:
+        """The dice in hand before anything is called (rulings 7 and 25)."""
+        return self.hand.threat or (self.character and self.character.threat) or 0
+
+    @property
+    def project(self) -> Project | None:
+        return self.table.find(Project, self.hand.stakes.project)
+
+    @cached_property
+    def called(self) -> list[Trait]:
+        names = {call.name for call in self.hand.calls if call.source is Source.TRAIT}
+        return [t for t in self.character.traits if t.name in names] if self.character else []
+
+    def gear(self, id_or_name: str | None, effect: GearEffect) -> Gear:
+        if not (self.character and id_or_name):
+            raise AgainstTheRules("Only a character has gear.")
+        item = self.character.item(id_or_name)
+        if item.effect is not effect:
+            fitting = (gear.name for gear in self.character.gear if gear.effect is effect)
+            raise AgainstTheRules(f"{item.name} is no {effect.replace('_', ' ')}.", fitting)
+        return item
+
+    def stakes_on(self, outcome: Outcome) -> Sphere | None:
+        """The type of the injuries that this side would inflict or heal, if it has that outcome."""
+        stakes = self.hand.stakes
+        return stakes.injury.type if stakes.injury and stakes.outcome is outcome else None
+
+    @cached_property
+    def circumstances(self) -> set[Circumstance]:
+        feared, project = self.facing.hand.stakes.harm, self.project
+        made = project.gear.effect if project and project.gear else None
+        fighting = any(
+            side.hand.manner
+            or (side.character and side.stakes_on(Outcome.INJURE) is Sphere.PHYSICAL)
+            for side in (self, self.facing)
+        )
+        follows = {
+            Circumstance.FACING_WOUNDS: self.facing.stakes_on(Outcome.INJURE) is Sphere.PHYSICAL,
+            Circumstance.FACING_PRIVATION: feared and feared.causes,
+            Circumstance.HEALING_OWN_BODY: self.stakes_on(Outcome.HEAL) is Sphere.PHYSICAL
+            and self.sheet == self.facing.sheet,
+            Circumstance.BUILDING_DICE: made in (GearEffect.PLACE_DIE, GearEffect.TRAIT),
+            Circumstance.UNHURRIED: project and project.unhurried,
+        }
+        held = {*self.record.circumstances, *(fact for fact, true in follows.items() if true)}
+        return held - {Circumstance.UNHURRIED} if fighting else held
+
+    def holds(self, trigger: Trigger) -> bool:
+        return (
+            (not trigger.traits or any(t.name in trigger.traits for t in self.called))
+            and (not trigger.affinity or any(t.affinity == trigger.affinity for t in self.called))
+            and (not trigger.circumstances or bool(self.circumstances & {*trigger.circumstances}))
+        )
+
+    def fired(self, effect: BoonEffect) -> list[GrantedBoon]:
+        """The character's boons of one effect whose triggers hold, strongest first."""
+        boons = self.character.boons if self.character else ()
+        fired = [boon for boon in boons if boon.effect is effect and self.holds(boon.trigger)]
+        return sorted(fired, key=lambda boon: -boon.amount)
+
+    def is_immune_to(self, sigil: str | None) -> bool:
+        """A Sigilite is safe from the direct effects of the sigils that they know."""
+        character = self.character
+        if not (character and character.boon(BoonEffect.AURAS)):
+            return False
+        knows = any(trait.name == sigil and trait.rules.aura for trait in character.traits)
+        return knows and Circumstance.INDIRECT not in self.circumstances

@@ -1,0 +1,127 @@
+"""What one side can call, and finding its calls by name."""
+
+from collections.abc import Iterator, Sequence
+
+from awen_core.catalog.costs import GearEffect
+from awen_core.catalog.mechanics import Limit
+from awen_core.catalog.triggers import Circumstance
+from awen_core.characters.traits import spellings
+from awen_core.exchange.calling import Call, Source, best_order, check_order
+from awen_core.exchange.footing import Footing
+from awen_core.exchange.limits import objection
+from awen_core.exchange.stakes import Outcome
+from awen_core.injuries.families import OATHBOUND, InjuryFamily
+from awen_core.names import fold, listed, unknown
+from awen_core.refusals import AgainstTheRules, InvalidInput
+from awen_core.scenes.conditions import Condition, hostile_to
+
+
+def within_reach(side: Footing, *, as_seen: bool = False) -> list[Call]:
+    """Everything that this side could name, limits aside. `as_seen` leaves out what is hidden."""
+    table, character, foe = side.table, side.character, side.facing.character
+    calls: list[Call] = []
+    if character:
+        calls += [Call.of(trait, source=Source.TRAIT) for trait in character.traits]
+        for family in character.injuries:
+            calls += _injuries(family, Source.OATH) if family.name == OATHBOUND else ()
+    if foe and not side.family and (foe.seen_by(table) or not as_seen):
+        calls += [call for family in foe.injuries for call in _injuries(family, Source.INJURY)]
+    conditions = table.visible(Condition) if as_seen else table.all(Condition)
+    calls += [Call.of(condition, source=Source.CONDITION) for condition in conditions]
+    flasks = [g for g in character.gear if g.effect is GearEffect.TRAIT] if character else []
+    return calls + [Call.of(flask, source=Source.GEAR) for flask in flasks]
+
+
+def _injuries(family: InjuryFamily, source: Source) -> Iterator[Call]:
+    for rating in family.ratings:
+        yield Call(name=family.name_of(rating), rating=rating, source=source, family=family.name)
+
+
+def calls_made(side: Footing) -> list[Call]:
+    """The side's calls, checked against how things now stand.
+
+    Injuries call their own ratings (ruling 19), and in a series hostile conditions too.
+    """
+    calls = list(side.hand.calls)
+    reach = within_reach(side) if calls else []
+    for call in calls:
+        if call not in reach:
+            raise AgainstTheRules("A call has changed or gone since it was made. Call again.")
+        if why := objection(side, call):
+            raise AgainstTheRules(why)
+    if (family := side.family) and side.sheet:
+        if side.hand.stakes.outcome is Outcome.OUT_OF_PLAY:
+            hostile = hostile_to(side.table, side.sheet, family.type)
+            calls += [Call.of(condition, source=Source.CONDITION) for condition in hostile]
+        own = dict.fromkeys([*_injuries(family, Source.INJURY), *calls])
+        return best_order(call for call in own if call not in side.hand.struck)
+    check_order(calls, side.threat)
+    return calls
+
+
+def available(side: Footing) -> list[Call]:
+    """What the side can call, given the right company, lowest rating first."""
+    reach = [call for call in within_reach(side, as_seen=True) if call.rating > side.threat]
+    allowed = [c for c in reach if not objection(side.calling([c, *_enablers(side, c, reach)]), c)]
+    return sorted(allowed, key=lambda call: call.rating)
+
+
+def best_of(side: Footing, calls: Sequence[Call]) -> list[Call]:
+    """The legal order that gives most dice. Among equals it keeps boons and spares flasks."""
+    calls = list(dict.fromkeys(calls))
+    enablers = [enabler for call in calls for enabler in _enablers(side, call, calls)]
+    boons = side.character.boons if side.character else ()
+    fires = {name for boon in boons for name in boon.trigger.traits} | {
+        trait.name for trait in (side.character.traits if side.character else ()) if trait.affinity
+    }
+    calls.sort(key=lambda c: (c not in enablers, c.source is Source.GEAR, c.name not in fires))
+    while True:
+        chosen = best_order(calls, side.threat)
+        refused = [call for call in chosen if objection(side.calling(chosen), call)]
+        if not refused:
+            return chosen
+        calls.remove(refused[-1])
+
+
+def _enablers(side: Footing, call: Call, among: Sequence[Call]) -> list[Call]:
+    """The calls that this one leans on: an apprentice's trade, an oath's praxis, and the like."""
+    character, foe = side.character, side.facing.character
+    names: Sequence[str | None] = ()
+    if character and call.source is Source.TRAIT:
+        names = [character.trait(call.name).toward]
+    elif character and call.source is Source.OATH:
+        names = [trait.name for trait in character.traits if trait.rules.limit is Limit.OATH]
+    elif foe and call.family:
+        names = foe.family(call.family).caller.traits
+    return [other for other in among if other.source is Source.TRAIT and other.name in names]
+
+
+def named(side: Footing, names: Sequence[str]) -> list[Call]:
+    """The calls that these names mean. Where two are alike, one not yet named is taken."""
+    reach = within_reach(side, as_seen=True) if names else []
+    calls: list[Call] = []
+    for name in names:
+        matches = matching(side, name, reach)
+        calls.append(next((call for call in matches if call not in calls), matches[0]))
+    return calls
+
+
+def matching(side: Footing, name: str, among: Sequence[Call]) -> list[Call]:
+    traits = spellings(side.character.traits) if side.character else {}
+    wanted = {fold(name)} | {fold(t.name) for s, t in traits.items() if fold(s) == fold(name)}
+    matches = [
+        call
+        for call in among
+        if wanted & {fold(call.name), fold(call.label), fold(f"{call.family} {call.rating}")}
+        or wanted == {fold(call.family or call.name)}
+    ]
+    if not matches:
+        labels = (call.label if call.family else call.name for call in among)
+        whom = side.character.name if side.character else "this side"
+        raise unknown(name, labels, f"something that {whom} can call")
+    if len({call.rating for call in matches}) > 1 and matches[0].source is not Source.TRAIT:
+        either = dict.fromkeys(call.label for call in matches)
+        raise InvalidInput(f'"{name}" could be {listed(either, "or")}. Give its rating.', either)
+    if Circumstance.URGED_TO_OBEY in side.circumstances:  # Then it is the other side's oath.
+        matches.sort(key=lambda call: call.source is Source.OATH)
+    return matches

@@ -1,0 +1,86 @@
+"""A whole exchange in one command, made of the same steps as a staged one."""
+
+from typing import ClassVar
+
+from awen_core.campaign.commands import AT_THE_TABLE, Command
+from awen_core.campaign.table import Table
+from awen_core.campaign.viewers import Role
+from awen_core.characters.character import Threat
+from awen_core.exchange.allocating import Allocation, Buying, allocated
+from awen_core.exchange.declaring import Intent, declared, hand_of, responded
+from awen_core.exchange.exchanges import Exchange, keep
+from awen_core.exchange.opening import begin
+from awen_core.exchange.preparing import HandChoices, prepared
+from awen_core.exchange.record import Party, Stage
+from awen_core.exchange.rolling import rolled
+from awen_core.exchange.stakes import Outcome
+from awen_core.injuries.placing import Placing
+from awen_core.refusals import AgainstTheRules, Forbidden, InvalidInput
+from awen_core.values import Id
+
+
+class Response(HandChoices, Intent):
+    """What the opposition does in a one-step exchange."""
+
+
+class RollExchange(HandChoices, Intent, Command):
+    """Play a whole exchange in one step."""
+
+    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+
+    character: Id
+    """Who acts."""
+    threat: Threat | None = None
+    """The dice that oppose them. Projects, injuries and characters bring their own."""
+    threat_hidden: bool = False
+    """For the Guide: keep the threat's dice from the table."""
+    target: Id | None = None
+    """The character who opposes them, or whose injuries they heal."""
+    response: Response = Response()
+    """What the opposition does. By default it only resists."""
+    takes_turn: bool = False
+    """Whether this is the character's turn."""
+    placing: Placing | None = None
+    """How to place any injuries. Without it, the exchange waits for the winner to `allocate`."""
+    buy: Buying = 0
+    """For a project: successes to buy on a win. No more are bought than are needed."""
+    hidden: bool = False
+    """For the Guide: keep the whole exchange from the table."""
+
+    def apply(self, table: Table) -> Exchange:
+        actor = hand_of(table, self.character, None)
+        record = declared(table, actor, self, self.target, turn=self.takes_turn)
+        exchange = self._opposed(table, begin(table, record, hidden=self.hidden))
+        exchange = prepared(table, exchange, Party.ACTOR, self)
+        exchange = prepared(table, exchange, Party.OPPOSITION, self.response)
+        exchange = rolled(table, exchange)
+        if exchange.result is None:
+            raise AgainstTheRules("Those faces are a dead heat. Roll them all again.")
+        winner = exchange.result.winner
+        to_place = exchange.hand(winner).stakes.outcome is Outcome.INJURE
+        may_place = self.placing and exchange.is_run_by(table, winner)
+        if exchange.stage is Stage.ALLOCATING and (may_place or not to_place):
+            choice = Allocation(placing=self.placing) if to_place else Allocation(buy=self.buy)
+            exchange = allocated(table, exchange, choice)
+        return keep(table, exchange)
+
+    def _opposed(self, table: Table, exchange: Exchange) -> Exchange:
+        """A player may name a threat against themselves, but cannot answer for a character."""
+        opposition = exchange.opposition
+        if (
+            opposition.who
+            and not opposition.family
+            and not exchange.is_run_by(table, Party.OPPOSITION)
+        ):
+            raise Forbidden("Each player acts only for their own side. Use declareExchange.")
+        runs_both = exchange.is_run_by(table, Party.OPPOSITION)
+        if self.threat_hidden or (self.response.entered and not runs_both):
+            table.require_guide("hide a threat or enter its dice")
+        if exchange.stage is Stage.CALLING:
+            if self.threat is not None or self.response.stakes != Response().stakes:
+                raise InvalidInput(
+                    "This opposition brings its own dice and stakes. Leave them out."
+                )
+            return exchange
+        hand = hand_of(table, self.target, self.threat).but(threat_hidden=self.threat_hidden)
+        return responded(table, exchange, hand, self.response)

@@ -1,0 +1,93 @@
+"""Making up a hand: its calls, its gear and its help. Each leaves the hand legal or refuses."""
+
+from collections.abc import Sequence
+from typing import Annotated, TypeVar
+
+from pydantic import Field
+
+from awen_core.campaign.table import Table
+from awen_core.catalog.costs import GearEffect
+from awen_core.characters.character import Character, directed
+from awen_core.exchange.calling import Call
+from awen_core.exchange.footing import Footing
+from awen_core.exchange.limits import objection
+from awen_core.exchange.offers import best_of, named
+from awen_core.exchange.pools import entered_dice, gather
+from awen_core.exchange.record import Entry, HelpRequest, Party, Record
+from awen_core.refusals import AgainstTheRules, InvalidInput
+from awen_core.values import Name, Value
+
+R = TypeVar("R", bound=Record)
+
+CallNames = Annotated[tuple[Name, ...], Field(max_length=100)]
+HelpRequests = Annotated[tuple[HelpRequest, ...], Field(max_length=20)]
+
+
+class HandChoices(Value):
+    """What a side brings to a roll."""
+
+    calls: CallNames = ()
+    """Traits, flasks, the opponent's injuries ("Wounded 3") and conditions, in order."""
+    any_order: bool = False
+    """Take the calls as a set, and make as many of them as the best order allows."""
+    place: Name | None = None
+    """The id or name of gear to use as the place die, in place of any boon's."""
+    boost: Name | None = None
+    """The id or name of gear to use as the boost, in place of any boon's."""
+    help: HelpRequests = ()
+    """Who helps. Familiars and curses join in by themselves."""
+    entered: Entry | None = None
+    """The faces that the table rolled with its own dice."""
+
+
+def with_calls(side: Footing, names: Sequence[str], *, any_order: bool) -> list[Call]:
+    calls = named(side, names)
+    if not any_order:
+        return calls
+    for call in calls:
+        if why := objection(side.calling(calls), call):
+            raise AgainstTheRules(why)
+    return best_of(side, calls)
+
+
+def gear_chosen(side: Footing, place: str | None, boost: str | None) -> dict[str, object]:
+    return {
+        "place_gear": place and side.gear(place, GearEffect.PLACE_DIE).id,
+        "boost_gear": boost and side.gear(boost, GearEffect.BOOST).id,
+    }
+
+
+def help_chosen(side: Footing, requests: Sequence[HelpRequest]) -> list[HelpRequest]:
+    """Anyone may take the dice that an ally offers, but creatures and familiars have masters."""
+    chosen = []
+    for request in requests:
+        sources = [request.ally, request.creature, request.familiar_of, request.gear]
+        if sum(map(bool, sources)) != 1 or (request.face and not request.ally):
+            raise InvalidInput("Each helper is one ally, creature, familiar or piece of gear.")
+        if request.ally:
+            side.table.get(Character, request.ally)
+        elif (servant := request.creature or request.familiar_of) and request not in side.hand.help:
+            directed(side.table, servant)
+        gear = request.gear and side.gear(request.gear, GearEffect.ASSISTANT).id
+        chosen.append(request.but(gear=gear))
+    if len({request.but(face=None) for request in chosen}) < len(chosen):
+        raise AgainstTheRules("Each helper gives one die, so each is named once.")
+    return chosen
+
+
+def revised(table: Table, record: R, party: Party, **changes: object) -> R:
+    """The exchange with one hand changed, provided that the hand is still legal."""
+    record = record.with_hand(party, **{"entered": None, **changes})
+    pool, entry = gather(Footing(table, record, party)), record.hand(party).entered
+    if entry:
+        entered_dice(pool, entry)
+    return record
+
+
+def prepared(table: Table, record: R, party: Party, choices: HandChoices) -> R:
+    """Make up a whole hand at once. Help comes first, since some calls depend on it."""
+    side = Footing(table, record, party)
+    gear = gear_chosen(side, choices.place, choices.boost)
+    record = record.with_hand(party, help=help_chosen(side, choices.help), **gear)
+    calls = with_calls(Footing(table, record, party), choices.calls, any_order=choices.any_order)
+    return revised(table, record, party, calls=calls, entered=choices.entered)

@@ -1,0 +1,47 @@
+"""What a roll uses up: gear, set-aside dice and one-task bindings (rulings 10, 13 and 15)."""
+
+from awen_core.campaign.table import Table
+from awen_core.characters.character import Character
+from awen_core.characters.gear import Gear
+from awen_core.exchange.calling import Source
+from awen_core.exchange.record import Effect, Figure, Helper, Pool
+
+
+def spend(table: Table, who: Figure | None, pool: Pool, *, won: bool) -> list[Effect]:
+    """Gear is spent win or lose, except a boost, which is used only on a win."""
+    for helper in pool.help:
+        if helper.who and helper.who != who:
+            _note_help(table, helper.who, helper)
+    if who is None:
+        return []
+    _note_service(table, who)
+    used = [call.id for call in pool.calls if call.source is Source.GEAR]
+    used += [helper.gear for helper in pool.help]
+    used += [bonus.gear for bonus in (pool.place, pool.boost if won else None) if bonus]
+    owner = table.find(Character, who.id)
+    if not (owner and any(used)):
+        return []
+    after = [(gear, gear.used() if gear.id in used else gear) for gear in owner.gear]
+    table.put(owner.but(gear=[left for _, left in after if left]))
+    return [Effect(who=who, text=_wear(gear, left)) for gear, left in after if left != gear]
+
+
+def _wear(gear: Gear, left: Gear | None) -> str:
+    return f"wears {gear.name} down to {left.rating}" if left else f"uses up {gear.name}"
+
+
+def _note_help(table: Table, who: Figure, helper: Helper) -> None:
+    _note_service(table, who)
+    ally = table.find(Character, who.id)
+    if ally and ally.set_aside and helper.gives and not helper.dice:
+        faces = list(ally.set_aside.faces)
+        faces.remove(helper.gives)
+        table.put(ally.but(set_aside=ally.set_aside.but(faces=faces) if faces else None))
+
+
+def _note_service(table: Table, who: Figure) -> None:
+    """A spirit that a Totem Hunter holds has now been put to its one task."""
+    servant = table.find(Character, who.id)
+    for family in servant.injuries if servant else ():
+        if servant and family.binding and family.binding.one_task and family.binding.holds:
+            table.put(servant.bearing(family.but(binding=family.binding.but(served=True))))

@@ -1,0 +1,73 @@
+"""Whether an exchange can go ahead. Asked when it is declared, and again when it is rolled."""
+
+from awen_core.characters.character import check_in_play
+from awen_core.characters.familiars import embodied_by, familiar_of
+from awen_core.exchange.footing import Footing
+from awen_core.exchange.pools import as_side, gather
+from awen_core.exchange.record import Party, Pool
+from awen_core.exchange.stakes import Outcome
+from awen_core.injuries.curses import Curse, is_away
+from awen_core.injuries.healing import check_healable
+from awen_core.injuries.series import why_not_due
+from awen_core.projects.projects import unfinished
+from awen_core.projects.rune_duels import RuneDuel
+from awen_core.refusals import AgainstTheRules
+from awen_core.scenes.scene import check_turn
+
+
+def check_standing(side: Footing) -> None:
+    """The side is able to act, and its stakes can still be won."""
+    character, facing, stakes = side.character, side.facing, side.hand.stakes
+    if character:
+        check_in_play(character)
+        if side.party is Party.ACTOR and side.record.takes_turn:
+            check_turn(side.table, character)
+    if stakes.project:
+        unfinished(side.table, stakes.project)
+    if stakes.duel and side.table.get(RuneDuel, stakes.duel).winner:
+        raise AgainstTheRules("That rune duel is already won.")
+    if stakes.outcome is Outcome.HEAL and character and facing.sheet and facing.family:
+        check_healable(character, facing.sheet, facing.family)
+    if stakes.outcome is Outcome.CURSE:
+        _check_curse(side)
+    series = side.family if stakes.outcome is Outcome.OUT_OF_PLAY else None
+    if why := series and side.sheet and why_not_due(side.table, side.sheet, series):
+        raise AgainstTheRules(why)
+
+
+def _check_curse(side: Footing) -> None:
+    caster, target = side.character, side.facing.character
+    praxes = [trait for trait in caster.traits if trait.rules.curses] if caster else []
+    familiar = familiar_of(caster, praxes[0]) if caster and praxes else None
+    if not (caster and familiar):
+        raise AgainstTheRules("Only a Cursemaker with a familiar can send a curse.")
+    if is_away(side.table, caster, familiar.name) or embodied_by(caster, familiar):
+        raise AgainstTheRules(f"{familiar.name} is away or in a body. Call it back first.")
+    if target and any(
+        (c.caster, c.target) == (caster.id, target.id) for c in side.table.all(Curse)
+    ):
+        raise AgainstTheRules(f"{caster.name} has had their one try at cursing this target.")
+
+
+def _check_praxis_called(side: Footing) -> None:
+    """Curses, preparations and auras each take the praxis that makes them."""
+    rules, project = [trait.rules for trait in side.called], side.project
+    if side.hand.stakes.outcome is Outcome.CURSE and not any(rule.curses for rule in rules):
+        raise AgainstTheRules("A curse needs Cursemaker to be called.")
+    if project and project.sigil and project.sigil not in [trait.name for trait in side.called]:
+        raise AgainstTheRules(f"Drawing this sigil needs {project.sigil} to be called.")
+    brew = project and project.gear and project.gear.preparation
+    if brew and not any(brew in rule.brews for rule in rules):
+        raise AgainstTheRules(f"Making a {brew} needs the alchemy praxis for it to be called.")
+
+
+def final_pools(actor: Footing) -> tuple[Pool, Pool]:
+    """Both sides' pools, if the dice can be thrown now."""
+    for side in (actor, actor.facing):
+        check_standing(side)
+        _check_praxis_called(side)
+    pools = gather(actor), gather(actor.facing)
+    sides = [as_side(pool) for pool in pools]
+    if not any(side.dice or side.helpers for side in sides) and pools[0].faces == pools[1].faces:
+        raise AgainstTheRules("Neither side has a die to roll, so nothing could break the tie.")
+    return pools

@@ -1,0 +1,67 @@
+"""A Cursemaker's familiar, sent to plague someone (section 3; ruling 29)."""
+
+from typing import ClassVar
+
+from awen_core.campaign.commands import AT_THE_TABLE, Command
+from awen_core.campaign.entities import Entity, Identified
+from awen_core.campaign.table import Table
+from awen_core.campaign.viewers import Role
+from awen_core.characters.character import Character, played
+from awen_core.refusals import AgainstTheRules
+from awen_core.scenes.timers import Timer
+from awen_core.values import Id, Name, Value
+
+
+class CurseFields(Value):
+    caster: Id
+    """Who sent it."""
+    target: Id
+    """Whom it was sent against."""
+    familiar: Name
+    """The boon whose spirit was sent."""
+    dice: int
+    """The dice with which it helps anyone who tries to harm the target."""
+    lasts: Timer | None
+    """How long the familiar stays. None once it is home, or if the curse failed."""
+
+
+class CurseView(CurseFields, Identified):
+    """One caster's only try at cursing one target."""
+
+
+class Curse(CurseFields, Entity):
+    kind: ClassVar[str] = "curse"
+
+    def seen_by(self, table: Table) -> bool:
+        return len(table.known(Character, (self.caster, self.target))) == 2
+
+    def view(self, table: Table) -> CurseView:
+        return CurseView.of(self)
+
+
+def lasting_curses(table: Table) -> list[Curse]:
+    """A familiar comes home if its master or its target is deleted."""
+    lasting = (curse for curse in table.all(Curse) if curse.lasts)
+    return [c for c in lasting if all(table.find(Character, id) for id in (c.caster, c.target))]
+
+
+def is_away(table: Table, owner: Character, familiar: str) -> bool:
+    return any((c.caster, c.familiar) == (owner.id, familiar) for c in lasting_curses(table))
+
+
+class RecallFamiliar(Command):
+    """End a curse early, and bring the familiar home."""
+
+    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+
+    character: Id
+    """The Cursemaker."""
+
+    def apply(self, table: Table) -> Character:
+        caster = played(table, self.character)
+        curses = [curse for curse in lasting_curses(table) if curse.caster == caster.id]
+        if not curses:
+            raise AgainstTheRules(f"{caster.name} has no familiar away on a curse.")
+        for curse in curses:
+            table.put(curse.but(lasts=None))
+        return caster

@@ -1,0 +1,73 @@
+"""A duel at the game of runes: a race to a number of successes (section 3; ruling 28)."""
+
+from typing import ClassVar
+
+from awen_core.campaign.commands import Command
+from awen_core.campaign.entities import Entity, Identified, Removed
+from awen_core.campaign.table import Table
+from awen_core.characters.character import Character
+from awen_core.projects.projects import Target
+from awen_core.refusals import InvalidInput
+from awen_core.values import Id, Text, Value
+
+
+class RuneDuelTerms(Value):
+    challenger: Id
+    """One player of the game."""
+    rival: Id
+    """The other."""
+    target: Target
+    """The successes that win it."""
+    stakes: Text = ""
+    """What they are playing for."""
+
+
+class RuneDuelFields(RuneDuelTerms):
+    challenger_score: int = 0
+    """The challenger's successes so far."""
+    rival_score: int = 0
+    """The rival's successes so far."""
+    winner: Id | None = None
+    """Who reached the target first."""
+
+
+class RuneDuelView(RuneDuelFields, Identified):
+    """A simulated war over real stakes."""
+
+
+class RuneDuel(RuneDuelFields, Entity):
+    kind: ClassVar[str] = "rune duel"
+    limit: ClassVar[int] = 5000
+
+    def seen_by(self, table: Table) -> bool:
+        return len(table.known(Character, (self.challenger, self.rival))) == 2
+
+    def view(self, table: Table) -> RuneDuelView:
+        return RuneDuelView.of(self)
+
+    def score_of(self, player: Id) -> int:
+        return self.challenger_score if player == self.challenger else self.rival_score
+
+    def scoring(self, player: Id, successes: int) -> "RuneDuel":
+        score = min(self.target, self.score_of(player) + successes)
+        field = "challenger_score" if player == self.challenger else "rival_score"
+        return self.but(**{field: score}, winner=player if score == self.target else None)
+
+
+class StartRuneDuel(RuneDuelTerms, Command):
+    """Sit two characters down to the game of runes."""
+
+    def apply(self, table: Table) -> RuneDuel:
+        if table.get(Character, self.challenger) == table.get(Character, self.rival):
+            raise InvalidInput("A rune duel takes two different characters.")
+        return table.put(RuneDuel.of(self, id=table.new_id()))
+
+
+class DeleteRuneDuel(Command):
+    """Abandon a rune duel, or clear away a finished one."""
+
+    id: Id
+    """The duel."""
+
+    def apply(self, table: Table) -> Removed:
+        return table.remove(table.get(RuneDuel, self.id))

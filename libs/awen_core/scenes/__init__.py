@@ -1,0 +1,1 @@
+"""Where and when play is happening: who is present, the conditions, and the passing of time."""

@@ -1,0 +1,95 @@
+"""Environmental conditions: local traits that anyone can call (section 7)."""
+
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from awen_core.campaign.commands import Command
+from awen_core.campaign.entities import Entity, Identified, Removed
+from awen_core.campaign.table import Table
+from awen_core.catalog.costs import Span
+from awen_core.catalog.entries import Sphere
+from awen_core.characters.character import Character
+from awen_core.names import same
+from awen_core.scenes.scene import Scene
+from awen_core.scenes.timers import Timer
+from awen_core.values import Id, Name, Value
+
+ConditionRating = Annotated[int, Field(ge=1, le=10)]
+
+
+class ConditionSpec(Value):
+    """A condition as the Guide describes it."""
+
+    name: Name
+    """What it is, such as "Choking Smoke"."""
+    rating: ConditionRating
+    """It can be called while fewer dice than this are in hand."""
+    hostile: bool = False
+    """Whether it counts toward a series of injuries."""
+    type: Sphere = Sphere.PHYSICAL
+    """If hostile: the type of injuries that it joins."""
+
+
+class ConditionFields(ConditionSpec):
+    lasts: Timer | None = None
+    """When it ends by itself, if ever."""
+    bearer: Id | None = None
+    """For an aura: the character who carries it."""
+    sigil: Name | None = None
+    """For an aura: the praxis that raised it."""
+
+
+class ConditionView(ConditionFields, Identified):
+    """Something about the surroundings that either side can call."""
+
+
+class Condition(ConditionFields, Entity):
+    kind: ClassVar[str] = "condition"
+    limit: ClassVar[int] = 200
+
+    def seen_by(self, table: Table) -> bool:
+        return self.bearer is None or table.seen(Character, self.bearer) is not None
+
+    def view(self, table: Table) -> ConditionView:
+        return ConditionView.of(self)
+
+
+def condition_named(table: Table, name: str, bearer: Id | None = None) -> Condition | None:
+    conditions = table.all(Condition)
+    return next((c for c in conditions if same(c.name, name) and c.bearer == bearer), None)
+
+
+def establish(
+    table: Table, spec: ConditionSpec, bearer: Id | None = None, **more: object
+) -> Condition:
+    """Put a condition in play, in place of any of the same name."""
+    old = condition_named(table, spec.name, bearer)
+    place = {"id": old.id, "ordinal": old.ordinal} if old else {"id": table.new_id()}
+    return table.put(Condition.of(spec, bearer=bearer, **place, **more))
+
+
+def hostile_to(table: Table, character: Character, type: Sphere) -> list[Condition]:
+    """The conditions that join a character's injuries of this type (ruling 18)."""
+    hostile = [c for c in table.all(Condition) if c.hostile and c.type is type]
+    return hostile if hostile and Scene.at(table).includes(character) else []
+
+
+class SetCondition(ConditionSpec, Command):
+    """Put a condition in play, or change the one of this name."""
+
+    lasts: Span | None = None
+    """It ends with this span. By default it stays until it is removed."""
+
+    def apply(self, table: Table) -> Condition:
+        return establish(table, self, lasts=self.lasts and Timer.lasting(self.lasts))
+
+
+class RemoveCondition(Command):
+    """Take a condition or an aura out of play."""
+
+    id: Id
+    """The condition."""
+
+    def apply(self, table: Table) -> Removed:
+        return table.remove(table.get(Condition, self.id))

@@ -1,0 +1,62 @@
+"""Ending a round, conflict, scene, day or week, and all that runs out with it."""
+
+from awen_core.campaign.commands import Command
+from awen_core.campaign.table import Table
+from awen_core.catalog.costs import Span
+from awen_core.characters.character import Character
+from awen_core.injuries.curses import Curse
+from awen_core.injuries.families import InjuryFamily
+from awen_core.refusals import InvalidInput
+from awen_core.scenes.conditions import Condition
+from awen_core.scenes.scene import Scene
+from awen_core.scenes.timers import ends, ticked
+
+_DAYS = {Span.DAY: 1, Span.WEEK: 7}
+
+
+def after(character: Character, ended: Span) -> Character:
+    """A sheet once a span has ended."""
+    fight_is_over = ends(ended, Span.CONFLICT)
+    families = (_family_after(family, ended) for family in character.injuries)
+    return character.but(
+        out_of_play=ticked(character.out_of_play, ended),
+        set_aside=None if fight_is_over else character.set_aside,
+        gear=[gear for gear in character.gear if not (fight_is_over and gear.opened)],
+        injuries=[family for family in families if family],
+    )
+
+
+def _family_after(family: InjuryFamily, ended: Span) -> InjuryFamily | None:
+    if family.binding and family.binding.served and ends(ended, Span.SCENE):
+        return None
+    lockouts = [(lockout, ticked(lockout.lasts, ended)) for lockout in family.lockouts]
+    return family.but(
+        had_turn=False,
+        held_off=ticked(family.held_off, ended),
+        lockouts=[lockout.but(lasts=left) for lockout, left in lockouts if left],
+    )
+
+
+class EndTime(Command):
+    """End a span of time, and with it every shorter one."""
+
+    span: Span
+    """What has ended."""
+
+    def apply(self, table: Table) -> Scene:
+        if self.span is Span.EVER:
+            raise InvalidInput("For ever does not end. Use bringBack for a character who is gone.")
+        for character in table.all(Character):
+            table.put(after(character, self.span))
+        for curse in table.all(Curse):
+            table.put(curse.but(lasts=ticked(curse.lasts, self.span)))
+        for condition in table.all(Condition):
+            if left := ticked(condition.lasts, self.span):
+                table.put(condition.but(lasts=left))
+            elif condition.lasts:
+                table.remove(condition)
+        scene = Scene.at(table)
+        if ends(self.span, Span.SCENE):
+            scene = scene.but(name=None, present=(), day=scene.day + _DAYS.get(self.span, 0))
+        round = scene.round + 1 if self.span is Span.ROUND else 1
+        return table.put(scene.but(acted=(), round=round))

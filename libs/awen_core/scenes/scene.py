@@ -1,0 +1,69 @@
+"""The scene in progress: who is in it, and whose turn is spent."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from awen_core.campaign.commands import Command
+from awen_core.campaign.entities import Identified, Singleton
+from awen_core.campaign.table import Table
+from awen_core.characters.character import Character
+from awen_core.refusals import AgainstTheRules
+from awen_core.values import Id, Name, Value
+
+
+class SceneFields(Value):
+    name: Name | None = None
+    """What the table calls it."""
+    present: tuple[Id, ...] = ()
+    """The characters in it. Turns are kept only for them."""
+    acted: tuple[Id, ...] = ()
+    """Those who have had their turn this round."""
+    round: int = 1
+    """The round, counted from the start of the conflict."""
+    day: int = 1
+    """The day, counted from the start of the campaign."""
+
+
+class SceneView(SceneFields, Identified):
+    """The scene in progress."""
+
+
+class Scene(SceneFields, Singleton):
+    kind: ClassVar[str] = "scene"
+
+    open_exchanges: tuple[Id, ...] = ()
+
+    def view(self, table: Table) -> SceneView:
+        present, acted = (table.known(Character, ids) for ids in (self.present, self.acted))
+        return SceneView.of(self, present=present, acted=acted)
+
+    def includes(self, character: Character) -> bool:
+        """While the Guide has named nobody as present, everyone is."""
+        return not self.present or character.id in self.present
+
+
+def check_turn(table: Table, character: Character) -> None:
+    if character.id in Scene.at(table).acted:
+        raise AgainstTheRules(f"{character.name} has already acted this round.")
+
+
+def take_turn(table: Table, id: Id) -> None:
+    """Spend a character's turn. Dice that they set aside last turn expire (ruling 13)."""
+    scene = Scene.at(table)
+    if id in scene.present:
+        table.put(scene.but(acted=(*scene.acted, id)))
+    table.put(table.get(Character, id).but(set_aside=None))
+
+
+class SetScene(Command):
+    """Say who is present. From then on each of them acts once a round."""
+
+    present: tuple[Id, ...] = Field(max_length=500)
+    """Everyone in the scene."""
+    name: Name | None = None
+    """What to call it."""
+
+    def apply(self, table: Table) -> Scene:
+        present = [table.get(Character, id).id for id in dict.fromkeys(self.present)]
+        return table.put(Scene.at(table).but(**self.edits("present"), present=present))

@@ -1,0 +1,99 @@
+"""The log as one viewer may see it."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from pydantic import AwareDatetime
+
+from awen_api.paging import newest_first
+from awen_api.storage.campaigns import LogEntry
+from awen_api.visit import Visit
+from awen_core.campaign.table import Change, Table
+from awen_core.campaign.viewers import Role
+from awen_core.values import Document, Id, Value
+
+
+class Touched(Value):
+    """Something that an action made, changed or removed."""
+
+    kind: str
+    """What it is, such as "character"."""
+    id: Id
+    """Its id."""
+    before: Document | None
+    """How it looked before, in REST's format. None if it was made here."""
+    after: Document | None
+    """How it looked after. None if it was removed here."""
+
+
+class HistoryEntry(Value):
+    """One action."""
+
+    revision: int
+    """The revision that it made."""
+    at: AwareDatetime
+    """When."""
+    author: str
+    """The name of the token that sent it."""
+    role: Role
+    """Their place at the table."""
+    command: str
+    """The mutation."""
+    undid: int | None
+    """For an undo: the revision that it took back."""
+    touched: tuple[Touched, ...]
+    """What it changed, as far as the viewer could see then and can see now."""
+
+
+class HistoryPage(Value):
+    """A run of actions."""
+
+    nodes: tuple[HistoryEntry, ...]
+    """The actions, oldest first."""
+    cursor: str | None
+    """Pass this as `before` for the page before. None where there are no earlier actions."""
+
+
+def latest_history(visit: Visit, last: int, before: str | None) -> HistoryPage:
+    def seen(start: int, batch: int) -> Iterator[tuple[int, HistoryEntry]]:
+        while entries := visit.campaign.entries(start, batch):
+            for entry in entries:
+                if touched := tuple(_touched(visit.table, entry)):
+                    yield entry.revision, _told(entry, touched)
+            start = entries[-1].revision
+
+    nodes, cursor = newest_first(seen, last, before)
+    return HistoryPage(nodes=nodes, cursor=cursor)
+
+
+def _told(entry: LogEntry, touched: tuple[Touched, ...]) -> HistoryEntry:
+    return HistoryEntry(
+        revision=entry.revision,
+        at=datetime.fromtimestamp(entry.at, UTC),
+        author=entry.author,
+        role=Role(entry.role),
+        command=entry.command,
+        undid=entry.undid,
+        touched=touched,
+    )
+
+
+def _touched(table: Table, entry: LogEntry) -> Iterator[Touched]:
+    for change in entry.changes:
+        entity = change.entity
+        if _may_see(table, change):
+            before, after = (
+                e.view(table).model_dump(mode="json", exclude={"revision"})
+                if e and e.seen_by(table)
+                else None
+                for e in (change.before, change.after)
+            )
+            if before != after or table.viewer.is_guide:
+                yield Touched.model_validate(
+                    {"kind": entity.kind, "id": entity.id, "before": before, "after": after}
+                )
+
+
+def _may_see(table: Table, change: Change) -> bool:
+    """A player's history holds only what they can see now, so deleted things are left out."""
+    return table.viewer.is_guide or bool(table.seen(type(change.entity), change.entity.id))
