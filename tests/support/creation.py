@@ -30,7 +30,7 @@ def seven_traits(game, id, culture="Seafarers"):
 
 def further_traits(game, id, shared_with=None):
     for trait in ("Steelbow", "Hunter", "Apprentice (Raider)"):
-        game.run(AddFurtherTrait(draft=id, trait=trait, shared_with=shared_with))
+        game.run(AddFurtherTrait(draft=id, trait=trait, shared_with=shared_with, experience="War."))
 
 
 def settle(game, culture="Seafarers"):

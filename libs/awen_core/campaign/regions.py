@@ -54,7 +54,7 @@ class SiteFields(Value):
 
 
 class SiteView(Concealable, SiteFields):
-    """One of a region's three major locations. A hidden one looks like an unused marker."""
+    """One of a region's three major locations. A hidden one shows blank, and cannot be claimed."""
 
 
 class Site(Concealable, SiteFields):

@@ -7,7 +7,7 @@ from pydantic import Field
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Identified, Singleton
 from awen_core.campaign.table import Table
-from awen_core.catalog.catalog import Catalog, book, look_up
+from awen_core.catalog.catalog import Catalog, book, find, look_up
 from awen_core.catalog.entries import Entry
 from awen_core.catalog.packs import (
     MAX_ENTRIES,
@@ -97,9 +97,13 @@ class RemoveHomebrew(Command):
             gone = look_up(named.name, own, f"among this campaign's own {named.section}")
             rest = rest.but(**{named.section: [entry for entry in own if entry is not gone]})
         try:
-            return table.put(homebrew.but(pack=read_pack(rest, book())))
+            homebrew = homebrew.but(pack=read_pack(rest, book()))
         except FaultyPack as pack:
             raise Conflict(f"That would leave other entries broken:\n{pack.message}") from pack
+
+        whole = homebrew.whole()
+        off = [e for e in homebrew.switched_off if find(e.name, entries(whole, e.section))]
+        return table.put(homebrew.but(switched_off=off))
 
 
 class SwitchEntry(EntryName, Command):

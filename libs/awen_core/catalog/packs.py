@@ -1,5 +1,6 @@
 """Packs of homebrew entries: reading one, finding its faults and laying it over a catalog."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from enum import auto
 from typing import Any
@@ -98,11 +99,27 @@ def read_pack(document: object, base: Catalog) -> Pack:
         pack = Pack.model_validate(document)
     except ValidationError as error:
         raise FaultyPack([_malformed(document, e) for e in _root_causes(error)]) from error
+    pack = pack.but(**{s: _as_spelt_in(entries(base, s), entries(pack, s)) for s in Section})
     references = _References(base.but(**overlaid(base, pack)))
     spelt = {s: [references.spell(s, entry) for entry in entries(pack, s)] for s in Section}
-    if faults := [*_clashes(pack, base), *references.faults]:
+    if faults := [*_clashes(pack, base), *_repeated_questions(pack, base), *references.faults]:
         raise FaultyPack(faults)
     return Pack.model_validate(spelt)
+
+
+def _as_spelt_in(old: Sequence[Entry], new: Sequence[Entry]) -> list[Entry]:
+    """An entry that replaces another takes its spelling, which sheets and other entries use."""
+    names = {fold(entry.name): entry.name for entry in old}
+    return [entry.but(name=names.get(fold(entry.name), entry.name)) for entry in new]
+
+
+def _repeated_questions(pack: Pack, base: Catalog) -> Iterator[str]:
+    general = [*base.praxis_questions, *base.vocation_questions]
+    for section in Section:
+        for entry in entries(pack, section):
+            keys = Counter(fold(q.key) for q in (*general, *getattr(entry, "questions", ())))
+            for key in (key for key, times in keys.items() if times > 1):
+                yield f'{section}, "{entry.name}", questions: the key "{key}" is already used.'
 
 
 def _root_causes(error: ValidationError) -> list[Mapping[str, Any]]:

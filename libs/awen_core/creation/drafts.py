@@ -10,10 +10,10 @@ from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.players import seat_for
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
-from awen_core.characters.character import GrantedBoon, Origins
+from awen_core.characters.character import Character, GrantedBoon, Origins
 from awen_core.characters.traits import LAYOUT, Trait, TraitKind, first_of, trait_among
 from awen_core.creation.table_rules import TableRule, Waivers
-from awen_core.refusals import AgainstTheRules
+from awen_core.refusals import AgainstTheRules, Conflict
 from awen_core.values import Id, Name, Text, Value
 
 
@@ -97,6 +97,8 @@ class Draft(DraftFields, Entity):
 
 def drafted(table: Table, id: str) -> Draft:
     """A draft that the viewer may make choices for."""
+    if character := table.seen(Character, id):
+        raise Conflict(f"{character.name} is finished, and no longer a draft.")
     draft = table.get(Draft, id)
     table.require_seat(draft.player, draft.name or "this character")
     return draft

@@ -5,7 +5,7 @@ from typing import ClassVar
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
-from awen_core.catalog.homebrew import catalog_of
+from awen_core.catalog.catalog import book
 from awen_core.characters.character import Character
 from awen_core.creation.drafts import drafted
 from awen_core.creation.guidance import blockers
@@ -29,4 +29,5 @@ class FinishDraft(Command):
             raise AgainstTheRules(f"This draft is not ready. {prompts}", left[0].options)
         table.remove(draft)
         character = Character.of(draft, ordinal=0, traits=())
-        return table.put(with_traits(character, draft.traits, catalog_of(table)))
+        # With no kiths or affinities to consult, the sheet gets the boons that the draft showed.
+        return table.put(with_traits(character, draft.traits, book().but(kiths=(), affinities=())))

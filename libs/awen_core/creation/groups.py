@@ -2,12 +2,12 @@
 
 from typing import ClassVar
 
-from awen_core.campaign.commands import AT_THE_TABLE, Command
+from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
 from awen_core.campaign.regions import Place, checked_place, seen_place
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Role
 from awen_core.names import same
+from awen_core.refusals import Conflict
 from awen_core.values import Id, Name, Text, Value
 
 
@@ -40,10 +40,15 @@ class Group(Concealable, GroupSpec, Entity):
 
 
 def group_for(table: Table, spec: GroupSpec, *, hidden: bool) -> Group:
-    """The group of this name, made if need be. New details fill only what is still blank."""
+    """The group of this name, made if need be.
+
+    New details fill only what is still blank, and secret ones never go on a group in plain sight.
+    """
     place = checked_place(table, spec.place)
     for group in table.visible(Group):
         if same(group.name, spec.name):
+            if hidden and not group.hidden:
+                return group
             blanks = [
                 field for field in ("description", "wants", "place") if not getattr(group, field)
             ]
@@ -53,8 +58,6 @@ def group_for(table: Table, spec: GroupSpec, *, hidden: bool) -> Group:
 
 class UpdateGroup(Command):
     """Change a group. What is left out stays as it is."""
-
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
 
     id: Id
     """The group."""
@@ -69,14 +72,15 @@ class UpdateGroup(Command):
     place: Place | None = None
     """Where they are now found."""
     hidden: bool | None = None
-    """For the Guide: hide it or reveal it."""
+    """Hide it or reveal it."""
     guide_notes: Text | None = None
     """New notes for the Guide alone."""
 
     def apply(self, table: Table) -> Group:
         group = table.get(Group, self.id)
-        if self.hidden is not None or self.guide_notes is not None:
-            table.require_guide("hide a group or keep notes on one")
+        others = (other.name for other in table.all(Group) if other.id != group.id)
+        if self.name and any(same(self.name, name) for name in others):
+            raise Conflict(f"Another group is already called {self.name}.")
         checked_place(table, self.place)
         return table.put(group.but(**self.edits()))
 

@@ -77,7 +77,9 @@ class Guidance(Value):
 
 def guidance(table: Table, draft: Draft) -> Guidance:
     needed = blockers(table, draft)
+    mapped = bool(table.all(Region))
     legal = [task for task in needed if task.options or task.step not in _NEED_OPTIONS]
+    legal = [task for task in legal if mapped or task.step is not Step.PLACE_CULTURE]
     legal += _hubs(table, draft)
     if not needed:
         legal.append(Task(step=Step.FINISH_DRAFT, prompt="Finish the character."))
@@ -113,6 +115,9 @@ def _choices(table: Table, draft: Draft) -> Iterator[Task]:
         yield _task(Step.CHOOSE_KITH, "Choose a kith.", kith_choice(table).options)
     if not draft.origins.ancestral_culture:
         options = ancestral_culture_choice(table, draft).options
+        if kith and not options:
+            prompt = f"{kith} has no culture left in this campaign. Choose another kith."
+            yield _task(Step.CHOOSE_KITH, prompt, kith_choice(table).options)
         yield _task(Step.CHOOSE_ANCESTRAL_CULTURE, "Choose the culture of your ancestors.", options)
     if not first_of(TraitKind.CULTURE, draft.traits):
         options = culture_choice(table, draft.waived).options
@@ -120,10 +125,7 @@ def _choices(table: Table, draft: Draft) -> Iterator[Task]:
     if len(draft.affinities) < AFFINITIES:
         prompt = "Choose two affinities. One of your own and one shared works well."
         yield _task(Step.CHOOSE_AFFINITIES, prompt, affinity_choice(table).options)
-    for affinity in draft.affinities:
-        if not draft.first_praxis(affinity):
-            options = [p.name for p in praxis_choice(table, draft).legal if p.affinity == affinity]
-            yield _task(Step.CHOOSE_PRAXIS, f"Choose a praxis of {affinity}.", options)
+    yield from (_praxis(table, draft, a) for a in draft.affinities if not draft.first_praxis(a))
     if len(draft.origins.career) < CAREER:
         prompt = "Choose three vocations, in the order you followed them."
         yield _task(Step.CHOOSE_CAREER, prompt, career_options(table, draft))
@@ -136,6 +138,13 @@ def _choices(table: Table, draft: Draft) -> Iterator[Task]:
             n for sort in (entry.names if entry else ()) if not sort.family for n in sort.names
         ]
         yield _task(Step.UPDATE_DRAFT, "Name the character.", names)
+
+
+def _praxis(table: Table, draft: Draft, affinity: str) -> Task:
+    if options := [p.name for p in praxis_choice(table, draft).legal if p.affinity == affinity]:
+        return _task(Step.CHOOSE_PRAXIS, f"Choose a praxis of {affinity}.", options)
+    prompt = f"{affinity} has no praxis left in this campaign. Choose your affinities again."
+    return _task(Step.CHOOSE_AFFINITIES, prompt, affinity_choice(table).options)
 
 
 def _ties(table: Table, draft: Draft) -> Iterator[Task]:

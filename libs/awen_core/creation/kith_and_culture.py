@@ -13,8 +13,10 @@ from awen_core.values import Name
 
 
 def kith_choice(table: Table) -> Choice[Kith]:
-    kiths = catalog_of(table).kiths
-    return Choice("a kith", kiths, kiths)
+    catalog = catalog_of(table)
+    settled = {culture.kith for culture in catalog.cultures}
+    legal = [kith for kith in catalog.kiths if kith.name in settled]
+    return Choice("a kith", catalog.kiths, legal, "It has no culture in this campaign.")
 
 
 def other_kith_choice(table: Table, draft: Draft) -> Choice[Kith]:

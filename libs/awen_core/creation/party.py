@@ -1,4 +1,4 @@
-"""The party: every draft and every finished sheet that is out in the open."""
+"""The party: every draft, and the players' finished characters."""
 
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character, played
@@ -10,9 +10,14 @@ Member = Draft | Character
 
 
 def party(table: Table) -> list[Member]:
-    """Hidden characters are left out for everyone, so that no rule can give one away."""
+    """Once any player has a character or a draft, the Guide's finished sheets are bystanders.
+
+    Hidden characters are left out for everyone, so that no rule can give one away.
+    """
+    drafts = table.all(Draft)
     finished = [c for c in table.all(Character) if c.traits and not c.hidden]
-    return [*finished, *table.all(Draft)]
+    seated = [character for character in finished if character.player]
+    return [*(seated if seated or any(draft.player for draft in drafts) else finished), *drafts]
 
 
 def seen_member(table: Table, id: str | None) -> Member | None:

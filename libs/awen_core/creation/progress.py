@@ -120,7 +120,8 @@ def _tied_to_places(
     tied = defaultdict[Place | None, list[tuple[Member, str]]](list)
     for tie in table.visible(Tie):
         group = table.seen(Group, tie.group)
-        why = f"{tie.relation.replace('_', ' ')}" + (f", {group.name}" if group else "")
+        whom = group.name if group else tie.trait
+        why = tie.relation.replace("_", " ") + (f" ({whom})" if whom else "")
         place = tie.place or (group.place if group else None)
         tied[place] += [
             (members[id], why) for id in (tie.character, tie.other_character) if id in members

@@ -13,11 +13,14 @@ from awen_core.catalog.catalog import Catalog, find
 from awen_core.catalog.entries import Question
 from awen_core.catalog.homebrew import catalog_of
 from awen_core.characters.traits import Trait, TraitKind
+from awen_core.creation.groups import Group
 from awen_core.creation.party import Member, played_member, seen_member
 from awen_core.creation.ties import Tie, TieSpec, tie_up
 from awen_core.names import pick
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Text, Value
+
+_COLLEAGUES, _WHAT_THEY_WANT = "group", "group-wants"
 
 
 class OpenQuestion(Question):
@@ -117,9 +120,17 @@ class AnswerQuestion(Command):
         for spec in self.ties:
             noted = spec.but(note=spec.note or self.answer)
             tie_up(table, owner, noted, question.brings_out, trait=name, question=question.key)
+        if question.key == _WHAT_THEY_WANT:
+            self._note_wants(table, owner.id, name)
         answers = {(answer.trait, answer.key): answer for answer in story.answers}
         answers[name, question.key] = Answer.of(question, trait=name, answer=self.answer)
         return table.put(story.but(answers=tuple(answers.values())))
+
+    def _note_wants(self, table: Table, character: Id, trait: str) -> None:
+        for tie in table.visible(Tie):
+            colleagues = (tie.character, tie.trait, tie.question) == (character, trait, _COLLEAGUES)
+            if colleagues and (group := table.seen(Group, tie.group)):
+                table.put(group.but(wants=self.answer))
 
     def _question(self, table: Table, trait: Trait, story: Story) -> Question:
         if self.text:

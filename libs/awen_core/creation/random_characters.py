@@ -79,7 +79,7 @@ def random_picks(
     return Picks(
         name=random_name(chance, kith, taken),
         kith=kith.name,
-        culture=draw(chance, cultures, 1, f"cultures of {kith.name}")[0],
+        culture=chance.choice(cultures),
         affinities=affinities,
         praxes=praxes,
         career=career,
@@ -93,7 +93,7 @@ class CreateRandomCharacter(Command):
     roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
 
     seed: int | None = Field(None, ge=0)
-    """Any number. By default, one is rolled."""
+    """A whole number below 2^31. By default, one is rolled."""
     name: Name | None = None
     """Their name. By default, one from their kith."""
     kith: Name | None = None

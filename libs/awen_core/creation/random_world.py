@@ -1,7 +1,8 @@
 """A whole world from a seed, made by the same commands that a table would use."""
 
 import tomllib
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from itertools import cycle
@@ -48,6 +49,7 @@ class _Trade(Value):
     groups: tuple[str, ...]
     wants: tuple[str, ...]
     enemies: tuple[str, ...]
+    enemy_wants: tuple[str, ...]
     quarrels: tuple[str, ...]
 
 
@@ -61,6 +63,7 @@ class _Material(Value):
     relations: tuple[str, ...]
     experiences: tuple[str, ...]
     mentors: tuple[str, ...]
+    mentor_wants: tuple[str, ...]
     trades: dict[str, _Trade]
 
 
@@ -74,7 +77,7 @@ class CreateRandomWorld(Command):
     """Fill an empty campaign with a map, a finished party and their ties."""
 
     seed: int | None = Field(None, ge=0)
-    """Any number. The same seed and catalog give the same world. By default, one is rolled."""
+    """A whole number below 2^31. The same seed and catalog give the same world."""
     regions: int = Field(5, ge=1, le=20)
     """How many regions."""
     characters: int = Field(4, ge=2, le=20)
@@ -108,6 +111,8 @@ class _World:
     chance: Random
     material: _Material
     unused_stems: list[str]
+    uses: Counter[str] = field(default_factory=Counter)
+    companies: dict[str, GroupSpec] = field(default_factory=dict)
 
     def begin_party(self, size: int) -> dict[Id, Picks]:
         cast: dict[Id, Picks] = {}
@@ -127,12 +132,16 @@ class _World:
         return cast
 
     def settle(self, cast: dict[Id, Picks]) -> None:
-        """Place the party's cultures, and then others until no region is empty."""
+        """Place the party's cultures, others until no region is empty, and then one more."""
         for culture in dict.fromkeys(picks.culture for picks in cast.values()):
             self._place(culture)
         while empty_regions(self.table):
             legal, placed = culture_choice(self.table).options, placed_cultures(self.table)
             self._place(self.chance.choice([name for name in legal if name not in placed] or legal))
+        for culture in sorted(
+            set(culture_choice(self.table).options) - placed_cultures(self.table)
+        )[:1]:
+            self._place(culture)
 
     def place_hubs(self, picks: Picks) -> None:
         for praxis in picks.praxes:
@@ -145,30 +154,28 @@ class _World:
 
     def tell_past(self, id: Id, picks: Picks) -> None:
         """Colleagues in each vocation, an enemy from one of them, and a teacher."""
-        for vocation in picks.career[1:]:
-            place, site = self._somewhere()
-            trade = self._trade(vocation)
-            name = self.chance.choice(trade.groups).format(site=site)
-            group = GroupSpec(name=name, wants=self.chance.choice(trade.wants), place=place)
-            answer = f"With {name}."
+        for group, vocation in {self._company(v): v for v in picks.career[1:]}.items():
+            answer = f"With {group.name}."
             ties = (TieSpec(group=group),)
             AnswerQuestion(
                 character=id, trait=vocation, key="group", answer=answer, ties=ties
             ).apply(self.table)
         vocation = self.chance.choice(picks.career[1:])
         (place, site), trade = self._somewhere(), self._trade(vocation)
-        enemy = GroupSpec(name=self.chance.choice(trade.enemies).format(site=site), place=place)
-        self._tie(id, vocation, Relation.ENEMY, enemy, self.chance.choice(trade.quarrels))
+        name = self._fresh(trade.enemies).format(site=site)
+        enemy = GroupSpec(name=name, wants=self._fresh(trade.enemy_wants), place=place)
+        self._tie(id, vocation, Relation.ENEMY, enemy, self._fresh(trade.quarrels))
         kith = look_up(picks.kith, self.catalog.kiths, "a kith")
         name = random_name(self.chance, kith, [member.name for member in party(self.table)])
         place, site = self._somewhere()
         mentor = GroupSpec(name=f"{name} of {site}", is_person=True, place=place)
-        note = self.chance.choice(self.material.mentors)
+        mentor = mentor.but(wants=self._fresh(self.material.mentor_wants))
+        note = self._fresh(self.material.mentors)
         self._tie(id, self.chance.choice(picks.praxes), Relation.MENTOR, mentor, note)
 
     def share_past(self, id: Id, picks: Picks, others: list[Id]) -> None:
         self.chance.shuffle(others)
-        experiences = self.chance.sample(self.material.experiences, len(picks.further))
+        experiences = [self._fresh(self.material.experiences) for _ in picks.further]
         for trait, other, experience in zip(
             picks.further, cycle(others), experiences, strict=False
         ):
@@ -197,6 +204,21 @@ class _World:
                 hub=self._name(self.material.towns),
             )
         placing.apply(self.table)
+
+    def _fresh(self, lines: tuple[str, ...]) -> str:
+        """One of the lines that this world has used least."""
+        line = min(self.chance.sample(lines, len(lines)), key=self.uses.__getitem__)
+        self.uses[line] += 1
+        return line
+
+    def _company(self, vocation: str) -> GroupSpec:
+        """Everyone in one line of work belongs to one group, which binds the party together."""
+        trade = self._trade(vocation)
+        if trade.groups[0] not in self.companies:
+            place, site = self._somewhere()
+            name, wants = self._fresh(trade.groups).format(site=site), self._fresh(trade.wants)
+            self.companies[trade.groups[0]] = GroupSpec(name=name, wants=wants, place=place)
+        return self.companies[trade.groups[0]]
 
     def _name(self, patterns: tuple[str, ...]) -> str:
         return self.chance.choice(patterns).format(self.unused_stems.pop())

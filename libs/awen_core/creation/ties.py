@@ -87,7 +87,8 @@ def tie_up(
     if spec.faction:
         table.get(Faction, spec.faction)
     checked_place(table, spec.place)
-    secret = bool(more.get("hidden")) or (isinstance(owner, Character) and owner.hidden)
+    owner_is_secret = isinstance(owner, Character) and owner.hidden and table.viewer.is_guide
+    secret = bool(more.get("hidden")) or owner_is_secret
     group = spec.group and group_for(table, spec.group, hidden=secret).id
     if not ends:
         usual = Relation.PLACE
@@ -118,13 +119,16 @@ class CreateTie(TieSpec, Command):
 
 
 class RevealTie(Command):
-    """Let the table see a hidden tie, as soon as it can see both ends."""
+    """Show the table a hidden tie and its group. A hidden character or faction stays hidden."""
 
     id: Id
     """The tie."""
 
     def apply(self, table: Table) -> Tie:
-        return table.put(table.get(Tie, self.id).but(hidden=False))
+        tie = table.get(Tie, self.id)
+        if group := table.find(Group, tie.group):
+            table.put(group.but(hidden=False))
+        return table.put(tie.but(hidden=False))
 
 
 class DeleteTie(Command):

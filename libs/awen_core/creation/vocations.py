@@ -6,10 +6,10 @@ from awen_core.campaign.regions import Place
 from awen_core.campaign.table import Table
 from awen_core.catalog.homebrew import catalog_of
 from awen_core.catalog.relations import Relation
-from awen_core.characters.traits import Trait, trait_named, vocation_names
+from awen_core.characters.traits import Trait, vocation_names
 from awen_core.creation.drafts import Draft, DraftCommand
 from awen_core.creation.party import party
-from awen_core.creation.sheets import CAREER, FURTHER
+from awen_core.creation.sheets import CAREER, FURTHER, TraitChoice
 from awen_core.creation.table_rules import TableRule, in_force
 from awen_core.creation.ties import Tie, TieSpec, tie_up
 from awen_core.refusals import AgainstTheRules, InvalidInput
@@ -19,12 +19,13 @@ SHARED_EXPERIENCE = "Each further trait comes from an experience shared with ano
 
 
 def career_options(table: Table, draft: Draft) -> list[str]:
-    return [name for name in vocation_names(catalog_of(table)) if name not in draft.further]
+    names = dict.fromkeys([*vocation_names(catalog_of(table)), *draft.origins.career])
+    return [name for name in names if name not in draft.further]
 
 
 def further_options(table: Table, draft: Draft) -> list[str]:
     catalog, taken = catalog_of(table), {trait.name for trait in draft.traits}
-    praxes = [praxis.name for praxis in catalog.praxes if praxis.affinity in draft.affinities]
+    praxes = [praxis.name for praxis in catalog.praxes if draft.first_praxis(praxis.affinity)]
     return [name for name in praxes + vocation_names(catalog) if name not in taken]
 
 
@@ -33,15 +34,15 @@ def unshared(table: Table, draft: Draft) -> list[str]:
     others = {member.id for member in party(table)}
     shared = {
         tie.trait
-        for tie in table.visible(Tie)
-        if tie.character == draft.id and tie.other_character in others
+        for tie in table.all(Tie)
+        if tie.character == draft.id and tie.other_character in others and not tie.hidden
     }
     return [name for name in draft.further if name not in shared]
 
 
-def _take(table: Table, name: str, options: list[str], rule: str) -> Trait:
+def _take(table: Table, draft: Draft, name: str, options: list[str], rule: str) -> Trait:
     try:
-        trait = trait_named(name, catalog_of(table))
+        trait = TraitChoice(name=name, rating=1).trait(catalog_of(table), draft.traits)
     except InvalidInput as unknown:
         raise InvalidInput(unknown.message, options) from unknown
     if trait.name not in options:
@@ -62,7 +63,7 @@ class ChooseCareer(DraftCommand):
         options, rule = career_options(table, draft), "A career is three different vocations."
         if len(self.vocations) > CAREER:
             raise AgainstTheRules(rule, options)
-        career = [_take(table, name, options, rule) for name in self.vocations]
+        career = [_take(table, draft, name, options, rule) for name in self.vocations]
         origins = draft.origins.but(career=[t.name for t in career], career_note=self.note)
         return draft.replacing(draft.origins.career, career).but(origins=origins)
 
@@ -82,12 +83,15 @@ class AddFurtherTrait(DraftCommand):
     def revise(self, draft: Draft, table: Table) -> Draft:
         if len(draft.further) == FURTHER:
             raise AgainstTheRules("A character has three further traits. Remove one first.")
-        rule = "A further trait is a new vocation, or a new praxis of the character's affinities."
-        trait = _take(table, self.trait, further_options(table, draft), rule)
+        rule = "A further trait is a new vocation, or a second praxis of one of your affinities."
+        trait = _take(table, draft, self.trait, further_options(table, draft), rule)
         others = [member.id for member in party(table) if member.id != draft.id]
         needed = in_force(table, TableRule.SHARED_EXPERIENCE, draft.waived)
         if self.shared_with not in others and (needed or self.shared_with):
-            raise AgainstTheRules(f"{SHARED_EXPERIENCE} Give the id of one in the party.", others)
+            advice = "Give the id of one in the party" if others else "The Guide can waive this"
+            raise AgainstTheRules(f"{SHARED_EXPERIENCE} {advice}.", others)
+        if needed and not self.experience.strip():
+            raise AgainstTheRules(f"{SHARED_EXPERIENCE} Say what it was.")
         for earlier in table.visible(Tie):
             if (earlier.character, earlier.trait) == (draft.id, trait.name):
                 table.remove(earlier)

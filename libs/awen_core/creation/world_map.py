@@ -16,7 +16,7 @@ from awen_core.creation.drafts import Draft
 from awen_core.creation.kith_and_culture import culture_choice
 from awen_core.creation.party import affinities_in_play
 from awen_core.creation.table_rules import TableRule, in_force
-from awen_core.names import listed, pick
+from awen_core.names import listed, pick, same
 from awen_core.refusals import AgainstTheRules, Conflict
 from awen_core.values import Id, Name, Text
 
@@ -43,7 +43,7 @@ def _claim(table: Table, region: Region, marker: Marker | None, name: str | None
     unused = [site for site in usable if not site.name and not site.hidden]
     site = region.site(marker) if marker else next(iter(unused), None)
     if site is None or site not in usable:
-        markers = (site.marker for site in usable)
+        markers = (site.marker.name for site in usable)
         raise AgainstTheRules("No such marker is free here. Name one that can be shared.", markers)
     if site.name and name and name != site.name:
         raise Conflict(f"That site is already called {site.name}. Leave the name out to share it.")
@@ -94,7 +94,8 @@ class PlaceCulture(Command):
 
     def apply(self, table: Table) -> Region:
         # A waiver for one draft must let its cultures onto the map too.
-        waived = tuple(rule for draft in table.all(Draft) for rule in draft.waived)
+        own = (draft for draft in table.all(Draft) if table.viewer.speaks_for(draft.player))
+        waived = tuple(rule for draft in own for rule in draft.waived)
         culture = culture_choice(table, waived).take(self.culture).name
         region = table.get(Region, self.region)
         self._check(region, culture)
@@ -120,6 +121,8 @@ class PlaceCulture(Command):
             )
         if region.name and self.region_name not in (None, region.name):
             raise Conflict(f"That region is already called {region.name}.")
+        if region.terrain and self.terrain and not same(self.terrain, region.terrain):
+            raise Conflict(f"That region's terrain is already {region.terrain}.")
         needs = {
             "the region's name": region.name or self.region_name,
             "its terrain": region.terrain or self.terrain,

@@ -62,6 +62,11 @@ def test_an_entry_that_others_need_cannot_be_removed(game):
         game.run(RemoveHomebrew(entries=[{"section": "kiths", "name": "Selkie"}]))
 
 
+def test_an_entry_replaced_in_another_case_keeps_its_spelling_and_its_cultures(game):
+    game.run(AddHomebrew(pack={"kiths": [{"name": "jotunn", "boon": "Owlkind"}]}))
+    assert seven_traits(game, draft_of(game, "Jotunn")).boons[0].name == "Owlkind"
+
+
 def test_the_books_own_sections_are_a_valid_pack():
     served = json.loads(book().model_dump_json())
     assert read_pack({s: served[s] for s in Section}, book()).praxes == book().praxes

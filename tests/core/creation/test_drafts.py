@@ -1,5 +1,7 @@
 import pytest
 
+from awen_core.campaign.players import AddPlayer
+from awen_core.catalog.homebrew import SwitchEntry
 from awen_core.characters.character import Character
 from awen_core.creation.affinities import ChooseAffinities, ChoosePraxis
 from awen_core.creation.characters import CreateCharacter
@@ -82,6 +84,19 @@ def test_a_hidden_character_does_not_put_their_kith_in_play(game):
     refusal(game, ChooseHomeCulture(draft=draft_of(game, "Ghul"), culture="Seafarers"))
 
 
+def test_the_guides_bystanders_put_no_kith_in_play_at_a_table_with_players(game):
+    game.run(CreateCharacter(name="Innkeeper", traits=rated(RAIDER)))
+    draft = game.run(StartDraft(player=game.run(AddPlayer(name="Player")).id))
+    refusal(game, ChooseHomeCulture(draft=draft.id, culture="Seafarers"))
+
+
+def test_an_affinity_switched_off_before_its_praxis_is_chosen_must_be_chosen_again(game, heidrun):
+    game.run(ChooseAffinities(draft=heidrun, affinities=["Sigils", "Primal"]))
+    game.run(SwitchEntry(section="affinities", name="Sigils", on=False))
+    (task,) = (task for task in advice(game, heidrun).next if task.step == "choose_affinities")
+    assert ("Sigils" in task.prompt, len(task.options)) == (True, 8)
+
+
 def test_a_home_culture_whose_kith_has_left_play_blocks_finishing(game, heidrun):
     ghul = draft_of(game, "Ghul")
     game.run(ChooseHomeCulture(draft=heidrun, culture="Spice Nomads"))
@@ -152,7 +167,7 @@ def test_traits_move_to_free_spots_or_swap(game, heidrun):
 def test_a_further_trait_is_new_legal_and_shared_with_someone_else(game, heidrun):
     seven_traits(game, heidrun)
     jif = draft_of(game, "Striga", "Jif")
-    further = AddFurtherTrait(draft=heidrun, trait="Spy", shared_with=jif)
+    further = AddFurtherTrait(draft=heidrun, trait="Spy", shared_with=jif, experience="A siege.")
     for alone in (None, heidrun):
         assert refusal(game, further.but(shared_with=alone)).options == (jif,)
     for illegal in ("Raider", "Mender", "Ghul"):

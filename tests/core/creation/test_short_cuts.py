@@ -49,7 +49,7 @@ def test_random_characters_leave_out_what_is_switched_off(game):
     made = [game.run(CreateRandomCharacter(seed=seed, kith="Tuatha")) for seed in range(10)]
     assert {character.origins.ancestral_culture for character in made} == {"Green Hunters"}
     game.run(SwitchEntry(section="cultures", name="Green Hunters", on=False))
-    with pytest.raises(AgainstTheRules, match="too few cultures of Tuatha"):
+    with pytest.raises(AgainstTheRules, match="It has no culture in this campaign"):
         game.run(CreateRandomCharacter(kith="Tuatha"))
 
 

@@ -116,13 +116,25 @@ def test_answering_again_replaces_the_ties_and_dropping_the_trait_ends_them(game
     assert game.table().visible(Tie) == []
 
 
-def test_a_secret_tie_shows_only_once_it_and_both_its_ends_are_revealed(game, heidrun):
+def test_a_secret_tie_to_a_known_group_writes_nothing_on_it(game, heidrun):
+    answer(game, heidrun, "group", "The Watch")
+    game.run(CreateTie(character=heidrun, group={"name": "The Watch", "wants": "X"}, hidden=True))
+    assert [group.wants for group in game.all(Group)] == [""]
+
+
+def test_saying_what_ones_colleagues_want_is_noted_on_their_group(game, heidrun):
+    answer(game, heidrun, "group", "The Grey Oars")
+    game.run(AnswerQuestion(character=heidrun, trait="Raider", key="group-wants", answer="Peace."))
+    assert [group.wants for group in game.all(Group)] == ["Peace."]
+
+
+def test_a_secret_tie_shows_only_while_it_and_both_its_ends_are_revealed(game, heidrun):
     tie = game.run(CreateTie(character=heidrun, group={"name": "The Eye"}, hidden=True))
     assert game.table(SPECTATOR).visible(Group) == []
     game.run(RevealTie(id=tie.id))
-    assert game.table(SPECTATOR).visible(Tie) == []
-    game.run(UpdateGroup(id=tie.group, hidden=False))
     assert len(game.table(SPECTATOR).visible(Tie)) == 1
+    game.run(UpdateGroup(id=tie.group, hidden=True))
+    assert game.table(SPECTATOR).visible(Tie) == []
 
 
 def test_the_table_waits_first_on_whoever_is_furthest_behind(game, heidrun):

@@ -38,9 +38,10 @@ def input_for(model: type[BaseModel]) -> Any:
     for name, field in model.model_fields.items():
         if list(_models_in(field.annotation)):
             as_input = strawberry.field(graphql_type=_as_input(field.annotation))
+            annotation = Annotated[field.annotation, as_input]  # type: ignore[name-defined]
             if isinstance(field.default, BaseModel):
                 field = Field(input_for(type(field.default))(), description=field.description)
-            nested[name] = (Annotated[field.annotation, as_input], field)
+            nested[name] = (annotation, field)
     twin = create_model(model.__name__, __base__=model, __module__=model.__module__, **nested)
     return strawberry.pydantic.input(twin, name=f"{model.__name__}Input", description=getdoc(model))
 
