@@ -112,6 +112,9 @@ class OddsTable(OddsRanges, JobSpec):
             yield ("," if number else "") + output.replace("\n", ",")
         yield "]}"
 
+    def as_jsonl(self, outputs: Iterable[str]) -> Iterator[str]:
+        return (f"{output}\n" for output in outputs)
+
     def as_csv(self, outputs: Iterable[str]) -> Iterator[str]:
         most = self._most_successes
         yield _csv([OddsRow.headings(most)])

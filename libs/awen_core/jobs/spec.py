@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from awen_core.campaign.table import Table
+from awen_core.jobs.formats import Format
+from awen_core.names import listed
 from awen_core.refusals import InvalidInput
 from awen_core.values import Value
 
@@ -48,6 +50,23 @@ class JobSpec(Value):
     def as_json(self, outputs: Iterable[str], rules_version: str) -> Iterator[str]:
         """The result, a piece at a time, from the output of each part in order."""
 
-    def as_csv(self, outputs: Iterable[str]) -> Iterator[str]:
-        """The same for a spreadsheet, where the result is a table."""
-        raise InvalidInput(f"The result of a {self.kind} job is not a table. Ask for JSON.")
+    @classmethod
+    def formats(cls) -> list[Format]:
+        """JSON, and each other format that the kind has a method for.
+
+        `as_jsonl`, `as_csv` and `as_markdown` each take the outputs and yield pieces of text.
+        """
+        return [format for format in Format if hasattr(cls, f"as_{format}")]
+
+    def check_format(self, format: Format) -> None:
+        if format not in (formats := self.formats()):
+            raise InvalidInput(
+                f"The result of this job comes as {listed(formats, 'or')}, not {format}.", formats
+            )
+
+    def written(self, format: Format, outputs: Iterable[str], rules_version: str) -> Iterator[str]:
+        """The result in any of its formats, a piece at a time."""
+        self.check_format(format)
+        if format is Format.JSON:
+            return self.as_json(outputs, rules_version)
+        return iter(getattr(self, f"as_{format}")(outputs))

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from awen_api.cli import check_pack, demo, odds, serve
+from awen_api.cli import check_pack, demo, odds, serve, table
 from awen_core.refusals import Refusal
 
 app = typer.Typer(
@@ -13,7 +13,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for command in (serve.serve, demo.demo, odds.odds, check_pack.check_pack):
+for command in (serve.serve, demo.demo, odds.odds, table.table, check_pack.check_pack):
     app.command()(command)
 
 

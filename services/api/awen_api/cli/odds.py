@@ -1,17 +1,12 @@
 """`awen odds`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from awen_api.cli.chart import print_chart
+from awen_api.cli.options import side_option
 from awen_core.odds import Side, exchange_odds
-
-
-def _option(name: str, help: str, metavar: str) -> Any:
-    panel = "The opposition" if name.startswith("--against") else "The actor"
-    return typer.Option(name, help=help, metavar=metavar, rich_help_panel=panel, show_default=False)
-
 
 _PLACE = "The face of a place die.", "FACE"
 _HELPER = "A helper's number of dice. Repeat it for each helper.", "DICE"
@@ -21,12 +16,12 @@ _BOOST = "Successes added to a win.", "N"
 def odds(
     dice: Annotated[int, typer.Argument(help="The actor's dice in hand.")],
     against: Annotated[int, typer.Argument(help="The opposition's dice, or the threat.")],
-    place: Annotated[int | None, _option("--place", *_PLACE)] = None,
-    helpers: Annotated[list[int] | None, _option("--helper", *_HELPER)] = None,
-    boost: Annotated[int, _option("--boost", *_BOOST)] = 0,
-    against_place: Annotated[int | None, _option("--against-place", *_PLACE)] = None,
-    against_helpers: Annotated[list[int] | None, _option("--against-helper", *_HELPER)] = None,
-    against_boost: Annotated[int, _option("--against-boost", *_BOOST)] = 0,
+    place: Annotated[int | None, side_option("--place", *_PLACE)] = None,
+    helpers: Annotated[list[int] | None, side_option("--helper", *_HELPER)] = None,
+    boost: Annotated[int, side_option("--boost", *_BOOST)] = 0,
+    against_place: Annotated[int | None, side_option("--against-place", *_PLACE)] = None,
+    against_helpers: Annotated[list[int] | None, side_option("--against-helper", *_HELPER)] = None,
+    against_boost: Annotated[int, side_option("--against-boost", *_BOOST)] = 0,
     json: Annotated[bool, typer.Option("--json", help="Print what GET /v1/odds gives.")] = False,
 ) -> None:
     """Print the exact odds of an exchange, such as `awen odds 4 3`. Needs no server."""

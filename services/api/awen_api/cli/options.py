@@ -1,9 +1,11 @@
 """Options that several commands take."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+from awen_core.jobs.formats import Format
 
 DataDir = Annotated[
     Path | None,
@@ -12,3 +14,27 @@ DataDir = Annotated[
         show_default="AWEN_DATA_DIR, or ./awen-data",
     ),
 ]
+Output = Annotated[
+    Path | None,
+    typer.Option(
+        "--output", "-o", help="The file to write.", metavar="FILE", show_default="standard output"
+    ),
+]
+OutputFormat = Annotated[
+    Format | None,
+    typer.Option("--format", help="How to write it.", show_default="by the file's suffix"),
+]
+ServerUrl = Annotated[
+    str | None,
+    typer.Option("--server", help="Have this server's workers do the work.", metavar="URL"),
+]
+Token = Annotated[
+    str | None,
+    typer.Option("--token", envvar="AWEN_TOKEN", help="A token for the server.", metavar="TOKEN"),
+]
+
+
+def side_option(name: str, help: str, metavar: str) -> Any:
+    """An option for one side of an exchange, listed under that side in the help."""
+    panel = "The opposition" if name.startswith("--against") else "The actor"
+    return typer.Option(name, help=help, metavar=metavar, rich_help_panel=panel, show_default=False)

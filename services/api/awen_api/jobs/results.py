@@ -12,6 +12,7 @@ from awen_api.jobs.tables import jobs, parts
 from awen_api.paging import check_page_size
 from awen_api.storage.database import Database
 from awen_api.visit import Visit
+from awen_core.jobs.formats import Format
 from awen_core.jobs.kinds import read_spec
 from awen_core.jobs.odds_rows import OddsRow
 from awen_core.jobs.spec import JobSpec
@@ -59,11 +60,8 @@ class Result:
         spec, count = visit.connection.execute(stored).one()
         return cls(visit.service.database, job, read_spec(spec), count)
 
-    def as_json(self) -> Iterator[str]:
-        return self.spec.as_json(self._outputs(), self.job.rules_version)
-
-    def as_csv(self) -> Iterator[str]:
-        return self.spec.as_csv(self._outputs())
+    def written(self, format: Format) -> Iterator[str]:
+        return self.spec.written(format, self._outputs(), self.job.rules_version)
 
     def _outputs(self) -> Iterator[str]:
         ours = select(parts.c.output).where(parts.c.job == self.job.id)

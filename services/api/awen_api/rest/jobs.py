@@ -1,6 +1,5 @@
 """Routes for jobs: submit one, follow it, and fetch its result."""
 
-from enum import StrEnum, auto
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Query
@@ -10,16 +9,13 @@ from awen_api.jobs.job import JobView, find_job
 from awen_api.jobs.results import OddsTableResult, Result
 from awen_api.jobs.submitting import submit
 from awen_api.rest.dependencies import IdempotencyKey, Visiting
+from awen_core.jobs.formats import Format
 from awen_core.jobs.kinds import AnySpec
 
 router = APIRouter(prefix="/jobs", tags=["Jobs"])
 
-
-class Format(StrEnum):
-    """How a result is written. Only a table can be CSV."""
-
-    JSON = auto()
-    CSV = auto()
+_TEXT = {"schema": {"type": "string"}}
+_DOWNLOADS = {format.media_type: _TEXT for format in Format if format is not Format.JSON}
 
 
 @router.post("", status_code=202)
@@ -41,7 +37,7 @@ def get_job(id: str, visit: Visiting) -> JobView:
 @router.get(
     "/{id}/result",
     response_model=OddsTableResult,
-    responses={200: {"content": {"text/csv": {"schema": {"type": "string"}}}}},
+    responses={200: {"content": _DOWNLOADS}},
 )
 def get_job_result(
     id: str, visit: Visiting, format: Annotated[Format, Query()] = Format.JSON
@@ -49,9 +45,6 @@ def get_job_result(
     """A job's result, streamed. It is a conflict to ask before the job is done."""
     with visit:
         result = Result.open(visit, find_job(visit, id))
-    if format is Format.JSON:
-        return StreamingResponse(result.as_json(), media_type="application/json")
-    download = f'attachment; filename="{result.job.kind}-{result.job.id}.csv"'
-    return StreamingResponse(
-        result.as_csv(), media_type="text/csv", headers={"Content-Disposition": download}
-    )
+    download = f'attachment; filename="{result.job.kind}-{result.job.id}{format.suffix}"'
+    headers = {} if format is Format.JSON else {"Content-Disposition": download}
+    return StreamingResponse(result.written(format), media_type=format.media_type, headers=headers)

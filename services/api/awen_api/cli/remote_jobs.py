@@ -1,0 +1,62 @@
+"""Having a server's workers work out a job."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+
+import httpx
+
+from awen_api.cli.local_jobs import Advance
+from awen_core.jobs.formats import Format
+from awen_core.jobs.spec import JobSpec
+from awen_core.refusals import Conflict, InvalidInput, Unauthenticated
+
+_POLL_SECONDS = 0.2
+_WAIT_SECONDS = 60
+
+
+def run_on_server(
+    spec: JobSpec, format: Format, advance: Advance, server: str, token: str | None
+) -> Iterator[str]:
+    if not (token and token.isascii() and token.isprintable()):
+        raise Unauthenticated("A server needs a token. Give --token, or set AWEN_TOKEN.")
+    try:
+        with httpx.Client(
+            base_url=server if "://" in server else f"http://{server}",
+            headers={"Authorization": f"Bearer {token.strip()}"},
+            timeout=_WAIT_SECONDS,
+            event_hooks={"response": [_check]},
+        ) as http:
+            accepted = http.post("/v1/jobs", json=spec.model_dump(mode="json"))
+            job = f"/v1/jobs/{accepted.json()['id']}"
+            _follow(http, job, advance)
+            with http.stream("GET", f"{job}/result", params={"format": format}) as result:
+                yield from result.iter_text()
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        raise InvalidInput(f"The --server did not answer: {error}") from None
+
+
+def _follow(http: httpx.Client, job: str, advance: Advance) -> None:
+    """Wait for a job to end. One that is given up on is cancelled."""
+    try:
+        while (seen := http.get(job).json())["status"] in ("queued", "running"):
+            advance(seen["progress"])
+            time.sleep(_POLL_SECONDS)
+    except (KeyboardInterrupt, SystemExit):
+        with suppress(Conflict, httpx.HTTPError):
+            http.post(f"{job}/cancel")
+        raise
+    advance(seen["progress"])
+
+
+def _check(response: httpx.Response) -> None:
+    """Pass on a refusal in the server's own words."""
+    kind = response.headers.get("content-type", "")
+    if kind.startswith("application/problem+json"):
+        response.read()
+        raise Conflict(response.json()["detail"])
+    if not response.is_success or kind.startswith("text/html"):
+        raise InvalidInput(
+            f"The --server answered {response.status_code}, and not as Awen would. "
+            "Give the address that `awen serve` prints."
+        )

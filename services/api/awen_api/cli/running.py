@@ -1,0 +1,73 @@
+"""Running any job from the command line, here or on a server, and writing its result.
+
+This loads pydantic and rich, so a command imports it only when it runs.
+"""
+
+import signal
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+from rich.console import Console
+from rich.progress import Progress
+
+from awen_api.cli.local_jobs import Advance, run_here
+from awen_api.cli.output import writing_to
+from awen_api.cli.remote_jobs import run_on_server
+from awen_core.faults import invalid
+from awen_core.jobs.formats import Format
+from awen_core.jobs.spec import JobSpec
+
+S = TypeVar("S", bound=JobSpec)
+
+
+def spec_of(kind: type[S], /, **fields: Any) -> S:
+    """A spec from a command's arguments, with any fault put into plain words."""
+    try:
+        return kind.model_validate(fields)
+    except ValidationError as error:
+        raise invalid(error.errors()) from None
+
+
+def run_job(
+    spec: JobSpec,
+    output: Path | None = None,
+    format: Format | None = None,
+    server: str | None = None,
+    token: str | None = None,
+    *,
+    default: Format = Format.JSON,
+) -> None:
+    """Write a job's result in `format`, or else as the file's suffix says, or else in `default`."""
+    by_suffix = {format.suffix: format for format in Format}
+    format = format or by_suffix.get(output.suffix.lower() if output else "", default)
+    spec.check_format(format)
+    with writing_to(output) as write, closing(result_of(spec, format, server, token)) as pieces:
+        for piece in pieces:
+            write(piece)
+
+
+def result_of(
+    spec: JobSpec, format: Format, server: str | None = None, token: str | None = None
+) -> Generator[str]:
+    """A job's result, a piece at a time, with a progress bar on standard error meanwhile."""
+    # Ending by an exception leaves no file half written and no work running.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    with _progress_bar(spec.kind.replace("_", " ").capitalize()) as advance:
+        if server:
+            yield from run_on_server(spec, format, advance, server, token)
+        else:
+            yield from run_here(spec, format, advance)
+
+
+@contextmanager
+def _progress_bar(title: str) -> Iterator[Advance]:
+    console = Console(stderr=True)
+    with Progress(
+        console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as progress:
+        bar = progress.add_task(title, total=1)
+        yield lambda share: progress.update(bar, completed=share)
