@@ -3,6 +3,7 @@ import pytest
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.game import Game
 from tests.support.dice import LoadedDice
+from tests.support.play import Play
 
 
 @pytest.fixture
@@ -13,3 +14,8 @@ def dice():
 @pytest.fixture
 def game(dice):
     return Game(StartCampaign(name="The Salt Road"), dice)
+
+
+@pytest.fixture
+def play(game):
+    return Play(game)

@@ -55,6 +55,8 @@ class SetAside(Value):
     """The boons that fired on the roll."""
     entered: bool
     """Whether they are the table's own dice."""
+    this_round: bool = True
+    """Whether they were rolled in this round, and so cannot be rolled again yet."""
 
 
 class CharacterFields(Value):
@@ -103,7 +105,7 @@ class Character(Concealable, CharacterFields, Entity):
         return not self.hidden or table.viewer.speaks_for(self.player)
 
     def view(self, table: Table) -> CharacterView:
-        aside = self.set_aside
+        aside = self.set_aside if self.shows_threat(table) else None
         return CharacterView.of(
             self,
             guide_notes=self.notes_for(table.viewer),
@@ -113,7 +115,7 @@ class Character(Concealable, CharacterFields, Entity):
         )
 
     def shows_threat(self, table: Table) -> bool:
-        return not self.threat_hidden or table.viewer.speaks_for(self.player)
+        return not self.threat_hidden or may_direct(table, self)
 
     def boon(self, effect: BoonEffect) -> GrantedBoon | None:
         return next((boon for boon in self.boons if boon.effect is effect), None)

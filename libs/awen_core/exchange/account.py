@@ -3,30 +3,17 @@
 from collections.abc import Iterator
 
 from awen_core.campaign.table import Table
-from awen_core.characters.character import Character
 from awen_core.exchange.calling import Call, Source
 from awen_core.exchange.comparison import pairs
+from awen_core.exchange.concealment import UNSEEN, is_concealed
 from awen_core.exchange.footing import Footing
 from awen_core.exchange.pools import gather
-from awen_core.exchange.record import Hand, Helper, Party, Pool, Record, Result, Stage
+from awen_core.exchange.record import Helper, Party, Pool, Record, Result, Stage
+from awen_core.exchange.stakes import Stakes
 from awen_core.exchange.views import ExchangeView, HandView, HelperView, Pair
 from awen_core.names import counted, listed
-from awen_core.projects.projects import Project
-from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import Refusal
 from awen_core.scenes.conditions import Condition
-
-_UNSEEN = "Someone unseen"
-
-
-def is_concealed(table: Table, hand: Hand) -> bool:
-    """Whether the viewer must not learn how many dice this side has."""
-    if table.viewer.is_guide:
-        return False
-    character = table.find(Character, hand.who.id) if hand.who and not hand.family else None
-    if hand.threat_hidden or (character and not character.shows_threat(table)):
-        return True
-    return bool(hand.who and not hand.who.seen_by(table))
 
 
 def told(table: Table, record: Record) -> ExchangeView:
@@ -49,36 +36,35 @@ def told(table: Table, record: Record) -> ExchangeView:
 def _hand(side: Footing) -> HandView:
     table, hand = side.table, side.hand
     if hand.who and not hand.who.seen_by(table):
-        return HandView(name=_UNSEEN, concealed=True, ready=hand.ready)
+        return HandView(name=UNSEEN, concealed=True, ready=hand.ready)
     name = hand.who.name if hand.who else "The threat"
-    stakes = hand.stakes
-    secret = table.find(Project, stakes.project) or table.find(RuneDuel, stakes.duel)
-    shown = HandView(
+    goal = side.project or side.duel
+    outline = HandView(
         name=f"{name}'s {hand.family}" if hand.family else name,
         character=hand.who and hand.who.id,
         family=hand.family,
         concealed=is_concealed(table, hand),
         action=hand.action,
         manner=hand.manner,
-        stakes=stakes if not secret or secret.seen_by(table) else type(stakes)(),
+        stakes=Stakes() if goal and not goal.seen_by(table) else hand.stakes,
         ready=hand.ready,
     )
-    if shown.concealed:
-        return shown
-    pool, result = hand.pool or _pool_so_far(side), side.record.result
-    counted_boons = (
-        [s.source for s in result.steps if s.party is side.party and s.boon] if result else []
-    )
-    return HandView.of(
-        shown,
+    return outline if outline.concealed else _with_dice(side, outline)
+
+
+def _with_dice(side: Footing, outline: HandView) -> HandView:
+    hand, result = side.hand, side.record.result
+    pool, steps = hand.pool or _pool_so_far(side), result.steps if result else ()
+    counting = [step.source for step in steps if step.boon and step.party is side.party]
+    return outline.but(
         threat=hand.threat,
         calls=[_call(side, call) for call in pool.calls],
         struck=[_call(side, call) for call in hand.struck],
         dice=pool.dice,
         place=pool.place,
         boost=pool.boost,
-        help=[_helper(table, helper) for helper in pool.help],
-        boons=tuple(dict.fromkeys((*pool.boons, *counted_boons))),
+        help=[_helper(side.table, helper) for helper in pool.help],
+        boons=tuple(dict.fromkeys((*pool.boons, *counting))),
         entered=hand.entered is not None,
         rolled=pool.rolled,
         faces=pool.faces if hand.pool else (),
@@ -87,7 +73,7 @@ def _hand(side: Footing) -> HandView:
 
 def _pool_so_far(side: Footing) -> Pool:
     """A hand that a change elsewhere has made illegal still shows its calls."""
-    as_called = Pool(calls=side.hand.calls, dice=(side.hand.threat or 0) + len(side.hand.calls))
+    as_called = Pool(calls=side.hand.calls, dice=side.threat + len(side.hand.calls))
     try:
         return gather(side) if side.record.stage in (Stage.RESPONDING, Stage.CALLING) else as_called
     except Refusal:
@@ -105,10 +91,9 @@ def _call(side: Footing, call: Call) -> Call:
 
 def _helper(table: Table, helper: Helper) -> HelperView:
     if helper.who and not helper.who.seen_by(table):
-        return HelperView(name=_UNSEEN, dice=0, rolled=(), gives=helper.gives)
-    owner = table.find(Character, helper.who.id) if helper.who else None
-    if owner and not owner.shows_threat(table):
-        return HelperView.of(helper, character=owner.id, dice=0, rolled=())
+        return HelperView(name=UNSEEN, dice=0, rolled=(), gives=helper.gives)
+    if helper.who and not helper.who.shows_dice(table):
+        return HelperView.of(helper, character=helper.who.id, dice=0, rolled=())
     return HelperView.of(helper, character=helper.who and helper.who.id)
 
 

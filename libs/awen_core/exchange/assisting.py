@@ -14,7 +14,7 @@ from awen_core.exchange.footing import Footing
 from awen_core.exchange.pools import entered_dice, gather, thrown
 from awen_core.exchange.preparing import HandChoices, prepared
 from awen_core.exchange.record import Party
-from awen_core.exchange.spending import spend
+from awen_core.exchange.spending import note_service, spend
 from awen_core.exchange.stakes import Stakes
 from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.scenes.scene import take_turn
@@ -40,6 +40,9 @@ class Assist(HandChoices, Intent, Command):
         record = declared(
             table, hand_of(table, self.character, None), self, self.against, turn=True
         )
+        aside = table.get(Character, self.character).set_aside
+        if aside and aside.this_round:
+            raise AgainstTheRules("The dice set aside this round stand. Assist again next round.")
         record = record.but(circumstances=(*record.circumstances, Circumstance.ASSISTING))
         record = prepared(table, record, Party.ACTOR, self)
         pool = gather(Footing(table, record, Party.ACTOR))
@@ -47,6 +50,7 @@ class Assist(HandChoices, Intent, Command):
         if not pool.faces:
             raise AgainstTheRules("Call at least one trait, or there is no die to set aside.")
         spend(table, record.actor.who, pool, won=False)
+        note_service(table, self.character)
         take_turn(table, self.character)
         aside = SetAside.of(pool, faces=pool.faces, allies=allies, entered=bool(self.entered))
         return table.put(table.get(Character, self.character).but(set_aside=aside))

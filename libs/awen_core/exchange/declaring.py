@@ -7,12 +7,12 @@ from pydantic import AfterValidator, Field
 from awen_core.campaign.table import Table
 from awen_core.catalog.entries import Sphere
 from awen_core.catalog.triggers import DECLARABLE, Circumstance
-from awen_core.characters.character import Character, directed
+from awen_core.characters.character import Character, check_in_play, directed
 from awen_core.exchange.footing import Footing
 from awen_core.exchange.record import Figure, Hand, Manner, Party, Record, Stage
 from awen_core.exchange.stakes import Outcome, Stakes
 from awen_core.exchange.standing import check_standing
-from awen_core.injuries.families import InjurySpec, family_for
+from awen_core.injuries.families import InjurySpec, at_stake, family_for
 from awen_core.names import listed
 from awen_core.projects.projects import unfinished
 from awen_core.projects.rune_duels import RuneDuel
@@ -62,18 +62,8 @@ def figure_hand(character: Character) -> Hand:
 
 def declared(table: Table, actor: Hand, intent: Intent, target: Id | None, *, turn: bool) -> Record:
     """A new exchange. Projects, injuries and a rune duel's rival respond by themselves."""
-    outcome = intent.stakes.outcome
-    if outcome in (Outcome.HOLD_OFF, Outcome.LOCK_OUT):
-        raise InvalidInput(
-            f"{outcome.name} is never declared. It comes with a series or a healing."
-        )
-    if outcome in (Outcome.HEAL, Outcome.PROGRESS, Outcome.DUEL, Outcome.CURSE) and not actor.who:
-        raise InvalidInput(f"Only a character can play for {outcome.name}, not a bare threat.")
     foe = table.get(Character, target) if target else None
-    if outcome in _AIMED and foe is None:
-        raise InvalidInput(f"The outcome {outcome.name} needs a target.")
-    if foe and actor.who and foe.id == actor.who.id and outcome is not Outcome.HEAL:
-        raise InvalidInput("A character cannot oppose themselves.")
+    _check_aim(actor, intent.stakes.outcome, foe)
     record = Record(actor=actor, opposition=figure_hand(foe) if foe else Hand(), takes_turn=turn)
     record = _intending(table, record, Party.ACTOR, intent)
     if opposition := _standing_opposition(Footing(table, record, Party.ACTOR), foe):
@@ -82,14 +72,28 @@ def declared(table: Table, actor: Hand, intent: Intent, target: Id | None, *, tu
     return record
 
 
+def _check_aim(actor: Hand, outcome: Outcome, foe: Character | None) -> None:
+    if outcome in (Outcome.HOLD_OFF, Outcome.LOCK_OUT):
+        raise InvalidInput(f"{outcome.name} is never declared. Injuries bring it with them.")
+    if outcome in (Outcome.HEAL, Outcome.PROGRESS, Outcome.DUEL, Outcome.CURSE) and not actor.who:
+        raise InvalidInput(f"Only a character can play for {outcome.name}, not a bare threat.")
+    if outcome in _AIMED and foe is None:
+        raise InvalidInput(f"The outcome {outcome.name} needs a target.")
+    if foe and outcome is not Outcome.HEAL:
+        if actor.is_of(Figure.of(foe)):
+            raise InvalidInput("A character cannot oppose themselves.")
+        check_in_play(foe)
+
+
 def responded(table: Table, record: R, hand: Hand, intent: Intent) -> R:
+    Footing(table, record, Party.ACTOR).check_whole()
     if intent.stakes.outcome not in _RESPONSES:
         raise AgainstTheRules(
             "A response foils the action or injures the actor. Anything else takes your own turn."
         )
     if intent.stakes.outcome in _AIMED and not record.actor.who:
         raise AgainstTheRules("A bare threat takes no injuries. Make it an opponent first.")
-    if hand.who and hand.who == record.actor.who:
+    if hand.is_of(record.actor.who):
         raise InvalidInput("A character cannot oppose themselves.")
     record = record.but(stage=Stage.CALLING, opposition=hand)
     record = _intending(table, record, Party.OPPOSITION, intent)
@@ -105,11 +109,7 @@ def _intending(table: Table, record: R, party: Party, intent: Intent) -> R:
         stakes = stakes.but(
             injury=_resolved(side, stakes, stakes.injury, intent.sphere or record.sphere)
         )
-    sphere = intent.sphere
-    if stakes.harm and party is Party.ACTOR:
-        sphere = sphere or stakes.harm.type
-    elif stakes.harm and side.character:  # A threat can hurt in any way, but not a character.
-        sphere = stakes.harm.type
+    sphere = _sphere(side, intent.sphere, stakes.harm)
     if record.sphere and sphere not in (None, record.sphere):
         raise AgainstTheRules(
             f"The action is {record.sphere}, so the response must be {record.sphere} too. "
@@ -120,15 +120,25 @@ def _intending(table: Table, record: R, party: Party, intent: Intent) -> R:
     return record.but(sphere=record.sphere or sphere, circumstances=tuple(facts))
 
 
+def _sphere(side: Footing, said: Sphere | None, harm: InjurySpec | None) -> Sphere | None:
+    """A bare threat can hurt in any way. A character wounds only by physical means (ruling 45)."""
+    if not harm or not (side.character or side.party is Party.ACTOR):
+        return said
+    if side.character and harm.type is Sphere.PHYSICAL and said not in (None, Sphere.PHYSICAL):
+        raise AgainstTheRules(f"{harm.name} is physical, so a {said} action cannot inflict it.")
+    return said or harm.type
+
+
 def _resolved(side: Footing, stakes: Stakes, spec: InjurySpec, sphere: Sphere | None) -> InjurySpec:
     """The family in the stakes, with its proper name, type and causes."""
     bearer = side.facing.sheet or side.sheet
     assert bearer
     if stakes.outcome is Outcome.HEAL:
         return InjurySpec.of(bearer.family(spec.name))
-    family = family_for(spec, bearer.injuries, sphere)
-    family.check_inflictable()
-    return InjurySpec.of(family, causes=spec.causes or family.causes)
+    staked = at_stake(spec, bearer.injuries, sphere)
+    if not family_for(spec, bearer.injuries).healable:
+        side.table.require_guide(f"inflict {spec.name}, which no healer can remove")
+    return staked
 
 
 def _standing_opposition(actor: Footing, foe: Character | None) -> Hand | None:
@@ -142,13 +152,12 @@ def _standing_opposition(actor: Footing, foe: Character | None) -> Hand | None:
         if foe:
             raise InvalidInput("A project is opposed by its own threat, so it takes no target.")
         if project.mishap:
-            family = family_for(project.mishap, actor.character.injuries)
-            risk = Stakes(outcome=Outcome.INJURE, injury=InjurySpec.of(family))
+            mishap = at_stake(project.mishap, actor.character.injuries)
+            risk = Stakes(outcome=Outcome.INJURE, injury=mishap)
         return Hand.of(project, stakes=risk, ready=True)
     if stakes.duel and who:
-        duel = table.get(RuneDuel, stakes.duel)
-        if who.id not in (duel.challenger, duel.rival):
-            raise AgainstTheRules(f"{who.name} is not playing in that rune duel.")
-        rival = duel.rival if who.id == duel.challenger else duel.challenger
-        return figure_hand(table.get(Character, rival)).but(stakes=stakes)
+        rival = table.get(Character, table.get(RuneDuel, stakes.duel).facing(who.id, who.name))
+        if foe not in (None, rival):
+            raise InvalidInput(f"That rune duel is against {rival.name}, so it takes no target.")
+        return figure_hand(rival).but(stakes=stakes)
     return None

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from awen_core.campaign.table import Table
+from awen_core.catalog.catalog import find
 from awen_core.catalog.costs import GearEffect
 from awen_core.catalog.entries import BoonEffect, Sphere
 from awen_core.catalog.triggers import Circumstance, Trigger
@@ -15,6 +16,7 @@ from awen_core.exchange.record import Hand, Party, Record
 from awen_core.exchange.stakes import Outcome
 from awen_core.injuries.families import InjuryFamily
 from awen_core.projects.projects import Project
+from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules
 
 
@@ -41,11 +43,27 @@ class Footing:
     @cached_property
     def sheet(self) -> Character | None:
         """The side's character or, where the side is injuries, their bearer."""
-        who = self.hand.who
-        found = self.table.find(Character, who.id) if who else None
-        if who and not found:
-            raise AgainstTheRules("A character in this exchange has been deleted. Cancel it.")
-        return found
+        return self.table.find(Character, self.hand.who.id) if self.hand.who else None
+
+    @property
+    def lapse(self) -> str | None:
+        """What this side needs that has gone since it was declared, if anything has."""
+        hand, project, duel = self.hand, self.project, self.duel
+        if hand.who and not self.sheet:
+            return "A character in this exchange has been deleted."
+        if hand.family and not self.family:
+            return "Those injuries are gone."
+        if hand.stakes.project and not (project and self.table.find(Character, project.character)):
+            return "That project has been abandoned."
+        if project and not project.needed:
+            return "That project is already finished."
+        if hand.stakes.duel and (not duel or duel.winner):
+            return "That rune duel is over."
+        return None
+
+    def check_whole(self) -> None:
+        if lapse := self.lapse or self.facing.lapse:
+            raise AgainstTheRules(f"{lapse} Cancel the exchange.")
 
     @property
     def character(self) -> Character | None:
@@ -53,7 +71,8 @@ class Footing:
 
     @property
     def family(self) -> InjuryFamily | None:
-        return self.sheet.family(self.hand.family) if self.sheet and self.hand.family else None
+        sheet, name = self.sheet, self.hand.family
+        return find(name, sheet.injuries) if sheet and name else None
 
     @property
     def threat(self) -> int:
@@ -63,6 +82,10 @@ class Footing:
     @property
     def project(self) -> Project | None:
         return self.table.find(Project, self.hand.stakes.project)
+
+    @property
+    def duel(self) -> RuneDuel | None:
+        return self.table.find(RuneDuel, self.hand.stakes.duel)
 
     @cached_property
     def called(self) -> list[Trait]:
@@ -87,6 +110,7 @@ class Footing:
     def circumstances(self) -> set[Circumstance]:
         feared, project = self.facing.hand.stakes.harm, self.project
         made = project.gear.effect if project and project.gear else None
+        frost = any(trait.rules.backlash_causes for trait in self.facing.called)
         fighting = any(
             side.hand.manner
             or (side.character and side.stakes_on(Outcome.INJURE) is Sphere.PHYSICAL)
@@ -94,7 +118,7 @@ class Footing:
         )
         follows = {
             Circumstance.FACING_WOUNDS: self.facing.stakes_on(Outcome.INJURE) is Sphere.PHYSICAL,
-            Circumstance.FACING_PRIVATION: feared and feared.causes,
+            Circumstance.FACING_PRIVATION: feared and (feared.causes or frost),
             Circumstance.HEALING_OWN_BODY: self.stakes_on(Outcome.HEAL) is Sphere.PHYSICAL
             and self.sheet == self.facing.sheet,
             Circumstance.BUILDING_DICE: made in (GearEffect.PLACE_DIE, GearEffect.TRAIT),

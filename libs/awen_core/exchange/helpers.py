@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from awen_core.catalog.costs import GearEffect
 from awen_core.catalog.entries import BoonEffect
 from awen_core.catalog.mechanics import Limit
-from awen_core.characters.character import Character, check_in_play
+from awen_core.characters.character import Character
 from awen_core.characters.familiars import embodied_by
+from awen_core.exchange.concealment import UNSEEN
 from awen_core.exchange.footing import Footing
 from awen_core.exchange.help import best_help
 from awen_core.exchange.record import Figure, Helper, HelpRequest
 from awen_core.exchange.stakes import Outcome
 from awen_core.injuries.curses import is_away, lasting_curses
-from awen_core.names import listed
 from awen_core.odds import MAX_HELPER_DICE, MAX_HELPERS
 from awen_core.refusals import AgainstTheRules
 
@@ -24,20 +24,25 @@ def helpers_of(side: Footing) -> list[Helper]:
     if any(trait.rules.limit is Limit.DUEL for trait in side.called):
         return []
     requests = side.hand.help
-    asked = [_rolling(side, request) for request in requests if not request.ally]
-    helpers = list(dict.fromkeys([*_allies(side), *asked, *_familiars(side), *_curses(side)]))
-    if len(helpers) > MAX_HELPERS:
+    if len(requests) > MAX_HELPERS:
         raise AgainstTheRules(f"A side has at most {MAX_HELPERS} helpers.")
-    return helpers
+    asked = [_rolling(side, request) for request in requests if not request.ally]
+    helpers = dict.fromkeys([*_allies(side), *asked, *_familiars(side), *_curses(side)])
+    return list(helpers)[:MAX_HELPERS]
+
+
+def _name(side: Footing, helper: Character) -> str:
+    return helper.name if helper.seen_by(side.table) else UNSEEN
 
 
 def _helping(side: Footing, id: str) -> Character:
     helper = side.table.find(Character, id)
     if helper is None:
         raise AgainstTheRules("A helper has been deleted. Choose the help again.")
-    check_in_play(helper)
-    if helper == side.facing.character:
-        raise AgainstTheRules(f"{helper.name} is on the other side of this exchange.")
+    if helper.out_of_play:
+        raise AgainstTheRules(f"{_name(side, helper)} is out of play, and cannot help.")
+    if helper == side.facing.character or id in [r.giver for r in side.facing.hand.help]:
+        raise AgainstTheRules(f"{_name(side, helper)} is on the other side of this exchange.")
     return helper
 
 
@@ -55,13 +60,14 @@ def _allies(side: Footing) -> Iterator[Helper]:
 
 def _set_aside(side: Footing, ally: Character, face: int | None) -> tuple[int, ...]:
     aside, helped = ally.set_aside, side.character
+    name = _name(side, ally)
     if aside is None or ally == helped:
-        raise AgainstTheRules(f"{ally.name} has no dice set aside to give. They must assist first.")
+        raise AgainstTheRules(f"{name} has no dice set aside to give. They must assist first.")
     if aside.allies and not (helped and helped.id in aside.allies):
-        raise AgainstTheRules(f"{ally.name} is helping someone else.")
+        raise AgainstTheRules(f"{name} is helping someone else.")
     if face and face not in aside.faces:
-        held = listed(aside.faces)
-        raise AgainstTheRules(f"{ally.name} has set aside {held}.", map(str, aside.faces))
+        held = aside.faces if ally.seen_by(side.table) and ally.shows_threat(side.table) else ()
+        raise AgainstTheRules(f"{name} has no {face} set aside.", map(str, held))
     return aside.faces
 
 
@@ -69,7 +75,7 @@ def _rolling(side: Footing, request: HelpRequest) -> Helper:
     if request.creature:
         creature = _helping(side, request.creature)
         if creature.threat is None or creature == side.character:
-            raise AgainstTheRules(f"{creature.name} must spend a turn assisting, to help here.")
+            raise AgainstTheRules(f"{_name(side, creature)} must spend a turn assisting.")
         dice = min(creature.threat, MAX_HELPER_DICE)
         return Helper(name=creature.name, who=Figure.of(creature), dice=dice)
     if request.familiar_of:
@@ -77,7 +83,7 @@ def _rolling(side: Footing, request: HelpRequest) -> Helper:
         for boon in owner.boons:
             if boon.effect is BoonEffect.ASSISTANT and embodied_by(owner, boon):
                 return Helper(name=boon.name, who=Figure.of(owner), dice=boon.amount)
-        raise AgainstTheRules(f"{owner.name} has no familiar in a body.")
+        raise AgainstTheRules(f"{_name(side, owner)} has no familiar in a body.")
     gear = side.gear(request.gear, GearEffect.ASSISTANT)
     return Helper(name=gear.name, gear=gear.id, dice=gear.rating)
 

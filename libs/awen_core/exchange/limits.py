@@ -34,8 +34,19 @@ def _duelling(side: Footing) -> bool:
 
 
 def _in_a_team(side: Footing) -> bool:
-    together = _assisting(side) or bool(helpers_of(side))
+    together = _assisting(side) or bool(side.hand.help or helpers_of(side))
     return _in_battle(side) and side.hand.manner in _CLOSE and together
+
+
+def _with_the_dead(side: Footing) -> bool:
+    """Whether a chosen helper is undead is for the table to say."""
+    forms = side.character.forms if side.character else ()
+    embodied = any(t.rules.limit is Limit.ASSISTED and t.name in forms for t in side.called)
+    return embodied or bool(side.hand.help)
+
+
+def _mending(side: Footing) -> bool:
+    return side.stakes_on(Outcome.HEAL) in (None, Sphere.PHYSICAL) and not side.hand.stakes.harm
 
 
 def _unarmed(side: Footing) -> bool:
@@ -51,15 +62,12 @@ _LIMITS: dict[Limit, tuple[Callable[[Footing], object], str]] = {
         "is for fighting with a bow",
     ),
     Limit.UNARMED: (_unarmed, "is for unarmed blows, or for weapons too with Steelfinger"),
-    Limit.ASSISTED: (helpers_of, "needs the help of an embodied familiar or other undead"),
+    Limit.ASSISTED: (_with_the_dead, "needs the help of an embodied familiar or other undead"),
     Limit.ASSISTING_IN_BATTLE: (
         lambda side: _in_battle(side) and _assisting(side),
         "is for assisting others in a physical conflict",
     ),
-    Limit.BODILY_HEALING: (
-        lambda side: side.stakes_on(Outcome.HEAL) in (None, Sphere.PHYSICAL),
-        "heals only physical injuries",
-    ),
+    Limit.BODILY_HEALING: (_mending, "heals only physical injuries"),
     Limit.OATH: (
         lambda side: Circumstance.URGED_TO_OBEY not in side.circumstances,
         "is for keeping an oath, not for resisting someone who urges it",

@@ -17,6 +17,7 @@ from awen_core.exchange.preparing import (
     HelpRequests,
     gear_chosen,
     help_chosen,
+    refreshed,
     revised,
     with_calls,
 )
@@ -46,8 +47,15 @@ class HandMove(Move):
             raise Conflict(f"This exchange is past changing: it is {exchange.stage}.")
         if exchange.stage is Stage.RESPONDING and party is Party.OPPOSITION:
             raise AgainstTheRules("The opposition must respond before it makes up its hand.")
+        Footing(table, exchange, party).check_whole()
+        if self.comes_too_late(exchange, party):
+            table.require_guide("change a hand once its dice have been thrown")
+        exchange = refreshed(table, exchange, party)
         changes = self.changes(Footing(table, exchange, party))
         return keep(table, revised(table, exchange, party, **changes))
+
+    def comes_too_late(self, exchange: Exchange, party: Party) -> bool:
+        return exchange.is_cast(party)
 
     def party(self, table: Table, exchange: Exchange) -> Party:
         own = [party for party in Party if exchange.is_run_by(table, party)]
@@ -125,7 +133,7 @@ class GiveHelp(HandMove):
     """The help."""
 
     def party(self, table: Table, exchange: Exchange) -> Party:
-        giver = self.help.ally or self.help.creature or self.help.familiar_of
+        giver = self.help.giver
         if giver is None:
             raise InvalidInput("Give an ally's die, a creature or a familiar. Gear is handed over.")
         directed(table, giver)
@@ -133,7 +141,7 @@ class GiveHelp(HandMove):
 
     def changes(self, side: Footing) -> dict[str, object]:
         others = [r for r in side.hand.help if r.but(face=None) != self.help.but(face=None)]
-        return {"help": [*others, *help_chosen(side, [self.help])]}
+        return {"help": help_chosen(side, [*others, self.help])}
 
 
 class ReadyHand(HandMove):
@@ -141,6 +149,9 @@ class ReadyHand(HandMove):
 
     entered: Entry | None = None
     """The faces rolled with the table's own dice. They are marked as such."""
+
+    def comes_too_late(self, exchange: Exchange, party: Party) -> bool:
+        return exchange.hand(party).entered is not None
 
     def changes(self, side: Footing) -> dict[str, object]:
         return {"ready": True, "entered": self.entered}
@@ -176,13 +187,14 @@ class Allocate(Allocation, Move):
 
 
 class CancelExchange(Move):
-    """Call an exchange off. The actor can until the roll, and the Guide until it is done."""
+    """Call an exchange off. The actor can until dice are thrown, and the Guide until it is done."""
 
     def apply(self, table: Table) -> Exchange:
         exchange = table.get(Exchange, self.exchange)
         if not exchange.stage.is_open:
             raise Conflict(f"This exchange is already {exchange.stage}.")
-        if exchange.result or exchange.dead_heats or not exchange.is_run_by(table, Party.ACTOR):
+        thrown = exchange.result or any(exchange.is_cast(party) for party in Party)
+        if thrown or not exchange.is_run_by(table, Party.ACTOR):
             table.require_guide("cancel this exchange now")
         return keep(table, exchange.but(stage=Stage.CANCELLED))
 

@@ -42,6 +42,7 @@ def calls_made(side: Footing) -> list[Call]:
 
     Injuries call their own ratings (ruling 19), and in a series hostile conditions too.
     """
+    side.check_whole()
     calls = list(side.hand.calls)
     reach = within_reach(side) if calls else []
     for call in calls:
@@ -68,7 +69,8 @@ def available(side: Footing) -> list[Call]:
 
 def best_of(side: Footing, calls: Sequence[Call]) -> list[Call]:
     """The legal order that gives most dice. Among equals it keeps boons and spares flasks."""
-    calls = list(dict.fromkeys(calls))
+    reach = within_reach(side)
+    calls = [call for call in dict.fromkeys(calls) if call in reach]
     enablers = [enabler for call in calls for enabler in _enablers(side, call, calls)]
     boons = side.character.boons if side.character else ()
     fires = {name for boon in boons for name in boon.trigger.traits} | {

@@ -5,17 +5,19 @@ from typing import ClassVar
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
-from awen_core.characters.character import Threat
+from awen_core.characters.character import Character, Threat
 from awen_core.exchange.allocating import Allocation, Buying, allocated
 from awen_core.exchange.declaring import Intent, declared, hand_of, responded
 from awen_core.exchange.exchanges import Exchange, keep
+from awen_core.exchange.footing import Footing
+from awen_core.exchange.offers import named
 from awen_core.exchange.opening import begin
 from awen_core.exchange.preparing import HandChoices, prepared
 from awen_core.exchange.record import Party, Stage
 from awen_core.exchange.rolling import rolled
 from awen_core.exchange.stakes import Outcome
 from awen_core.injuries.placing import Placing
-from awen_core.refusals import AgainstTheRules, Forbidden, InvalidInput
+from awen_core.refusals import Forbidden, InvalidInput
 from awen_core.values import Id
 
 
@@ -43,7 +45,7 @@ class RollExchange(HandChoices, Intent, Command):
     placing: Placing | None = None
     """How to place any injuries. Without it, the exchange waits for the winner to `allocate`."""
     buy: Buying = 0
-    """For a project: successes to buy on a win. No more are bought than are needed."""
+    """For a project: successes to buy on a win, as far as they are needed and affordable."""
     hidden: bool = False
     """For the Guide: keep the whole exchange from the table."""
 
@@ -51,31 +53,35 @@ class RollExchange(HandChoices, Intent, Command):
         actor = hand_of(table, self.character, None)
         record = declared(table, actor, self, self.target, turn=self.takes_turn)
         exchange = self._opposed(table, begin(table, record, hidden=self.hidden))
+        Allocation(buy=self.buy).check_suits(self.stakes.outcome)
+        # Some injuries can be called only for what their bearer calls, so that is noted first.
+        answer = named(Footing(table, exchange, Party.OPPOSITION), self.response.calls)
+        exchange = exchange.with_hand(Party.OPPOSITION, calls=answer, ready=True)
         exchange = prepared(table, exchange, Party.ACTOR, self)
         exchange = prepared(table, exchange, Party.OPPOSITION, self.response)
-        exchange = rolled(table, exchange)
-        if exchange.result is None:
-            raise AgainstTheRules("Those faces are a dead heat. Roll them all again.")
+        return keep(table, self._allocated(table, rolled(table, exchange)))
+
+    def _allocated(self, table: Table, exchange: Exchange) -> Exchange:
+        """Nothing here is refused, since that would take back a roll that has been made."""
+        if not (exchange.result and exchange.stage is Stage.ALLOCATING):
+            return exchange
         winner = exchange.result.winner
-        to_place = exchange.hand(winner).stakes.outcome is Outcome.INJURE
-        may_place = self.placing and exchange.is_run_by(table, winner)
-        if exchange.stage is Stage.ALLOCATING and (may_place or not to_place):
-            choice = Allocation(placing=self.placing) if to_place else Allocation(buy=self.buy)
-            exchange = allocated(table, exchange, choice)
-        return keep(table, exchange)
+        if exchange.hand(winner).stakes.outcome is not Outcome.INJURE:
+            affordable = min(self.buy, table.get(Character, self.character).wealth)
+            return allocated(table, exchange, Allocation(buy=affordable))
+        if self.placing and exchange.is_run_by(table, winner):
+            return allocated(table, exchange, Allocation(placing=self.placing))
+        return exchange
 
     def _opposed(self, table: Table, exchange: Exchange) -> Exchange:
         """A player may name a threat against themselves, but cannot answer for a character."""
-        opposition = exchange.opposition
-        if (
-            opposition.who
-            and not opposition.family
-            and not exchange.is_run_by(table, Party.OPPOSITION)
-        ):
+        opposition, runs_both = exchange.opposition, exchange.is_run_by(table, Party.OPPOSITION)
+        if opposition.who and not opposition.family and not runs_both:
             raise Forbidden("Each player acts only for their own side. Use declareExchange.")
-        runs_both = exchange.is_run_by(table, Party.OPPOSITION)
         if self.threat_hidden or (self.response.entered and not runs_both):
             table.require_guide("hide a threat or enter its dice")
+        if exchange.stage is Stage.CALLING and self.response != Response() and not runs_both:
+            table.require_guide("answer for a project or for injuries")
         if exchange.stage is Stage.CALLING:
             if self.threat is not None or self.response.stakes != Response().stakes:
                 raise InvalidInput(

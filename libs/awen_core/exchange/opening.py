@@ -83,6 +83,8 @@ class RespondToExchange(Intent, Command):
         if not hand.who:
             table.require_guide("set a threat")
             hand = hand.but(threat_hidden=self.threat_hidden, ready=True)
+        if not (target or table.viewer.is_guide):  # The actor never agreed to face this one.
+            exchange = exchange.with_hand(Party.ACTOR, ready=not exchange.actor.who)
         exchange = responded(table, exchange, hand, self)
         return keep(
             table, prepared(table, exchange, Party.OPPOSITION, HandChoices(calls=self.calls))

@@ -10,7 +10,7 @@ from awen_core.exchange.footing import Footing
 from awen_core.exchange.help import best_help
 from awen_core.exchange.helpers import helpers_of
 from awen_core.exchange.offers import calls_made
-from awen_core.exchange.record import Bonus, Entry, Pool
+from awen_core.exchange.record import Bonus, Entry, Helper, Pool
 from awen_core.exchange.stakes import Outcome
 from awen_core.names import listed
 from awen_core.odds import Side
@@ -29,21 +29,27 @@ def gather(side: Footing) -> Pool:
     calls, help = calls_made(side), helpers_of(side)
     place = _bonus(side, side.hand.place_gear, GearEffect.PLACE_DIE, BoonEffect.PLACE_DIE)
     boost = _bonus(side, side.hand.boost_gear, GearEffect.BOOST, BoonEffect.BOOST)
-    named = [bonus.source for bonus in (place, boost) if bonus and not bonus.gear]
-    named += [helper.name for helper in help if helper.who == side.hand.who]
-    if any(call.source is Source.OATH for call in calls):
-        named += [boon.name for boon in side.fired(BoonEffect.OATH)]
-    if any(trait.rules.aura for trait in side.called):
-        named += [boon.name for boon in side.fired(BoonEffect.AURAS)]
-    own = [boon.name for boon in side.character.boons] if side.character else []
     return Pool(
         calls=tuple(calls),
         dice=side.threat + len(calls),
         place=place,
         boost=boost,
         help=tuple(help),
-        boons=tuple(name for name in own if name in named),
+        boons=_boons(side, place, help),
     )
+
+
+def _boons(side: Footing, place: Bonus | None, help: list[Helper]) -> tuple[str, ...]:
+    """Those that shape the hand. Boosts and blocks are named when successes are counted."""
+    named = [helper.name for helper in help if side.hand.is_of(helper.who)]
+    if place and not place.gear:
+        named.append(place.source)
+    if any(call.source is Source.OATH for call in side.hand.calls):
+        named += [boon.name for boon in side.fired(BoonEffect.OATH)]
+    if any(trait.rules.aura for trait in side.called):
+        named += [boon.name for boon in side.fired(BoonEffect.AURAS)]
+    own = side.character.boons if side.character else ()
+    return tuple(boon.name for boon in own if boon.name in named)
 
 
 def _bonus(side: Footing, chosen: str | None, gear: GearEffect, boon: BoonEffect) -> Bonus | None:

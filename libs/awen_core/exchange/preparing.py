@@ -7,14 +7,15 @@ from pydantic import Field
 
 from awen_core.campaign.table import Table
 from awen_core.catalog.costs import GearEffect
-from awen_core.characters.character import Character, directed
+from awen_core.characters.character import Character, directed, may_direct
 from awen_core.exchange.calling import Call
 from awen_core.exchange.footing import Footing
+from awen_core.exchange.helpers import helpers_of
 from awen_core.exchange.limits import objection
 from awen_core.exchange.offers import best_of, named
 from awen_core.exchange.pools import entered_dice, gather
 from awen_core.exchange.record import Entry, HelpRequest, Party, Record
-from awen_core.refusals import AgainstTheRules, InvalidInput
+from awen_core.refusals import AgainstTheRules, Forbidden, InvalidInput, Refusal
 from awen_core.values import Name, Value
 
 R = TypeVar("R", bound=Record)
@@ -58,21 +59,51 @@ def gear_chosen(side: Footing, place: str | None, boost: str | None) -> dict[str
 
 
 def help_chosen(side: Footing, requests: Sequence[HelpRequest]) -> list[HelpRequest]:
-    """Anyone may take the dice that an ally offers, but creatures and familiars have masters."""
+    """The requests with their gear by id. Help that is already in the hand needs no new leave."""
     chosen = []
     for request in requests:
         sources = [request.ally, request.creature, request.familiar_of, request.gear]
         if sum(map(bool, sources)) != 1 or (request.face and not request.ally):
             raise InvalidInput("Each helper is one ally, creature, familiar or piece of gear.")
-        if request.ally:
-            side.table.get(Character, request.ally)
-        elif (servant := request.creature or request.familiar_of) and request not in side.hand.help:
-            directed(side.table, servant)
+        if request not in side.hand.help:
+            _check_leave(side, request)
         gear = request.gear and side.gear(request.gear, GearEffect.ASSISTANT).id
         chosen.append(request.but(gear=gear))
-    if len({request.but(face=None) for request in chosen}) < len(chosen):
+    if len({(r.ally or r.creature, r.familiar_of, r.gear) for r in chosen}) < len(chosen):
         raise AgainstTheRules("Each helper gives one die, so each is named once.")
     return chosen
+
+
+def _check_leave(side: Footing, request: HelpRequest) -> None:
+    """Creatures and familiars have masters, and so do the Guide's dice (ruling 47)."""
+    if servant := request.creature or request.familiar_of:
+        directed(side.table, servant)
+    elif request.ally:
+        ally = side.table.get(Character, request.ally)
+        for_anyone = ally.set_aside and not ally.set_aside.allies
+        if for_anyone and ally.player is None and not may_direct(side.table, ally):
+            raise Forbidden(f"{ally.name}'s dice are for the Guide to give.")
+
+
+def refreshed(table: Table, record: R, party: Party) -> R:
+    """The exchange without the gear and help that one hand has lost since choosing them."""
+    side, hand = Footing(table, record, party), record.hand(party)
+    held = [gear.id for gear in side.character.gear] if side.character else []
+    return record.with_hand(
+        party,
+        place_gear=hand.place_gear if hand.place_gear in held else None,
+        boost_gear=hand.boost_gear if hand.boost_gear in held else None,
+        help=[request for request in hand.help if _still_helps(side, request)],
+    )
+
+
+def _still_helps(side: Footing, request: HelpRequest) -> bool:
+    alone = side.record.with_hand(side.party, calls=(), help=[request])
+    try:
+        helpers_of(Footing(side.table, alone, side.party))
+    except Refusal:
+        return False
+    return True
 
 
 def revised(table: Table, record: R, party: Party, **changes: object) -> R:

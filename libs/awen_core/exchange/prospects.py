@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from enum import auto
 
 from awen_core.campaign.table import Table
-from awen_core.exchange.account import is_concealed
-from awen_core.exchange.allocating import poison_successes, target_of
+from awen_core.characters.character import Character
 from awen_core.exchange.calling import Call, Source
+from awen_core.exchange.concealment import is_concealed
 from awen_core.exchange.exchanges import Exchange
 from awen_core.exchange.footing import Footing
+from awen_core.exchange.inflicting import blow_of
 from awen_core.exchange.offers import available, best_of
 from awen_core.exchange.pools import as_side, gather
 from awen_core.exchange.record import Party, Stage
 from awen_core.exchange.standing import final_pools
-from awen_core.injuries.series import SERIES, hostile_ratings, is_series
+from awen_core.injuries.placing import Placing
+from awen_core.injuries.series import SERIES, is_series
 from awen_core.odds import Side
 from awen_core.refusals import Refusal
 from awen_core.values import Id, Name, Value, Word
@@ -76,42 +78,29 @@ class Room(Value):
 def turns(table: Table, exchange: Exchange) -> Iterator[Turn]:
     for party in Party:
         if may := _may(exchange, party):
-            hand = exchange.hand(party)
-            seen = hand.who and not hand.family and hand.who.seen_by(table)
-            character = hand.who.id if hand.who and seen else None
-            turn = Turn(
-                side=party, character=character, yours=exchange.is_run_by(table, party), may=may
-            )
-            if (
-                ExchangeStep.CALL_TRAITS in may
-                and not is_concealed(table, hand)
-                and not gone(table, exchange)
-            ):
-                side = Footing(table, exchange, party)
-                calls = available(side)
-                free = [call for call in calls if call.source is not Source.GEAR]
-                turn = turn.but(available=calls, best=best_of(side, free))
-            yield turn
+            yield _turn(Footing(table, exchange, party), may, exchange.is_run_by(table, party))
 
 
-def gone(table: Table, exchange: Exchange) -> bool:
-    """Whether a character or family that the exchange needs is no longer there."""
-    try:
-        for party in Party:
-            Footing(table, exchange, party).family  # noqa: B018
-    except Refusal:
-        return True
-    return False
+def _turn(side: Footing, may: tuple[ExchangeStep, ...], yours: bool) -> Turn:
+    character = side.character and side.table.seen(Character, side.character.id)
+    turn = Turn(side=side.party, character=character and character.id, yours=yours, may=may)
+    if ExchangeStep.CALL_TRAITS not in may or is_concealed(side.table, side.hand):
+        return turn
+    calls = available(side)
+    free = [call for call in calls if call.source is not Source.GEAR]
+    return turn.but(available=calls, best=best_of(side, free))
 
 
 def _may(exchange: Exchange, party: Party) -> tuple[ExchangeStep, ...]:
+    preparing: tuple[ExchangeStep, ...] = _PREPARING
+    if exchange.is_cast(party):
+        preparing = () if exchange.hand(party).ready else (ExchangeStep.READY_HAND,)
     match exchange.stage:
         case Stage.RESPONDING:
-            return _PREPARING if party is Party.ACTOR else (ExchangeStep.RESPOND_TO_EXCHANGE,)
+            return preparing if party is Party.ACTOR else (ExchangeStep.RESPOND_TO_EXCHANGE,)
         case Stage.CALLING:
-            return _PREPARING + (
-                (ExchangeStep.ROLL_DICE,) if exchange.hand(party.other).ready else ()
-            )
+            rolling = (ExchangeStep.ROLL_DICE,) if exchange.hand(party.other).ready else ()
+            return preparing + rolling
         case Stage.ALLOCATING if exchange.result and exchange.result.winner is party:
             return (ExchangeStep.ALLOCATE,)
     return ()
@@ -138,29 +127,26 @@ def sides(table: Table, exchange: Exchange) -> tuple[Side, Side] | None:
         return None
     pools = [gather(Footing(table, exchange, party)) for party in Party]
     helpers = [helper.who for pool in pools for helper in pool.help if helper.who and helper.dice]
-    if any(is_concealed(table, exchange.actor.but(who=who, family=None)) for who in helpers):
+    if any(not who.shows_dice(table) for who in helpers):
         return None
     return as_side(pools[0]), as_side(pools[1])
 
 
 def room(table: Table, exchange: Exchange) -> Room | None:
-    result = exchange.result
-    if not result or exchange.stage is not Stage.ALLOCATING or gone(table, exchange):
+    result = exchange.result if exchange.stage is Stage.ALLOCATING else None
+    blow = result and blow_of(Footing(table, exchange, result.winner), result)
+    if not (blow and blow.victim.seen_by(table)):
         return None
-    winner = Footing(table, exchange, result.winner)
-    target = target_of(winner)
-    if target is None or not target[0].seen_by(table):
-        return None
-    victim, family = target
-    hostile = hostile_ratings(table, victim, family)
-    gaps = sorted(SERIES - {*family.ratings, *hostile})
-    reach = result.successes - (result.spread and result.successes > 1)
-    completes = family.takes_turns and not is_series(family.ratings, hostile) and len(gaps) <= reach
+    family, count = blow.family, blow.result.successes
+    spread = blow.result.spread and count > 1
+    gaps = sorted(SERIES - {*family.ratings, *blow.hostile})
+    low = [placement.rating for placement in blow.placed(Placing.LOW)]
+    completes = family.takes_turns and is_series([*family.ratings, *low], blow.hostile)
     return Room(
         family=family.name,
-        count=result.successes,
+        count=count,
         ratings=tuple(family.free),
-        elsewhere=max(result.successes - len(family.free), poison_successes(winner), 0),
-        spread=result.spread and result.successes > 1,
+        elsewhere=blow.elsewhere,
+        spread=spread,
         completes_series=tuple(gaps) if completes else (),
     )

@@ -59,10 +59,17 @@ class Figure(Value):
     id: Id
     name: Name
     hidden: bool
+    threat_hidden: bool = False
 
     def seen_by(self, table: Table) -> bool:
         character = table.find(Character, self.id)
         return character.seen_by(table) if character else table.viewer.is_guide or not self.hidden
+
+    def shows_dice(self, table: Table) -> bool:
+        """Whether the viewer may know how many dice they roll."""
+        character = table.find(Character, self.id)
+        known = table.viewer.is_guide or not self.threat_hidden
+        return self.seen_by(table) and (character.shows_threat(table) if character else known)
 
 
 class HelpRequest(Value):
@@ -78,6 +85,11 @@ class HelpRequest(Value):
     """A Corpselord or Beastlord, whose embodied familiar helps."""
     gear: Name | None = None
     """The id or name of an assistant among the side's own gear."""
+
+    @property
+    def giver(self) -> Id | None:
+        """The character behind it."""
+        return self.ally or self.creature or self.familiar_of
 
 
 class Entry(Value):
@@ -150,6 +162,9 @@ class Hand(Value):
     pool: Pool | None = None
     """Fixed by the roll. Until then it is worked out afresh from the sheets."""
 
+    def is_of(self, who: Figure | None) -> bool:
+        return bool(self.who and who and self.who.id == who.id)
+
 
 class Step(Value):
     """One step in counting successes (ruling 14)."""
@@ -202,6 +217,10 @@ class Record(Value):
 
     def hand(self, party: Party) -> Hand:
         return self.actor if party is Party.ACTOR else self.opposition
+
+    def is_cast(self, party: Party) -> bool:
+        """Whether a side's dice have been seen, so that only the Guide can change its hand."""
+        return bool(self.dead_heats or self.hand(party).entered)
 
     def with_hand(self, party: Party, **changes: object) -> Self:
         return self.but(**{party.value: self.hand(party).but(**changes)})

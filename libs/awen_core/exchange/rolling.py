@@ -8,7 +8,7 @@ from awen_core.exchange.footing import Footing
 from awen_core.exchange.outcomes import settle
 from awen_core.exchange.pools import entered_dice, thrown
 from awen_core.exchange.record import DeadHeat, Party, Pool, Record, Stage
-from awen_core.exchange.spending import spend
+from awen_core.exchange.spending import note_service, spend
 from awen_core.exchange.stakes import Outcome
 from awen_core.exchange.standing import final_pools
 from awen_core.exchange.successes import count_successes
@@ -40,18 +40,18 @@ def rolled(table: Table, record: R) -> R:
 
 
 def _decided(table: Table, record: R, ours: Pool, theirs: Pool, score: int) -> R:
-    winner, pools = (
-        Party.ACTOR if score > 0 else Party.OPPOSITION,
-        dict(zip(Party, (ours, theirs), strict=True)),
-    )
+    winner = Party.ACTOR if score > 0 else Party.OPPOSITION
+    pools = {Party.ACTOR: ours, Party.OPPOSITION: theirs}
     result = count_successes(Footing(table, record, winner), pools[winner], abs(score))
     effects = []
     for party, pool in pools.items():
         hand = record.hand(party)
         effects += spend(table, None if hand.family else hand.who, pool, won=party is winner)
         record = record.with_hand(party, pool=pool)
-    if record.takes_turn and record.actor.who:
-        take_turn(table, record.actor.who.id)
+    if (actor := record.actor.who) and not record.actor.family:
+        note_service(table, actor.id)
+        if record.takes_turn:
+            take_turn(table, actor.id)
     effects += settle(Footing(table, record, winner), result.successes)
     to_allocate = result.successes and record.hand(winner).stakes.outcome in _TO_ALLOCATE
     stage = Stage.ALLOCATING if to_allocate else Stage.DONE

@@ -10,11 +10,10 @@ from awen_core.exchange.record import Effect, Figure, Helper, Pool
 def spend(table: Table, who: Figure | None, pool: Pool, *, won: bool) -> list[Effect]:
     """Gear is spent win or lose, except a boost, which is used only on a win."""
     for helper in pool.help:
-        if helper.who and helper.who != who:
+        if helper.who and not (who and helper.who.id == who.id):
             _note_help(table, helper.who, helper)
     if who is None:
         return []
-    _note_service(table, who)
     used = [call.id for call in pool.calls if call.source is Source.GEAR]
     used += [helper.gear for helper in pool.help]
     used += [bonus.gear for bonus in (pool.place, pool.boost if won else None) if bonus]
@@ -31,7 +30,7 @@ def _wear(gear: Gear, left: Gear | None) -> str:
 
 
 def _note_help(table: Table, who: Figure, helper: Helper) -> None:
-    _note_service(table, who)
+    note_service(table, who.id)
     ally = table.find(Character, who.id)
     if ally and ally.set_aside and helper.gives and not helper.dice:
         faces = list(ally.set_aside.faces)
@@ -39,9 +38,10 @@ def _note_help(table: Table, who: Figure, helper: Helper) -> None:
         table.put(ally.but(set_aside=ally.set_aside.but(faces=faces) if faces else None))
 
 
-def _note_service(table: Table, who: Figure) -> None:
-    """A spirit that a Totem Hunter holds has now been put to its one task."""
-    servant = table.find(Character, who.id)
-    for family in servant.injuries if servant else ():
-        if servant and family.binding and family.binding.one_task and family.binding.holds:
-            table.put(servant.bearing(family.but(binding=family.binding.but(served=True))))
+def note_service(table: Table, id: str) -> None:
+    """A spirit that a Totem Hunter holds has acted or helped, and so done its one task."""
+    if (servant := table.find(Character, id)) is None:
+        return
+    for family in servant.injuries:
+        if (binding := family.binding) and binding.one_task and binding.holds:
+            servant = table.put(servant.bearing(family.but(binding=binding.but(served=True))))

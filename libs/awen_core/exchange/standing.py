@@ -2,30 +2,27 @@
 
 from awen_core.characters.character import check_in_play
 from awen_core.characters.familiars import embodied_by, familiar_of
+from awen_core.dice import FACES
+from awen_core.exchange.concealment import discreetly
 from awen_core.exchange.footing import Footing
-from awen_core.exchange.pools import as_side, gather
+from awen_core.exchange.pools import as_side, entered_dice, gather
 from awen_core.exchange.record import Party, Pool
 from awen_core.exchange.stakes import Outcome
 from awen_core.injuries.curses import Curse, is_away
 from awen_core.injuries.healing import check_healable
 from awen_core.injuries.series import why_not_due
-from awen_core.projects.projects import unfinished
-from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules
 from awen_core.scenes.scene import check_turn
 
 
 def check_standing(side: Footing) -> None:
     """The side is able to act, and its stakes can still be won."""
+    side.check_whole()
     character, facing, stakes = side.character, side.facing, side.hand.stakes
     if character:
         check_in_play(character)
         if side.party is Party.ACTOR and side.record.takes_turn:
             check_turn(side.table, character)
-    if stakes.project:
-        unfinished(side.table, stakes.project)
-    if stakes.duel and side.table.get(RuneDuel, stakes.duel).winner:
-        raise AgainstTheRules("That rune duel is already won.")
     if stakes.outcome is Outcome.HEAL and character and facing.sheet and facing.family:
         check_healable(character, facing.sheet, facing.family)
     if stakes.outcome is Outcome.CURSE:
@@ -61,13 +58,25 @@ def _check_praxis_called(side: Footing) -> None:
         raise AgainstTheRules(f"Making a {brew} needs the alchemy praxis for it to be called.")
 
 
-def final_pools(actor: Footing) -> tuple[Pool, Pool]:
-    """Both sides' pools, if the dice can be thrown now."""
-    for side in (actor, actor.facing):
+def _final_pool(side: Footing) -> Pool:
+    with discreetly(side.table, side.hand):
         check_standing(side)
         _check_praxis_called(side)
-    pools = gather(actor), gather(actor.facing)
-    sides = [as_side(pool) for pool in pools]
-    if not any(side.dice or side.helpers for side in sides) and pools[0].faces == pools[1].faces:
+        pool = gather(side)
+        if side.hand.entered:
+            entered_dice(pool, side.hand.entered)
+        return pool
+
+
+def _is_fixed(pool: Pool) -> bool:
+    """Whether every throw shows the same. Helpers add nothing once allies give all six faces."""
+    side = as_side(pool)
+    return not side.dice and (not side.helpers or len(side.given) == len(FACES))
+
+
+def final_pools(actor: Footing) -> tuple[Pool, Pool]:
+    """Both sides' pools, if the dice can be thrown now (ruling 9)."""
+    ours, theirs = _final_pool(actor), _final_pool(actor.facing)
+    if _is_fixed(ours) and _is_fixed(theirs) and ours.faces == theirs.faces:
         raise AgainstTheRules("Neither side has a die to roll, so nothing could break the tie.")
-    return pools
+    return ours, theirs

@@ -27,7 +27,7 @@ class InjurySpec(Value):
     type: Sphere | None = None
     """For a new family: what it harms. By default, the type of the action."""
     causes: tuple[Cause, ...] = Field((), max_length=len(Cause))
-    """For a new family: the privations behind it."""
+    """The privations behind these injuries. A new family keeps them."""
 
 
 class NamedInjury(Value):
@@ -92,6 +92,14 @@ class InjuryFamily(InjuryKind):
     def name_of(self, rating: int) -> str:
         return next((injury.name for injury in self.named if injury.rating == rating), self.name)
 
+    def taking(self, rating: int, name: str | None = None) -> "InjuryFamily":
+        if rating in self.ratings:
+            raise AgainstTheRules(
+                f"{self.name} already holds a {rating}. A rating appears once.", map(str, self.free)
+            )
+        named = [NamedInjury(name=name, rating=rating)] if name else []
+        return self.but(named=(*self.named, *named), ratings=sorted((*self.ratings, rating)))
+
     def holding(self, ratings: Iterable[int]) -> "InjuryFamily":
         held = sorted(set(ratings))
         return self.but(ratings=held, named=[n for n in self.named if n.rating in held])
@@ -104,5 +112,14 @@ def family_for(
     if family := find(spec.name, held):
         return family
     if kind := find(spec.name, book().injuries):
-        return InjuryFamily.of(kind, causes=kind.causes or spec.causes)
+        return InjuryFamily.of(kind)
     return InjuryFamily.of(spec, type=spec.type or sphere or Sphere.PHYSICAL)
+
+
+def at_stake(
+    spec: InjurySpec, held: Sequence[InjuryFamily], sphere: Sphere | None = None
+) -> InjurySpec:
+    """Injuries to be inflicted, under their family's proper name and type."""
+    family = family_for(spec, held, sphere)
+    family.check_inflictable()
+    return InjurySpec.of(family, causes=spec.causes or family.causes)

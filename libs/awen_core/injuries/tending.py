@@ -19,9 +19,7 @@ from awen_core.values import Id, Name
 
 
 class PrepareInjury(Command):
-    """Do the legwork that lets a social injury be called in other kinds of exchange."""
-
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    """Allow someone's legwork, so that a social injury can be called in any kind of exchange."""
 
     character: Id
     """Who bears the injury."""
@@ -76,8 +74,9 @@ class SetInjuries(Command):
         if self.binder:
             if not family.binds:
                 raise InvalidInput(f"{family.name} is not a binding, so it has no binder.")
-            binder = table.get(Character, self.binder).id
-            family = family.but(binding=Binding(binder=binder, holds=is_series(family.ratings)))
+            family = family.but(binding=Binding(binder=table.get(Character, self.binder).id))
+        if family.binding and is_series(family.ratings):
+            family = family.but(binding=family.binding.but(holds=True))
         return table.put(bearer.bearing(family))
 
 

@@ -96,8 +96,8 @@ def advance(table: Table, project: Project, successes: int) -> Project:
 
 
 def _deliver(table: Table, project: Project) -> None:
-    if project.gear:
-        table.put(equipped(table, table.get(Character, project.character), project.gear))
+    if project.gear and (owner := table.find(Character, project.character)):
+        table.put(equipped(table, owner, project.gear))
     if not (goal := project.condition):
         return
     bearer = project.character if project.sigil else None

@@ -7,7 +7,7 @@ from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character
 from awen_core.projects.projects import Target
-from awen_core.refusals import InvalidInput
+from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.values import Id, Text, Value
 
 
@@ -44,6 +44,14 @@ class RuneDuel(RuneDuelFields, Entity):
 
     def view(self, table: Table) -> RuneDuelView:
         return RuneDuelView.of(self)
+
+    def facing(self, player: Id, name: str) -> Id:
+        """Whom a player makes their next move against."""
+        if player not in (self.challenger, self.rival):
+            raise AgainstTheRules(f"{name} is not playing in that rune duel.")
+        if self.winner:
+            raise AgainstTheRules("That rune duel is already won.")
+        return self.rival if player == self.challenger else self.challenger
 
     def score_of(self, player: Id) -> int:
         return self.challenger_score if player == self.challenger else self.rival_score

@@ -16,11 +16,11 @@ _DAYS = {Span.DAY: 1, Span.WEEK: 7}
 
 def after(character: Character, ended: Span) -> Character:
     """A sheet once a span has ended."""
-    fight_is_over = ends(ended, Span.CONFLICT)
+    fight_is_over, aside = ends(ended, Span.CONFLICT), character.set_aside
     families = (_family_after(family, ended) for family in character.injuries)
     return character.but(
         out_of_play=ticked(character.out_of_play, ended),
-        set_aside=None if fight_is_over else character.set_aside,
+        set_aside=aside.but(this_round=False) if aside and not fight_is_over else None,
         gear=[gear for gear in character.gear if not (fight_is_over and gear.opened)],
         injuries=[family for family in families if family],
     )

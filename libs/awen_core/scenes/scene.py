@@ -53,7 +53,8 @@ def take_turn(table: Table, id: Id) -> None:
     scene = Scene.at(table)
     if id in scene.present:
         table.put(scene.but(acted=(*scene.acted, id)))
-    table.put(table.get(Character, id).but(set_aside=None))
+    if character := table.find(Character, id):
+        table.put(character.but(set_aside=None))
 
 
 class SetScene(Command):

@@ -1,0 +1,95 @@
+import pytest
+
+from awen_core.creation.characters import DeleteCharacter
+from awen_core.exchange import prospects
+from awen_core.exchange.exchanges import Exchange
+from awen_core.exchange.moves import (
+    Allocate,
+    CallTraits,
+    GiveHelp,
+    ReadyHand,
+    RevealExchange,
+    RollDice,
+)
+from awen_core.exchange.opening import RespondToExchange
+from awen_core.injuries.tending import PutOutOfPlay
+from awen_core.refusals import Forbidden, NotFound
+from tests.support.play import injuring, refused
+
+
+@pytest.fixture
+def hel(play):
+    return play.hero()
+
+
+@pytest.fixture
+def lurker(play):
+    return play.foe(2, name="Lurker", hidden=True)
+
+
+@pytest.fixture
+def ambush(play, hel, lurker):
+    play.hurt(lurker, 5, name="Limping")
+    ambush = play.declare(lurker, target=hel, stakes=injuring())
+    play.do(ReadyHand, exchange=ambush, side="actor")
+    play.do(RespondToExchange, exchange=ambush, calls=["Raider"], stakes=injuring(), by=hel)
+    return ambush
+
+
+def test_a_player_fights_someone_unseen_and_learns_nothing_of_them(play, hel, lurker, ambush):
+    seen = play.all_about(ambush, by=hel)
+    play.do(RollDice, 21, 6, exchange=ambush, by=hel)
+    seen += play.all_about(ambush, by=hel)
+    with refused("way of placing"):
+        play.do(Allocate, exchange=ambush, injuries=[{"rating": 1}], by=hel)
+    play.do(Allocate, exchange=ambush, placing="low", by=hel)
+    assert play.injuries(lurker)["Wounded"] == (1,)
+    play.do(DeleteCharacter, id=lurker)
+    seen += play.all_about(ambush, by=hel)
+    assert not any(secret in seen for secret in ("Lurker", "Limping", f"'{lurker}'"))
+
+
+def test_a_refusal_does_not_name_someone_unseen(play, hel, lurker, ambush):
+    play.do(PutOutOfPlay, character=lurker, span="day")
+    with refused("^The other side cannot roll"):
+        play.do(RollDice, exchange=ambush, by=hel)
+
+
+def test_a_hidden_helper_is_not_named_when_their_help_fails(play, hel, lurker):
+    climb = play.against(hel, 1)
+    play.do(GiveHelp, exchange=climb, side="opposition", help={"creature": lurker})
+    assert play.prospect(prospects.sides, climb, by=hel) is None
+    play.do(PutOutOfPlay, character=lurker, span="day")
+    assert "Lurker" not in play.all_about(climb, by=hel)
+
+
+def test_a_hidden_character_cannot_be_targeted(play, hel, lurker):
+    with refused("no character", NotFound):
+        play.declare(hel, target=lurker, by=hel)
+
+
+def test_a_hidden_threat_shows_no_dice_or_odds_until_it_is_revealed(play, hel):
+    climb = play.declare(hel)
+    play.do(RespondToExchange, exchange=climb, threat=3, threat_hidden=True)
+    assert play.prospect(prospects.sides, climb, by=hel) is None
+    play.do(CallTraits, exchange=climb, calls=["Raider"], by=hel)
+    seen = play.do(RollDice, 6, 321, exchange=climb, by=hel)
+    assert (seen.opposition.faces, seen.opposition.threat, seen.pairs) == ((), None, ())
+    play.do(RevealExchange, exchange=climb)
+    assert play.look(Exchange, climb, by=hel).opposition.faces == (3, 2, 1)
+
+
+def test_an_opponents_hidden_threat_shows_neither_in_its_help_nor_after_it_is_deleted(play, hel):
+    troll = play.foe(3, threat_hidden=True)
+    play.assist(troll, [], 654)
+    assert play.sheet(troll, by=hel).set_aside is None
+    fight = play.attack(hel, [], troll, 321).id
+    play.do(DeleteCharacter, id=troll)
+    assert play.look(Exchange, fight, by=hel).opposition.faces == ()
+
+
+def test_a_secret_roll_is_the_guides_alone(play, hel):
+    with refused("in secret", Forbidden):
+        play.roll(hel, [], hidden=True, by=hel)
+    with refused("no exchange", NotFound):
+        play.look(Exchange, play.roll(hel, [], hidden=True).id, by=hel)
