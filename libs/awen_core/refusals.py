@@ -16,6 +16,7 @@ class Code(StrEnum):
     CONFLICT = auto()
     TOO_LARGE = auto()
     TOO_COSTLY = auto()
+    RATE_LIMITED = auto()
 
 
 class Refusal(Exception):
@@ -75,3 +76,9 @@ class TooCostly(Refusal):
     """The answer would take too long to work out while the caller waits."""
 
     code = Code.TOO_COSTLY
+
+
+class RateLimited(Refusal):
+    """The caller has had their share for now."""
+
+    code = Code.RATE_LIMITED

@@ -2,17 +2,18 @@
 
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Thread
 from urllib.parse import urlsplit
 
 import httpx
-from redis import Redis
+from redis import Redis, RedisError
 
 from awen_api.jobs.embedded_queue import embedded_queue
 from tests.support.clients import ADMIN_KEY, Client
@@ -20,6 +21,16 @@ from tests.support.clients import ADMIN_KEY, Client
 AWEN = [Path(sys.executable).with_name("awen")]
 WORKER = [Path(sys.executable).with_name("awen-worker")]
 PATIENCE = 60
+
+_FAKE_REDIS = [
+    sys.executable,
+    "-c",
+    "import fakeredis, sys\n"
+    "fakeredis.TcpFakeServer(('127.0.0.1', int(sys.argv[1]))).serve_forever()",
+]
+
+# One part, with far more work in it than a test should wait for.
+ENDLESS = {"dice": [100], "helpers": [[1, 1, 1]], "against": [99], "against_helpers": [[1, 1, 1]]}
 
 REDIS_URL = os.environ.get("AWEN_TEST_REDIS_URL")
 QUEUES = ["embedded", "redis"] if REDIS_URL else ["embedded"]
@@ -147,6 +158,20 @@ class Server(Process):
     def kill(self):
         self.http.close()
         super().kill()
+
+
+class RedisServer(Process):
+    """An empty Redis in a process of its own: redis-server if it is installed, or fakeredis."""
+
+    def __init__(self, port):
+        real = ["redis-server", "--bind", "127.0.0.1", "--save", "", "--port"]
+        super().__init__(real if shutil.which(real[0]) else _FAKE_REDIS, port)
+        self.url = f"redis://127.0.0.1:{port}"
+        eventually(self._answers, "Redis")
+
+    def _answers(self):
+        with suppress(RedisError), Redis.from_url(self.url, retry=None) as redis:
+            return redis.ping()
 
 
 @contextmanager

@@ -1,10 +1,8 @@
 import json
 import os
 import socket
-from threading import Thread
 
 import pytest
-from fakeredis import TcpFakeServer
 from redis import Redis
 from rq import Callback, Queue
 from rq.serializers import JSONSerializer
@@ -12,7 +10,7 @@ from rq.webhook import Webhook
 
 from awen_core.jobs.messages import FUNCTION, LONG_JOBS, REPORTS, SHORT_JOBS, News, Report, Task
 from awen_core.jobs.spec import RULES_VERSION, Part
-from tests.support.processes import PATIENCE, QUEUES, WORKER, Process, free_port, own_queue, run
+from tests.support.processes import ENDLESS, PATIENCE, QUEUES, WORKER, Process, own_queue, run
 
 TASK = Task(
     job="first",
@@ -44,7 +42,7 @@ def send(redis, task=TASK, queue=SHORT_JOBS, **options):
 def outcome(redis):
     while True:
         report = Report.model_validate_json(redis.blpop([REPORTS], PATIENCE)[1])
-        if report.news is not News.STARTED:
+        if report.news in (News.DONE, News.FAILED):
             return report
 
 
@@ -62,11 +60,13 @@ def test_a_worker_takes_short_jobs_first_and_stops_cleanly(url, redis):
 def test_a_task_that_cannot_be_done_says_why(url, redis):
     send(redis, TASK.but(rules_version="0"))
     send(redis, TASK.but(spec="{}"))
+    send(redis, TASK.but(spec=json.dumps({"kind": "odds_table", **ENDLESS})), job_timeout=1)
     with Process(WORKER, redis_url=url):
-        stale, broken = outcome(redis), outcome(redis)
-    assert stale.news is broken.news is News.FAILED
+        stale, broken, slow = outcome(redis), outcome(redis), outcome(redis)
+    assert stale.news is broken.news is slow.news is News.FAILED
     assert "version 0 of the rules" in stale.text
     assert "ValidationError" in broken.text
+    assert "time limit" in slow.text
 
 
 def test_nothing_foreign_in_the_queue_is_run(url, redis, tmp_path):
@@ -87,29 +87,6 @@ def test_nothing_foreign_in_the_queue_is_run(url, redis, tmp_path):
             listener.accept()
     assert not made.exists()
     assert not imported.exists()
-
-
-def test_a_redis_that_goes_away_is_waited_for():
-    def serving(port):
-        server = TcpFakeServer(("127.0.0.1", port))
-        Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-        server.daemon_threads = True
-        return server
-
-    port = free_port()
-    url = f"redis://127.0.0.1:{port}"
-    with serving(port) as first, Process(WORKER, redis_url=url) as worker:
-        with Redis.from_url(url, socket_timeout=2 * PATIENCE) as redis:
-            send(redis)
-            outcome(redis)
-        first.shutdown()
-        first.server_close()
-        worker.says("(?i)connect")
-        with serving(port) as second, Redis.from_url(url, socket_timeout=2 * PATIENCE) as redis:
-            send(redis)
-            assert outcome(redis).news is News.DONE
-            assert worker.stop() == 0
-            second.shutdown()
 
 
 @pytest.mark.parametrize(

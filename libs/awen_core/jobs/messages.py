@@ -10,11 +10,18 @@ FUNCTION = "awen_worker.tasks.run_task"
 # Workers empty the first queue before they look at the second.
 SHORT_JOBS = "awen-short"
 LONG_JOBS = "awen-long"
+# Parts that take seconds run beside those two, on a thread of their own, so they hold up neither.
+SLOW_PARTS = "awen-slow"
 
 REPORTS = "awen:reports"
 
 # A worker renews its lease on a task as it goes, so a lapsed lease means a lost worker.
 LEASE_SECONDS = 4
+
+
+def recall(job: str) -> str:
+    """The key that tells workers to drop a job."""
+    return f"awen:recall:{job}"
 
 
 class Task(Value):
@@ -44,6 +51,7 @@ class News(StrEnum):
     """What has become of a task."""
 
     STARTED = auto()
+    WORKING = auto()
     DONE = auto()
     FAILED = auto()
 

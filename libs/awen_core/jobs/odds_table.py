@@ -2,6 +2,8 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from io import StringIO
 from itertools import islice, product
 from math import prod
@@ -12,14 +14,8 @@ from pydantic_core import to_json
 
 from awen_core.jobs.odds_rows import OddsRow
 from awen_core.jobs.spec import PART_SECONDS, JobSpec, Part
-from awen_core.odds import (
-    MAX_BOOST,
-    MAX_DICE,
-    MAX_HELPERS,
-    Side,
-    estimated_table_seconds,
-    odds_table,
-)
+from awen_core.odds import MAX_BOOST, MAX_DICE, MAX_HELPERS, Side, odds_table
+from awen_core.odds.cost import Workload
 from awen_core.odds.report import Face, HelperDice
 from awen_core.refusals import TooCostly, TooLarge
 from awen_core.values import Value
@@ -31,6 +27,7 @@ MAX_SECONDS = 3_600
 MAX_PART_SECONDS = 120
 
 _PART_CELLS = 2_000
+_ENOUGH_PARTS = 128
 _SECONDS_A_ROW = 30e-6
 
 Pool = Annotated[int, Field(ge=0, le=MAX_DICE)]
@@ -88,9 +85,12 @@ class OddsTable(OddsRanges, JobSpec):
 
     def parts(self) -> list[Part]:
         self._check_size()
-        whole = _Block(0, self._actors.sides(), self._oppositions.sides())
-        _check_cost(seconds := whole.seconds(), MAX_SECONDS, "This table")
-        parts = list(whole.parts(seconds))
+        whole = _Block(0, _Sides(self._actors.sides()), _Sides(self._oppositions.sides()))
+        _check_cost(whole.seconds, MAX_SECONDS, "This table")
+        blocks = list(whole.small_blocks())
+        _check_cost(seconds := sum(block.seconds for block in blocks), MAX_SECONDS, "This table")
+        aim = max(PART_SECONDS, seconds / _ENOUGH_PARTS)
+        parts = [part for block in blocks for part in block.parts(aim)]
         _check_cost(sum(part.seconds for part in parts), MAX_SECONDS, "This table")
         _check_cost(max(part.seconds for part in parts), MAX_PART_SECONDS, "One of its pairings")
         return parts
@@ -147,39 +147,58 @@ class OddsTable(OddsRanges, JobSpec):
             )
 
 
-class _Block(NamedTuple):
+class _Sides(list[Side]):
+    """Blocks that share their sides share the judging of them."""
+
+    @cached_property
+    def workload(self) -> Workload:
+        return Workload.of(self)
+
+    def halves(self) -> tuple["_Sides", "_Sides"]:
+        return _Sides(self[: len(self) // 2]), _Sides(self[len(self) // 2 :])
+
+
+@dataclass
+class _Block:
     """Consecutive rows from `start`: some actors against every opposition, or one against some."""
 
     start: int
-    actors: list[Side]
-    oppositions: list[Side]
+    actors: _Sides
+    oppositions: _Sides
 
     @property
     def cells(self) -> int:
         return len(self.actors) * len(self.oppositions)
 
+    @cached_property
     def seconds(self) -> float:
-        return estimated_table_seconds(self.actors, self.oppositions) + self.cells * _SECONDS_A_ROW
+        counting = self.actors.workload.seconds_against(self.oppositions.workload)
+        return counting + self.cells * _SECONDS_A_ROW
 
-    def parts(self, seconds: float) -> Iterator[Part]:
-        """Halve the block until it is small, or until its halves would only repeat its work."""
-        too_long = self.cells > _PART_CELLS
-        if too_long or (seconds > PART_SECONDS and self.cells > 1):
-            halves = [(half, half.seconds()) for half in self._halves()]
-            if too_long or min(cost for _, cost in halves) < 0.75 * seconds:
-                for half, cost in halves:
-                    yield from half.parts(cost)
-                return
-        yield Part(self.start, self.start + self.cells, seconds)
+    def small_blocks(self) -> Iterator["_Block"]:
+        """Halve the block until each piece's rows are few enough to carry."""
+        if self.cells <= _PART_CELLS:
+            yield self
+        else:
+            for half in self._halves():
+                yield from half.small_blocks()
+
+    def parts(self, aim: float) -> Iterator[Part]:
+        """Halve it until it takes `aim` seconds, or until its halves would only repeat its work."""
+        halves = self._halves() if self.seconds > aim and self.cells > 1 else ()
+        if any(half.seconds < 0.75 * self.seconds for half in halves):
+            for half in halves:
+                yield from half.parts(aim)
+        else:
+            yield Part(self.start, self.start + self.cells, self.seconds)
 
     def _halves(self) -> tuple["_Block", "_Block"]:
-        start, actors, oppositions = self
-        if cut := len(actors) // 2:
-            first = _Block(start, actors[:cut], oppositions)
-            return first, _Block(start + first.cells, actors[cut:], oppositions)
-        cut = len(oppositions) // 2
-        first = _Block(start, actors, oppositions[:cut])
-        return first, _Block(start + first.cells, actors, oppositions[cut:])
+        if len(self.actors) > 1:
+            first, second = ((half, self.oppositions) for half in self.actors.halves())
+        else:
+            first, second = ((self.actors, half) for half in self.oppositions.halves())
+        earlier = _Block(self.start, *first)
+        return earlier, _Block(self.start + earlier.cells, *second)
 
 
 def _check_cost(seconds: float, most: int, what: str) -> None:

@@ -69,4 +69,5 @@ class JobSpec(Value):
         self.check_format(format)
         if format is Format.JSON:
             return self.as_json(outputs, rules_version)
-        return iter(getattr(self, f"as_{format}")(outputs))
+        pieces: Iterator[str] = getattr(self, f"as_{format}")(outputs)
+        return pieces

@@ -6,7 +6,9 @@ the estimate is usually within a factor of two. It assumes that nothing is cache
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import product
+from typing import NamedTuple, Self
 
 from awen_core.odds.extras import Extras
 from awen_core.odds.pools import Pools, passes, pooled, slot_width
@@ -20,23 +22,41 @@ def estimated_seconds(actor: Side, opposition: Side) -> float:
 
 def estimated_table_seconds(actors: Sequence[Side], oppositions: Sequence[Side]) -> float:
     """Roughly the processor time that `odds_table` needs, and reading every cell in full."""
-    rows, columns = pooled(actors).keys(), pooled(oppositions).keys()
-    shared = rows & columns
-    sweeping = _sweeping(rows, columns) + _sweeping(columns, rows) - _sweeping(shared, shared)
-    choosing_help = 6e-5 * sum(pools.extras.breadth**2 for pools in rows | columns)
-    fractions = len(oppositions) * _outcomes(actors) + len(actors) * _outcomes(oppositions)
-    # Sets have no fixed order, and rounding keeps that from showing in the last digit.
-    return round(sweeping + choosing_help + 1.3e-6 * fractions, 6)
+    return Workload.of(actors).seconds_against(Workload.of(oppositions))
 
 
-def _outcomes(sides: Sequence[Side]) -> int:
-    return sum(side.dice + 1 for side in sides)
+class Workload(NamedTuple):
+    """What one half of a table adds to its cost. It can be judged against many others."""
+
+    sides: int
+    outcomes: int
+    pools: frozenset[Pools]
+    typical: Counter[Pools]
+    choosing_help: int
+
+    @classmethod
+    def of(cls, sides: Sequence[Side]) -> Self:
+        pools = frozenset(pooled(sides))
+        outcomes = sum(side.dice + 1 for side in sides)
+        return cls(len(sides), outcomes, pools, Counter(map(_typical, pools)), _choosing(pools))
+
+    def seconds_against(self, other: Self) -> float:
+        ours, theirs, shared = self.typical, other.typical, self.pools & other.pools
+        both = Counter(map(_typical, shared))
+        sweeping = _sweeping(ours, theirs) + _sweeping(theirs, ours) - _sweeping(both, both)
+        choosing_help = self.choosing_help + other.choosing_help - _choosing(shared)
+        fractions = other.sides * self.outcomes + self.sides * other.outcomes
+        # Sets have no fixed order, and rounding keeps that from showing in the last digit.
+        return round(sweeping + 6e-5 * choosing_help + 1.3e-6 * fractions, 6)
 
 
-def _sweeping(leaders: Iterable[Pools], trailers: Iterable[Pools]) -> float:
+def _choosing(groups: Iterable[Pools]) -> int:
+    return sum(pools.extras.breadth**2 for pools in groups)
+
+
+def _sweeping(leaders: Counter[Pools], trailers: Counter[Pools]) -> float:
     """The seconds for a sweep of each pair. Pools that cost the same are judged once."""
-    ours, theirs = Counter(map(_typical, leaders)), Counter(map(_typical, trailers))
-    return sum(ours[a] * theirs[b] * _one_sweep(a, b) for a, b in product(ours, theirs))
+    return sum(leaders[a] * trailers[b] * _one_sweep(a, b) for a, b in product(leaders, trailers))
 
 
 def _typical(pools: Pools) -> Pools:
@@ -46,6 +66,7 @@ def _typical(pools: Pools) -> Pools:
     return Pools(Extras(place and 1, evened, tuple(range(1, len(given) + 1))), pools.sizes)
 
 
+@lru_cache(maxsize=4096)
 def _one_sweep(leader: Pools, trailer: Pools) -> float:
     length = leader.largest_hand + 1
     lines = min(length, trailer.largest_hand + 1)

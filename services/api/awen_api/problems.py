@@ -19,6 +19,7 @@ STATUSES = {
     Code.NOT_FOUND: 404,
     Code.CONFLICT: 409,
     Code.TOO_LARGE: 413,
+    Code.RATE_LIMITED: 429,
 }
 
 

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import time
+from contextlib import suppress
 from threading import Thread
 from typing import Annotated
 
@@ -13,7 +14,7 @@ from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from awen_worker.worker import Worker
+from awen_worker.worker import SlowWorker, Worker
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +25,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 def work(attached: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
     """Run Awen's jobs from the Redis at AWEN_REDIS_URL.
 
-    SIGTERM or Ctrl-C stops the worker once it has finished the part in hand.
+    SIGTERM or Ctrl-C stops the worker. Any part that it leaves unfinished goes to another.
     """
     logging.basicConfig(format="%(message)s", level=logging.INFO)
     redis = _redis()
@@ -34,6 +35,7 @@ def work(attached: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
         sys.exit(f"The Redis at AWEN_REDIS_URL cannot be used: {trouble}")
     else:
         logger.info("Waiting for jobs.")
+    Thread(target=_take_slow_parts, args=[redis], daemon=True).start()
     while not _work_until_stopped(redis):
         time.sleep(1)
 
@@ -75,6 +77,13 @@ def _work_until_stopped(redis: Redis) -> bool:
             return True
         logger.warning("Waiting for Redis: %s", error)
     return worker is not None and worker.told_to_stop
+
+
+def _take_slow_parts(redis: Redis) -> None:
+    while True:
+        with suppress(RedisError):  # The main thread reports it.
+            SlowWorker(redis).work(logging_level="WARNING")
+        time.sleep(1)
 
 
 def _end_with_parent() -> None:

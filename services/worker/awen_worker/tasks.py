@@ -1,31 +1,38 @@
 """The one function that a worker runs."""
 
+import ctypes
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from threading import Event, Thread
+from threading import Event, Lock, Thread, get_ident
 
 from redis import Redis, RedisError
 from rq.timeouts import JobTimeoutException
 
 from awen_core.jobs.kinds import read_spec
-from awen_core.jobs.messages import LEASE_SECONDS, REPORTS, News, Report, Task
+from awen_core.jobs.messages import LEASE_SECONDS, REPORTS, News, Report, Task, recall
 from awen_core.jobs.spec import RULES_VERSION
 from awen_core.refusals import Refusal
 
+_BEAT_SECONDS = 0.5
+
 logger = logging.getLogger(__name__)
+
+
+class _Recalled(BaseException):
+    """Nobody wants the task's job any more."""
 
 
 def run_task(redis: Redis, json: str) -> None:
     """Work out one part of a job, and tell whichever API process is listening."""
     task = Task.model_validate_json(json)
-
-    def report(news: News, text: str = "") -> None:
-        redis.rpush(REPORTS, Report.of(task, news=news, text=text).model_dump_json())
-
-    with _leased(redis, task):
-        report(News.STARTED)
-        report(*_outcome(task))
+    if redis.exists(recall(task.job)):
+        return
+    _tell(redis, task, News.STARTED)
+    with suppress(_Recalled):
+        with _watched(redis, task):
+            outcome = _outcome(task)
+        _tell(redis, task, *outcome)
 
 
 def _outcome(task: Task) -> tuple[News, str]:
@@ -45,22 +52,35 @@ def _outcome(task: Task) -> tuple[News, str]:
         return News.FAILED, f"A worker met a {type(error).__name__}. Its log has the details."
 
 
+def _tell(redis: Redis, task: Task, news: News, text: str = "") -> None:
+    """Report, and renew the lease. It is left to lapse, which covers the last report's way."""
+    redis.set(task.lease, 1, ex=LEASE_SECONDS)
+    redis.rpush(REPORTS, Report.of(task, news=news, text=text).model_dump_json())
+
+
 @contextmanager
-def _leased(redis: Redis, task: Task) -> Iterator[None]:
-    """Keep the lease alive. It is left to lapse, which covers the report's way to the API."""
-    ended = Event()
+def _watched(redis: Redis, task: Task) -> Iterator[None]:
+    """Keep telling the API of the task, and raise `_Recalled` in the block if it says to stop."""
+    working, ended, ending = get_ident(), Event(), Lock()
 
-    def renew() -> None:
-        redis.set(task.lease, 1, ex=LEASE_SECONDS)
-
-    def keep_renewing() -> None:
-        while not ended.wait(LEASE_SECONDS / 4):
+    def watch() -> None:
+        while not ended.wait(_BEAT_SECONDS):
             with suppress(RedisError):
-                renew()
+                if redis.exists(recall(task.job)):
+                    break
+                _tell(redis, task, News.WORKING)
+        with ending:
+            if not ended.is_set():
+                _interrupt(working)
 
-    renew()
-    Thread(target=keep_renewing, daemon=True).start()
+    Thread(target=watch, daemon=True).start()
     try:
         yield
     finally:
-        ended.set()
+        with ending:
+            ended.set()
+
+
+def _interrupt(thread: int) -> None:
+    """Raise in another thread, as rq does for its time limits. The work is pure, so it is safe."""
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_Recalled))

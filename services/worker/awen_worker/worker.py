@@ -10,8 +10,9 @@ from rq import Queue, SimpleWorker
 from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
+from rq.timeouts import TimerDeathPenalty
 
-from awen_core.jobs.messages import FUNCTION, LONG_JOBS, SHORT_JOBS
+from awen_core.jobs.messages import FUNCTION, LONG_JOBS, SHORT_JOBS, SLOW_PARTS
 from awen_worker.tasks import run_task
 
 _HEEDED = {b"data", b"origin", b"status", b"timeout", b"result_ttl", b"failure_ttl", b"enqueued_at"}
@@ -31,14 +32,16 @@ class OwnJob(Job):
 
 
 class Worker(SimpleWorker):
-    """Tasks are pure and short, so they run in this process: no fork to pay for or to orphan."""
+    """Tasks are pure, so they run in this process: no fork to pay for or to orphan."""
 
+    lanes: tuple[str, ...] = (SHORT_JOBS, LONG_JOBS)
+    death_penalty_class = TimerDeathPenalty  # The default works only on the main thread.
     max_connection_wait_time = 4.0
     told_to_stop = False
 
     def __init__(self, redis: Redis) -> None:
         super().__init__(
-            [SHORT_JOBS, LONG_JOBS],
+            self.lanes,
             connection=redis,
             job_class=OwnJob,
             serializer=JSONSerializer,
@@ -58,3 +61,12 @@ class Worker(SimpleWorker):
     def request_stop(self, signum: int, frame: FrameType | None) -> None:
         self.told_to_stop = True
         super().request_stop(signum, frame)  # type: ignore[no-untyped-call]
+
+
+class SlowWorker(Worker):
+    """Takes slow parts, on a second thread. The API sends again one that is cut off at exit."""
+
+    lanes = (SLOW_PARTS,)
+
+    def _install_signal_handlers(self) -> None:
+        """Signals are for the main thread."""

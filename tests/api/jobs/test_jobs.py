@@ -1,16 +1,16 @@
 """Jobs through the APIs, with the test standing in for Redis and the workers."""
 
 import csv
+import json
 import time
 
 import pytest
-from sqlalchemy import func, select
 
 from awen_api.jobs import ledger
 from awen_api.jobs.tables import jobs, parts
 from awen_core.jobs import odds_table
-from awen_core.jobs.kinds import read_spec
-from awen_core.jobs.messages import News, Report
+from awen_core.jobs.messages import News
+from tests.support.jobs import count, due, report, work_off
 from tests.support.processes import rows_of, submit
 
 SMALL = {"dice": [4, 1], "against": [3, 1]}
@@ -22,28 +22,6 @@ ROWS = """query ($id: ID!, $first: Int! = 100, $offset: Int! = 0) {
 @pytest.fixture
 def tiny_parts(monkeypatch):
     monkeypatch.setattr(odds_table, "_PART_CELLS", 2)
-
-
-def due(database):
-    with database.reading() as connection:
-        return ledger.due(connection, time.time())
-
-
-def report(database, task, news=News.DONE, text=None):
-    text = text or read_spec(task.spec).work(task.part)
-    with database.writing() as connection:
-        ledger.record(connection, Report.of(task, news=news, text=text))
-
-
-def work_off(database):
-    while batch := due(database):
-        for entry in reversed(batch):
-            report(database, entry.task)
-
-
-def count(database, table):
-    with database.reading() as connection:
-        return connection.scalar(select(func.count()).select_from(table))
 
 
 def test_a_result_is_a_conflict_until_the_job_is_done(admin, database):
@@ -62,6 +40,20 @@ def test_a_table_downloads_as_a_spreadsheet(admin, database, tiny_parts):
     assert reply.headers["content-type"].startswith("text/csv")
     lines = list(csv.DictReader(reply.text.splitlines()))
     assert [line["win_exact"] for line in lines] == [r["win_exact"] for r in rows_of(admin, job)]
+
+
+def test_a_table_downloads_as_json_lines(admin, database, tiny_parts):
+    job = submit(admin, **SMALL)
+    work_off(database)
+    lines = admin.get(f"/v1/jobs/{job}/result?format=jsonl").text
+    assert [json.loads(line) for line in lines.splitlines()] == rows_of(admin, job)
+
+
+def test_a_format_that_a_kind_lacks_is_refused_with_those_it_has(admin, database):
+    job = submit(admin, **SMALL)
+    work_off(database)
+    reply = admin.get(f"/v1/jobs/{job}/result?format=markdown")
+    assert (reply.status_code, reply.json()["options"]) == (422, ["json", "jsonl", "csv"])
 
 
 def test_a_job_is_seen_by_its_submitter_and_their_guide_alone(admin, guide, player, database):

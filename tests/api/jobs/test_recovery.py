@@ -1,4 +1,4 @@
-"""An accepted job finishes, whatever dies. These run real servers and workers."""
+"""An accepted job finishes, whatever dies. These run real workers, and real servers to kill."""
 
 import os
 import signal
@@ -9,17 +9,20 @@ from urllib.parse import urlsplit
 import pytest
 from redis import AuthenticationError, Redis
 
-from awen_api.jobs import ledger
+from awen_api.jobs import ledger, submitting
 from awen_api.jobs.dispatcher import Dispatcher
 from awen_api.jobs.embedded_queue import embedded_queue
 from awen_api.jobs.queues import Queues
 from awen_core.jobs.messages import LONG_JOBS, REPORTS, SHORT_JOBS, News, Report
 from tests.support.processes import (
+    ENDLESS,
     QUEUES,
     WORKER,
     Process,
+    RedisServer,
     Server,
     eventually,
+    free_port,
     own_queue,
     reaches,
     rows_of,
@@ -42,6 +45,12 @@ def redis(url):
         yield redis
 
 
+@pytest.fixture
+def dispatching(service, url):
+    with closing(Queues(url)) as queues, Dispatcher(service, queues):
+        yield
+
+
 def queued(redis):
     return sum(redis.llen(f"rq:queue:{name}") for name in (SHORT_JOBS, LONG_JOBS))
 
@@ -61,14 +70,55 @@ def test_a_job_finishes_after_its_worker_is_killed(tmp_path, url):
         assert len(server.workers) == 2
 
 
-def test_a_job_finishes_after_redis_is_emptied(tmp_path, url, redis):
-    with Server(tmp_path, redis_url=url) as server:
-        job = submit(server.admin, **SMALL)
-        eventually(lambda: queued(redis))
-        redis.flushdb()
-        with Process(WORKER, redis_url=url):
-            assert rows_of(server.admin, job)[0]["win_exact"] == "173483/279936"
-        assert server.workers == []
+def test_a_job_finishes_after_redis_is_emptied(admin, dispatching, url, redis):
+    job = submit(admin, **SMALL)
+    eventually(lambda: queued(redis))
+    redis.flushdb()
+    with Process(WORKER, redis_url=url):
+        assert rows_of(admin, job)[0]["win_exact"] == "173483/279936"
+
+
+def test_a_job_finishes_after_redis_is_killed_and_restarted(tmp_path):
+    port = free_port()
+    with (
+        RedisServer(port) as first,
+        Process(WORKER, redis_url=first.url) as worker,
+        Server(tmp_path, redis_url=first.url) as server,
+    ):
+        job = submit(server.admin, **LARGE)
+        reaches(server.admin, job, "running")
+        first.kill()
+        meanwhile = submit(server.admin, **SMALL)
+        server.says("Sending jobs is on hold")
+        with RedisServer(port):
+            assert is_whole(rows_of(server.admin, job))
+            assert len(rows_of(server.admin, meanwhile)) == 1
+            assert worker.stop() == 0
+    assert server.workers == []
+    assert "Traceback" not in server.output
+
+
+def test_a_long_table_holds_up_no_short_job_and_cancelling_it_frees_the_worker(
+    admin, dispatching, url, redis
+):
+    with Process(WORKER, redis_url=url) as worker:
+        long = submit(admin, **ENDLESS, against_place=[None, 2, 3])
+        reaches(admin, long, "running")
+        assert len(rows_of(admin, submit(admin, **SMALL))) == 1
+        assert admin.get(f"/v1/jobs/{long}").json()["progress"] == 0
+
+        admin.post(f"/v1/jobs/{long}/cancel")
+        reaches(admin, submit(admin, **ENDLESS), "running")
+        assert admin.get(f"/v1/jobs/{long}").json()["status"] == "cancelled"
+        assert worker.stop() == 0
+    assert "Traceback" not in worker.output
+
+
+def test_a_job_that_a_worker_cannot_do_says_why(admin, dispatching, url, monkeypatch):
+    monkeypatch.setattr(submitting, "RULES_VERSION", "0")
+    with Process(WORKER, redis_url=url):
+        failed = reaches(admin, submit(admin, **SMALL), "failed")
+    assert "version 0 of the rules" in failed["error"]
 
 
 def test_a_job_finishes_after_the_api_and_its_queue_are_killed(tmp_path):
@@ -89,35 +139,31 @@ def test_one_api_process_finishes_what_another_accepted(tmp_path, url):
         assert is_whole(rows_of(survivor.admin, job))
 
 
-def test_a_job_is_accepted_while_redis_is_down(tmp_path, url):
+def test_a_redis_that_is_down_is_reported_without_its_password(tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         down = f"redis://:hunter2@127.0.0.1:{closed.getsockname()[1]}"
         with Server(tmp_path, redis_url=down) as server:
-            job = submit(server.admin, **SMALL)
+            submit(server.admin, **SMALL)
             server.says("Sending jobs is on hold")
     assert "hunter2" not in server.output
     assert "Traceback" not in server.output
-    with Server(tmp_path, "--workers", 1, redis_url=url) as server:
-        assert len(rows_of(server.admin, job)) == 1
 
 
-def test_a_part_that_waits_its_turn_is_not_queued_again(service, admin, url, redis, monkeypatch):
+def test_a_part_that_waits_its_turn_is_not_queued_again(admin, dispatching, redis, monkeypatch):
     monkeypatch.setattr(ledger, "CHECK_AGAIN_SECONDS", 0.01)
-    with closing(Queues(url)) as queues, Dispatcher(service, queues):
-        for count in range(1, 6):
-            submit(admin, **SMALL)
-            eventually(lambda count=count: queued(redis) >= count)
+    for count in range(1, 6):
+        submit(admin, **SMALL)
+        eventually(lambda count=count: queued(redis) >= count)
     assert queued(redis) == 5
 
 
-def test_a_part_that_keeps_killing_workers_fails_its_job(service, admin, url, redis):
-    with closing(Queues(url)) as queues, Dispatcher(service, queues):
-        job = submit(admin, **SMALL)
-        eventually(lambda: redis.lpop(f"rq:queue:{SHORT_JOBS}"))
-        started = Report(job=job, number=0, news=News.STARTED).model_dump_json()
-        redis.rpush(REPORTS, "not a report", *[started] * ledger.MAX_STARTS)
-        assert "Workers were lost" in reaches(admin, job, "failed")["error"]
+def test_a_part_that_keeps_killing_workers_fails_its_job(admin, dispatching, redis):
+    job = submit(admin, **SMALL)
+    eventually(lambda: redis.lpop(f"rq:queue:{SHORT_JOBS}"))
+    started = Report(job=job, number=0, news=News.STARTED).model_dump_json()
+    redis.rpush(REPORTS, "not a report", *[started] * ledger.MAX_STARTS)
+    assert "Workers were lost" in reaches(admin, job, "failed")["error"]
 
 
 @pytest.mark.parametrize("password", [None, "guess"])

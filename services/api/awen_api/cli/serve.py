@@ -1,5 +1,6 @@
 """`awen serve`."""
 
+import gc
 import signal
 import sys
 from typing import Annotated
@@ -32,6 +33,7 @@ def serve(
     # uvicorn borrows these signals while it runs, and raises them again once it has stopped.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: sys.exit())
+    gc.disable()  # Until the app is built: nearly all that start-up makes is kept.
 
     from awen_api.cli.opening import read_settings
     from awen_api.cli.server import run_server

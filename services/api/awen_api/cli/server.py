@@ -1,20 +1,24 @@
 """Starting the parts of a server in order, and stopping them in reverse."""
 
+import gc
 import logging
 import os
 import socket
 from contextlib import ExitStack, closing
 
 import uvicorn
+from starlette.applications import Starlette
 
-from awen_api.app import create_app
 from awen_api.cli.opening import locked, open_service
 from awen_api.cli.welcome import welcome
+from awen_api.door.body_limit import MAX_BODY_BYTES
 from awen_api.jobs.child_workers import child_workers
 from awen_api.jobs.dispatcher import Dispatcher
 from awen_api.jobs.embedded_queue import embedded_queue
 from awen_api.jobs.queues import Queues
+from awen_api.live.relay import relayed
 from awen_api.sample import add_sample
+from awen_api.service import Service
 from awen_api.settings import Settings
 from awen_core.refusals import InvalidInput
 
@@ -39,16 +43,30 @@ def run_server(
         listener = start(_listen(host, port))
         service = start(open_service(settings))
         greeting = welcome(_address(listener), settings, add_sample(service) if demo else None)
+        if settings.redis_url:
+            start(relayed(service.bells, redis_url))
         start(Dispatcher(service, queues))
         start(child_workers(workers, redis_url))
         config = uvicorn.Config(
-            create_app(service),
+            _built_app(service),
             log_config=None,
             access_log=False,
+            ws_max_size=MAX_BODY_BYTES,
+            ws_per_message_deflate=False,
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )
         print(greeting, flush=True)
         uvicorn.Server(config).run([listener])
+
+
+def _built_app(service: Service) -> Starlette:
+    """This is most of start-up, so it comes after every check and while the workers start."""
+    from awen_api.app import create_app
+
+    app = create_app(service)
+    gc.freeze()
+    gc.enable()
+    return app
 
 
 def _listen(host: str, port: int) -> socket.socket:

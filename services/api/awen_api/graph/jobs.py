@@ -1,15 +1,17 @@
-"""Submitting a job, reading it, and paging through its rows."""
+"""Submitting a table, reading and listing jobs, and paging through a table's rows."""
 
 from typing import Annotated
 
 import strawberry
 
-from awen_api.graph.types import Info, described, field_of, read
-from awen_api.jobs.job import JobView, find_job
+from awen_api.graph.types import Info, described, field_of, output, read
+from awen_api.jobs.job import JobPage, JobStatus, JobView, find_job, latest_jobs
 from awen_api.jobs.results import OddsRowPage, odds_rows
 from awen_api.jobs.submitting import submit
 from awen_api.visit import Visit
 from awen_core.jobs.odds_table import OddsRanges, OddsTable
+
+output(JobPage)
 
 
 @field_of(JobView)
@@ -36,3 +38,14 @@ class JobReads:
     def job(self, info: Info, id: Annotated[strawberry.ID, described("Its id.")]) -> JobView | None:
         """A job, for its submitter and the Guide of their campaign."""
         return find_job(info.context, id)
+
+    @read
+    def jobs(
+        self,
+        info: Info,
+        last: Annotated[int, described("How many, up to 200.")] = 50,
+        before: Annotated[str | None, described("The cursor of a later page.")] = None,
+        status: Annotated[JobStatus | None, described("Only those that stand so.")] = None,
+    ) -> JobPage | None:
+        """The token's latest jobs. A Guide gets the whole campaign's."""
+        return latest_jobs(info.context, last, before, status)

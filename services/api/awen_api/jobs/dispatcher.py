@@ -9,12 +9,14 @@ from typing import Self
 from redis import RedisError
 
 from awen_api.jobs import ledger
+from awen_api.jobs.ending import sweep
 from awen_api.jobs.job import JobStatus
 from awen_api.jobs.queues import Queues
 from awen_api.service import Service
 
 _LOOK_SECONDS = 1
 _LISTEN_SECONDS = 0.3
+_SWEEP_SECONDS = 10
 _KILLS_WORKERS = (
     f"Workers were lost {ledger.MAX_STARTS} times on one part of this job. "
     "They may be running out of memory. Try a smaller job."
@@ -34,6 +36,7 @@ class Dispatcher:
         self._threads = [
             Thread(target=self._repeat, args=[self._feed, "Sending jobs"], daemon=True),
             Thread(target=self._repeat, args=[self._collect, "Collecting results"], daemon=True),
+            Thread(target=self._repeat, args=[self._sweep, "Expiring jobs"], daemon=True),
         ]
 
     def __enter__(self) -> Self:
@@ -64,11 +67,18 @@ class Dispatcher:
         self._queues.send([due for due in missing if due.starts < ledger.MAX_STARTS])
 
     def _collect(self) -> None:
+        """Store reports. One on a job that is over, for whatever reason, has the job recalled."""
         if reports := self._queues.reports(_LISTEN_SECONDS):
             with self._database.writing() as connection:
                 for report in reports:
                     ledger.record(connection, report)
+                over = ledger.unwanted(connection, {report.job for report in reports})
             self._jobs_waiting.set()
+            self._queues.recall(over)
+
+    def _sweep(self) -> None:
+        sweep(self._database, time.time())
+        self._stopping.wait(_SWEEP_SECONDS)
 
     def _repeat(self, step: Callable[[], None], doing: str) -> None:
         """Outlast any failure, and log only the first of a run of them."""

@@ -5,16 +5,16 @@ Each step is a conditional update, so that it is safe to take twice, or from two
 
 import time
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import ColumnElement, Connection, insert, select, tuple_, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, tuple_, update
 
-from awen_api.access.callers import Caller
-from awen_api.jobs.job import JobStatus, JobView
+from awen_api.jobs import limits
+from awen_api.jobs.job import JobStatus
 from awen_api.jobs.tables import jobs, parts
 from awen_core.jobs.messages import News, Report, Task
-from awen_core.jobs.spec import JobSpec, Part
+from awen_core.jobs.spec import Part
 
 # A job has this many parts in Redis at most, so long jobs take turns and Redis stays small.
 WINDOW = 16
@@ -44,21 +44,12 @@ class Due:
     starts: int
 
 
-def add(
-    connection: Connection, job: JobView, caller: Caller, spec: JobSpec, split: Sequence[Part]
-) -> None:
-    connection.execute(
-        insert(jobs),
-        job.model_dump(exclude={"progress"})
-        | {"campaign": caller.campaign, "submitter": caller.id, "created_at": time.time()}
-        | {"spec": spec.model_dump_json(), "seconds": sum(part.seconds for part in split)}
-        | {"parts": len(split), "parts_done": 0},
-    )
+def add_parts(connection: Connection, job: str, split: Sequence[Part]) -> None:
     connection.execute(
         insert(parts),
         [
             asdict(part)
-            | {"job": job.id, "number": n, "starts": 0, "due_at": _UNSENT if n < WINDOW else None}
+            | {"job": job, "number": n, "starts": 0, "due_at": _UNSENT if n < WINDOW else None}
             for n, part in enumerate(split)
         ],
     )
@@ -109,12 +100,23 @@ def record(connection: Connection, report: Report) -> None:
 
 
 def end(connection: Connection, job: str, status: JobStatus, error: str | None = None) -> None:
-    """Close a job that is still under way, and send no more of its parts."""
-    under_way = jobs.c.id == job, jobs.c.ended_at.is_(None)
-    ending = {"status": status, "error": error, "ended_at": time.time()}
-    connection.execute(update(jobs).where(*under_way).values(ending))
-    waiting = parts.c.job == job, parts.c.due_at.is_not(None)
-    connection.execute(update(parts).where(*waiting).values(due_at=None))
+    """Close a job that is still under way. Only one that is done keeps its parts."""
+    now = time.time()
+    closing = (
+        update(jobs)
+        .where(jobs.c.id == job, jobs.c.ended_at.is_(None))
+        .values(status=status, error=error, ended_at=now, lapses_at=limits.expiry(now))
+    )
+    if connection.execute(closing).rowcount and status is not JobStatus.DONE:
+        connection.execute(delete(parts).where(parts.c.job == job))
+        emptied = update(jobs).where(jobs.c.id == job).values(spec="", size=limits.BYTES_A_JOB)
+        connection.execute(emptied)
+
+
+def unwanted(connection: Connection, ids: Collection[str]) -> set[str]:
+    """Those of these jobs that have ended or gone."""
+    under_way = select(jobs.c.id).where(jobs.c.id.in_(ids), jobs.c.ended_at.is_(None))
+    return set(ids) - set(connection.scalars(under_way))
 
 
 def _open(report: Report) -> ColumnElement[bool]:
@@ -136,8 +138,16 @@ def _finish(connection: Connection, report: Report) -> None:
     stored = update(parts).where(_open(report)).values(output=output, due_at=None)
     if not connection.execute(stored).rowcount:
         return
-    counted = update(jobs).where(jobs.c.id == report.job).values(parts_done=jobs.c.parts_done + 1)
-    if connection.scalar(counted.returning(jobs.c.parts - jobs.c.parts_done)) == 0:
+    counted = (
+        update(jobs)
+        .where(jobs.c.id == report.job)
+        .values(parts_done=jobs.c.parts_done + 1, size=jobs.c.size + len(output))
+        .returning(jobs.c.submitter, jobs.c.parts - jobs.c.parts_done)
+    )
+    submitter, left = connection.execute(counted).one()
+    if not limits.has_room(connection, submitter):
+        end(connection, report.job, JobStatus.FAILED, limits.NO_ROOM)
+    elif left == 0:
         end(connection, report.job, JobStatus.DONE)
     else:
         successor = _part(report.job, report.number + WINDOW)

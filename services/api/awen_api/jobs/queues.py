@@ -1,7 +1,7 @@
 """The API's side of Redis: tasks go out through rq, and reports come back on a list."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from pydantic import ValidationError
@@ -12,10 +12,18 @@ from rq import Queue
 from rq.serializers import JSONSerializer
 
 from awen_api.jobs.ledger import Due
-from awen_core.jobs.messages import FUNCTION, LONG_JOBS, REPORTS, SHORT_JOBS, Report
+from awen_core.jobs.messages import (
+    FUNCTION,
+    LONG_JOBS,
+    REPORTS,
+    SHORT_JOBS,
+    SLOW_PARTS,
+    Report,
+    recall,
+)
 from awen_core.refusals import InvalidInput
 
-SHORT_JOB_SECONDS = 1
+SHORT_SECONDS = 1
 
 _REPORTS_AT_ONCE = 16
 _HOUR = 3_600
@@ -33,8 +41,10 @@ class Queues:
         except (ValueError, TypeError, RedisError):
             # The library's own message can quote the password.
             raise InvalidInput("AWEN_REDIS_URL must look like redis://localhost:6379/0.") from None
-        self._short = Queue(SHORT_JOBS, self._redis, serializer=JSONSerializer)
-        self._long = Queue(LONG_JOBS, self._redis, serializer=JSONSerializer)
+        self._queues = {
+            name: Queue(name, self._redis, serializer=JSONSerializer)
+            for name in (SHORT_JOBS, LONG_JOBS, SLOW_PARTS)
+        }
 
     def send(self, batch: Sequence[Due]) -> None:
         with self._redis.pipeline() as pipeline:
@@ -49,9 +59,13 @@ class Queues:
                     result_ttl=0,
                     failure_ttl=60,
                 )
-                queue = self._short if due.job_seconds <= SHORT_JOB_SECONDS else self._long
-                queue.enqueue_many([entry], pipeline)
+                self._queues[_lane(due)].enqueue_many([entry], pipeline)
             pipeline.execute()
+
+    def recall(self, jobs: Iterable[str]) -> None:
+        """Have workers drop these jobs' tasks, both in hand and in the queues."""
+        for job in jobs:
+            self._redis.set(recall(job), 1, ex=_HOUR)
 
     def held(self, batch: Sequence[Due]) -> set[str]:
         """The ids of those tasks that are waiting in a queue, or leased to a living worker."""
@@ -59,7 +73,7 @@ class Queues:
         if not sent:
             return set()
         # In this order, a task that a worker takes meanwhile is still seen.
-        waiting = {*self._short.get_job_ids(), *self._long.get_job_ids()}
+        waiting = {id for queue in self._queues.values() for id in queue.get_job_ids()}
         leases: Any = self._redis.mget([task.lease for task in sent])
         return waiting | {task.id for task, lease in zip(sent, leases, strict=True) if lease}
 
@@ -73,6 +87,12 @@ class Queues:
 
     def close(self) -> None:
         self._redis.close()
+
+
+def _lane(due: Due) -> str:
+    if due.job_seconds <= SHORT_SECONDS:
+        return SHORT_JOBS
+    return LONG_JOBS if due.task.part.seconds <= SHORT_SECONDS else SLOW_PARTS
 
 
 def _read(json: bytes) -> Report | None:

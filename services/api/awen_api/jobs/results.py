@@ -54,7 +54,8 @@ class Result:
     @classmethod
     def open(cls, visit: Visit, job: JobView) -> Self:
         if job.status is not JobStatus.DONE:
-            advice = job.error or "Ask again when its status is done."
+            waiting = "Ask again when its status is done."
+            advice = job.error or ("Submit it again." if job.expires_at else waiting)
             raise Conflict(f"This job has no result: its status is {job.status}. {advice}")
         stored = select(jobs.c.spec, jobs.c.parts).where(jobs.c.id == job.id)
         spec, count = visit.connection.execute(stored).one()

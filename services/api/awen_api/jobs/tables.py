@@ -1,6 +1,6 @@
 """The tables that hold jobs, their parts and their results."""
 
-from sqlalchemy import Column, Double, ForeignKey, Integer, LargeBinary, Table, Text
+from sqlalchemy import BigInteger, Column, Double, ForeignKey, Integer, LargeBinary, Table, Text
 
 from awen_api.storage.tables import metadata, owned_by_campaign
 
@@ -18,8 +18,13 @@ jobs = Table(
     Column("seconds", Double, nullable=False),
     Column("parts", Integer, nullable=False),
     Column("parts_done", Integer, nullable=False),
-    Column("created_at", Double, nullable=False),
+    Column("fingerprint", Text, nullable=False, index=True),  # Equal where results would be.
+    Column("size", BigInteger, nullable=False),  # The bytes that count against the submitter.
+    # When it was accepted, in microseconds. As a cursor, it tells nothing of others' jobs.
+    Column("ordinal", BigInteger, nullable=False, index=True),
     Column("ended_at", Double),
+    # Its time limit while it is under way, and its expiry once it has ended.
+    Column("lapses_at", Double, nullable=False, index=True),
 )
 
 parts = Table(

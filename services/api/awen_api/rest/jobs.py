@@ -1,16 +1,19 @@
-"""Routes for jobs: submit one, follow it, and fetch its result."""
+"""Routes for jobs: submit one, follow it, fetch its result, and end it."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Query
 from fastapi.responses import StreamingResponse
 
-from awen_api.jobs.job import JobView, find_job
+from awen_api.jobs.ending import CancelJob, DeleteJob
+from awen_api.jobs.job import JobPage, JobStatus, JobView, find_job, latest_jobs
 from awen_api.jobs.results import OddsTableResult, Result
 from awen_api.jobs.submitting import submit
+from awen_api.paging import MAX_PAGE
 from awen_api.rest.dependencies import IdempotencyKey, Visiting
 from awen_core.jobs.formats import Format
 from awen_core.jobs.kinds import AnySpec
+from awen_core.values import Id
 
 router = APIRouter(prefix="/jobs", tags=["Jobs"])
 
@@ -27,11 +30,37 @@ def submit_job(
         return submit(visit, spec, idempotency_key)
 
 
+@router.get("")
+def list_jobs(
+    visit: Visiting,
+    last: Annotated[int, Query(ge=1, le=MAX_PAGE, description="How many.")] = 50,
+    before: Annotated[str | None, Query(description="The cursor of a later page.")] = None,
+    status: Annotated[JobStatus | None, Query(description="Only those that stand so.")] = None,
+) -> JobPage:
+    """The token's latest jobs. A Guide gets the whole campaign's."""
+    with visit:
+        return latest_jobs(visit, last, before, status)
+
+
 @router.get("/{id}")
 def get_job(id: str, visit: Visiting) -> JobView:
     """Where a job stands. For the token that submitted it, and the Guide of its campaign."""
     with visit:
         return find_job(visit, id)
+
+
+@router.post("/{id}/cancel")
+def cancel_job(id: Id, visit: Visiting) -> JobView:
+    """Stop a job. It is a conflict if the job is already done or has failed."""
+    with visit:
+        return CancelJob(id=id).run(visit)
+
+
+@router.delete("/{id}", status_code=204)
+def delete_job(id: Id, visit: Visiting) -> None:
+    """Remove a job and its result, stopping it first if need be."""
+    with visit:
+        DeleteJob(id=id).run(visit)
 
 
 @router.get(

@@ -23,8 +23,11 @@ def upgrade() -> None:
         sa.Column("seconds", sa.Double, nullable=False),
         sa.Column("parts", sa.Integer, nullable=False),
         sa.Column("parts_done", sa.Integer, nullable=False),
-        sa.Column("created_at", sa.Double, nullable=False),
+        sa.Column("fingerprint", sa.Text, nullable=False, index=True),
+        sa.Column("size", sa.BigInteger, nullable=False),
+        sa.Column("ordinal", sa.BigInteger, nullable=False, index=True),
         sa.Column("ended_at", sa.Double),
+        sa.Column("lapses_at", sa.Double, nullable=False, index=True),
     )
     op.create_table(
         "job_parts",

@@ -1,0 +1,31 @@
+"""Standing in for Redis and the workers, straight on the database."""
+
+import time
+
+from sqlalchemy import func, select
+
+from awen_api.jobs import ledger
+from awen_core.jobs.kinds import read_spec
+from awen_core.jobs.messages import News, Report
+
+
+def due(database):
+    with database.reading() as connection:
+        return ledger.due(connection, time.time())
+
+
+def report(database, task, news=News.DONE, text=None):
+    text = text or read_spec(task.spec).work(task.part)
+    with database.writing() as connection:
+        ledger.record(connection, Report.of(task, news=news, text=text))
+
+
+def work_off(database):
+    while batch := due(database):
+        for entry in reversed(batch):
+            report(database, entry.task)
+
+
+def count(database, table):
+    with database.reading() as connection:
+        return connection.scalar(select(func.count()).select_from(table))
