@@ -19,6 +19,7 @@ check: $(UV)
 
 bench: $(UV)
 	$(RUN) python benchmarks/odds.py
+	$(RUN) python benchmarks/tables.py
 
 .tools/bin/uv:
 	$(PYTHON) -m venv .tools

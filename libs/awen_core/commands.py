@@ -1,6 +1,6 @@
 """Every command that a client can send. Each becomes a mutation of the same name."""
 
-from awen_core.campaign import campaigns, factions, players, regions, undo
+from awen_core.campaign import campaigns, factions, notes, players, regions, undo
 from awen_core.campaign.commands import Command
 from awen_core.catalog import homebrew
 from awen_core.characters import familiars, outfitting
@@ -36,6 +36,9 @@ ANY_GAME: tuple[type[Command], ...] = (
     factions.CreateFaction,
     factions.UpdateFaction,
     factions.DeleteFaction,
+    notes.CreateNote,
+    notes.UpdateNote,
+    notes.DeleteNote,
     undo.Undo,
 )
 

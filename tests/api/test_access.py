@@ -61,7 +61,7 @@ def test_spectators_and_read_only_tokens_change_nothing(guide, spectator):
 
 
 def test_a_revoked_token_stops_at_once(guide, spectator):
-    issued = guide.campaign("tokens { id role }")["tokens"]
+    issued = guide.query("{ tokens { id role } }")["tokens"]
     guide.do("revokeToken", id=next(t["id"] for t in issued if t["role"] == "SPECTATOR"))
     assert error_code(spectator.graphql("{ campaign { name } }")) == "UNAUTHENTICATED"
 

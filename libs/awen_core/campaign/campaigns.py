@@ -38,6 +38,7 @@ class CampaignView(MapFields, CampaignFields, Identified):
 
 class Campaign(MapFields, CampaignFields, Entity):
     kind: ClassVar[str] = "campaign"
+    limit: ClassVar[int] = 1
 
     def view(self, table: Table) -> CampaignView:
         start = seen_place(table, self.starting_site)

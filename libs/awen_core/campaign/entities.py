@@ -3,6 +3,8 @@
 from abc import abstractmethod
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from pydantic import Field, ValidationError
+
 from awen_core.campaign.viewers import Viewer
 from awen_core.values import Id, Text, Value
 
@@ -23,7 +25,7 @@ class Identified(Value):
 
     id: Id
     """Its id."""
-    revision: int = 0
+    revision: int = Field(0, ge=0, lt=2**31)
     """The campaign's revision when it last changed."""
 
 
@@ -34,7 +36,7 @@ class Entity(Identified, Viewable):
     kind: ClassVar[str]
     limit: ClassVar[int | None] = None
 
-    ordinal: int = 0
+    ordinal: int = Field(0, ge=0, lt=10**14)
     """Its place in the order of creation."""
 
     def __init_subclass__(cls, **options: Any) -> None:
@@ -46,6 +48,18 @@ class Entity(Identified, Viewable):
         """Whether the table's viewer may know that this exists."""
         return True
 
+    def outline(self, table: "Table") -> object:
+        """What other entities' views depend on, besides whether this can be seen."""
+        return None
+
+    def as_seen(self, table: "Table") -> Self | None:
+        """A copy made from the viewer's view alone, for their export, if the view is enough."""
+        try:
+            seen = self.view(table).model_dump() | {"ordinal": self.ordinal}
+            return self.model_validate(seen, extra="ignore")
+        except ValidationError:
+            return None
+
     def undone(self, before: Self | None) -> Self | None:
         """What this becomes when the change from `before` is taken back."""
         return before
@@ -53,6 +67,8 @@ class Entity(Identified, Viewable):
 
 class Singleton(Entity):
     """An entity that every campaign has one of. Its id is its kind."""
+
+    limit: ClassVar[int] = 1
 
     @classmethod
     def at(cls, table: "Table") -> Self:

@@ -1,6 +1,7 @@
 """A campaign held in memory, for scripts and trials that need no server."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import count
 from typing import Any, TypeVar, cast
 
@@ -53,6 +54,9 @@ class Game:
 
     def all(self, kind: type[E]) -> list[E]:
         return cast(list[E], sorted(self.entities[kind].values(), key=lambda e: e.ordinal))
+
+    def some(self, kind: type[E], ids: Sequence[str]) -> list[E]:
+        return [entity for id in ids if (entity := self.find(kind, id))]
 
     def count(self, kind: type[Entity]) -> int:
         return len(self.entities[kind])

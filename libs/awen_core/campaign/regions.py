@@ -96,6 +96,9 @@ class Region(RegionFields, Entity):
     def view(self, table: Table) -> RegionView:
         return RegionView.of(self, sites=[site.view(table) for site in self.sites])
 
+    def outline(self, table: Table) -> object:
+        return [site.seen_by(table) for site in self.sites]
+
     def site(self, marker: Marker) -> Site:
         return next(site for site in self.sites if site.marker is marker)
 

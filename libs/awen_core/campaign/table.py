@@ -1,11 +1,13 @@
 """The working copy of a campaign that one viewer reads and one command changes."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Protocol, TypeVar, cast
 
 from awen_core.campaign.entities import Entity, Removed
-from awen_core.campaign.viewers import Viewer
+from awen_core.campaign.viewers import GUIDE, Viewer
 from awen_core.dice import Dice
 from awen_core.refusals import Forbidden, NotFound, TooLarge
 from awen_core.values import Id, Identifier
@@ -13,6 +15,11 @@ from awen_core.values import Id, Identifier
 E = TypeVar("E", bound=Entity)
 
 _ORDINALS_PER_REVISION = 100_000
+_SINGLE_READS = 8
+
+
+def revision_of_birth(entity: Entity) -> int:
+    return entity.ordinal // _ORDINALS_PER_REVISION
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,8 @@ class State(Protocol):
 
     def all(self, kind: type[E]) -> Sequence[E]: ...
 
+    def some(self, kind: type[E], ids: Sequence[str]) -> Sequence[E]: ...
+
     def count(self, kind: type[Entity]) -> int: ...
 
     def last_action(self) -> Action | None:
@@ -69,6 +78,7 @@ class Table:
         self._ids = ids
         self._stored: dict[tuple[type[Entity], str], Entity | None] = {}
         self._listed: dict[type[Entity], list[str]] = {}
+        self._single_reads = Counter[type[Entity]]()
         self._written: dict[tuple[type[Entity], str], Entity | None] = {}
 
     @property
@@ -92,6 +102,16 @@ class Table:
         ids = dict.fromkeys(self._listed[kind] + [id for k, id in self._written if k is kind])
         return [entity for id in ids if (entity := self.find(kind, id))]
 
+    def expect(self, wanted: Iterable[tuple[type[Entity], str]]) -> None:
+        """Read ahead, with one query for each kind."""
+        unread = defaultdict[type[Entity], list[str]](list)
+        for kind, id in wanted:
+            if (kind, id) not in self._stored:
+                self._stored[kind, id] = None
+                unread[kind].append(id)
+        for kind, ids in unread.items():
+            self._stored.update(((kind, e.id), e) for e in self.state.some(kind, ids))
+
     def seen(self, kind: type[E], id: str | None) -> E | None:
         """The entity, if it exists and the viewer may know that it does."""
         entity = self.find(kind, id)
@@ -109,6 +129,12 @@ class Table:
     def known(self, kind: type[Entity], ids: Iterable[Id]) -> tuple[Id, ...]:
         """Those of `ids` that the viewer can see. Views pass references through this."""
         return tuple(id for id in ids if self.seen(kind, id))
+
+    def for_the_guide(self) -> "Table":
+        """The same table with nothing hidden."""
+        table = copy(self)
+        table.viewer = GUIDE
+        return table
 
     def new_id(self) -> Id:
         return Identifier(self._ids())
@@ -147,6 +173,10 @@ class Table:
             raise Forbidden(f"You do not play {whom}.")
 
     def _as_stored(self, kind: type[E], id: str) -> E | None:
+        if (kind, id) not in self._stored and kind.limit:
+            self._single_reads[kind] += 1
+            if self._single_reads[kind] > _SINGLE_READS and kind not in self._listed:
+                self.all(kind)  # A list is being followed up. Read the rest at once.
         if (kind, id) not in self._stored:
             self._stored[kind, id] = None if kind in self._listed else self.state.find(kind, id)
         return cast(E | None, self._stored[kind, id])

@@ -114,6 +114,9 @@ class Character(Concealable, CharacterFields, Entity):
             set_aside=aside and aside.but(allies=table.known(Character, aside.allies)),
         )
 
+    def outline(self, table: Table) -> object:
+        return self.shows_threat(table), [trait.name for trait in self.traits]
+
     def shows_threat(self, table: Table) -> bool:
         return not self.threat_hidden or may_direct(table, self)
 

@@ -102,7 +102,7 @@ def trait_named(name: str, catalog: Catalog, rating: int = 1) -> Trait:
 
 
 def _apprenticeship(name: str, catalog: Catalog, rating: int) -> Trait | None:
-    for entry in catalog.vocations:
+    for entry in sorted(catalog.vocations, key=lambda entry: -len(entry.name)):
         if entry.apprenticeship and fold(name).startswith(fold(entry.name)):
             trades = [vocation for vocation in catalog.vocations if not vocation.apprenticeship]
             trade = look_up(fold(name).removeprefix(fold(entry.name)), trades, "a vocation")

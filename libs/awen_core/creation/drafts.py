@@ -61,6 +61,9 @@ class Draft(DraftFields, Entity):
             free_ratings=self.free_ratings(),
         )
 
+    def outline(self, table: Table) -> object:
+        return {trait.name for trait in self.traits}
+
     def free_ratings(self) -> list[int]:
         return list((Counter(LAYOUT) - Counter(t.rating for t in self.traits)).elements())
 

@@ -50,6 +50,7 @@ class Story(StoryFields, Entity):
     """Kept apart from the sheet, which is read and changed far more often."""
 
     kind: ClassVar[str] = "story"
+    limit: ClassVar[int] = 10_000
 
     def seen_by(self, table: Table) -> bool:
         return seen_member(table, self.id) is not None

@@ -28,6 +28,11 @@ class Exchange(Record, Entity):
     def view(self, table: Table) -> ExchangeView:
         return told(table, self)
 
+    def as_seen(self, table: Table) -> Self | None:
+        """A finished exchange goes into an export if none of it is kept from the viewer."""
+        whole = not self.stage.is_open and self.view(table) == self.view(table.for_the_guide())
+        return self if whole else None
+
     def undone(self, before: Self | None) -> Self | None:
         """No roll vanishes: undoing one leaves it on record, and closed for good."""
         rolled_since = self.result and not (before and before.result)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pydantic import AwareDatetime
 
 from awen_api.paging import newest_first
-from awen_api.storage.campaigns import LogEntry
+from awen_api.storage.log import LogEntry, entries_before
 from awen_api.visit import Visit
 from awen_core.campaign.table import Change, Table
 from awen_core.campaign.viewers import Role
@@ -56,7 +56,8 @@ class HistoryPage(Value):
 
 def latest_history(visit: Visit, last: int, before: str | None) -> HistoryPage:
     def seen(start: int, batch: int) -> Iterator[tuple[int, HistoryEntry]]:
-        while entries := visit.campaign.entries(start, batch):
+        while entries := entries_before(visit.campaign, start, batch):
+            visit.table.expect((type(c.entity), c.entity.id) for e in entries for c in e.changes)
             for entry in entries:
                 if touched := tuple(_touched(visit.table, entry)):
                     yield entry.revision, _told(entry, touched)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from random import SystemRandom
 from threading import Event
 
+from awen_api.door.rates import DEFAULT_RATE, RateLimit
+from awen_api.live.bells import Bells
 from awen_api.storage.database import Database
 from awen_core.dice import Dice, RandomDice
 
@@ -13,4 +15,6 @@ class Service:
     database: Database
     admin_key: str = field(repr=False)
     dice: Dice = field(default_factory=lambda: RandomDice(SystemRandom()))
+    rate_limit: RateLimit = field(default_factory=lambda: RateLimit(DEFAULT_RATE))
+    bells: Bells = field(default_factory=Bells)
     jobs_waiting: Event = field(default_factory=Event)  # Wakes this process's dispatcher.

@@ -3,9 +3,12 @@
 import secrets
 from pathlib import Path
 
-from pydantic import SecretStr
+from limits import parse_many
+from pydantic import SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import URL, make_url
+
+from awen_api.door.rates import DEFAULT_RATE
 
 
 class Settings(BaseSettings):
@@ -15,6 +18,18 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     redis_url: SecretStr | None = None
     admin_key: SecretStr | None = None
+    rate_limit: str = DEFAULT_RATE
+
+    @field_validator("rate_limit")
+    @classmethod
+    def _is_a_rate(cls, rate: str) -> str:
+        try:
+            (only,) = parse_many(rate)
+        except ValueError:
+            only = None
+        if not (only and only.amount):
+            raise ValueError("must look like 100/second")
+        return rate
 
     def data_folder(self) -> Path:
         """The data folder, made if need be and closed to other users."""

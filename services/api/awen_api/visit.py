@@ -1,14 +1,16 @@
 """One request's dealings with the service. GraphQL and REST both go through here."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property
-from typing import Any, Self, get_type_hints
+from functools import cache
+from typing import Any, Self, TypeVar, get_type_hints
 
 from sqlalchemy import Connection
+from starlette.concurrency import run_in_threadpool
 
 from awen_api.access.callers import ADMIN, Caller
+from awen_api.door.rates import Allowance
 from awen_api.quick_odds import OddsAllowance
 from awen_api.service import Service
 from awen_api.storage import tokens
@@ -16,10 +18,12 @@ from awen_api.storage.campaigns import StoredCampaign, no_such_campaign
 from awen_api.storage.replies import once
 from awen_core.campaign.commands import Command, Undoing, perform
 from awen_core.campaign.entities import Viewable
-from awen_core.campaign.table import Table
+from awen_core.campaign.table import State, Table
 from awen_core.campaign.viewers import Viewer
 from awen_core.refusals import Unauthenticated
 from awen_core.values import Id, Identifier, Value
+
+T = TypeVar("T")
 
 
 def new_id() -> Id:
@@ -40,14 +44,26 @@ def reply_type(command: type[Command]) -> type[Value]:
 class Visit:
     """Nothing is looked up until it is needed, and every read sees the same snapshot.
 
-    Its methods block, so use it off the event loop, in a `with`.
+    Its plain methods block. Call them through `reading`, or off the event loop in a `with`.
     """
 
-    def __init__(self, service: Service, authorization: str | None) -> None:
+    def __init__(
+        self,
+        service: Service,
+        authorization: str | None,
+        address: str = "",
+        caller: Caller | None = None,
+    ) -> None:
+        """`caller` stands in for a token where the operator works on the database directly."""
         self.service = service
+        self.address = address
+        self.authorization = authorization
+        self.connection_params: dict[str, Any] = {}  # A WebSocket's `connection_init` payload.
+        self.volatile = False  # Whether the reply depends on more than the campaign and the book.
         self.odds = OddsAllowance()
-        scheme, _, secret = (authorization or "").strip().partition(" ")
-        self.secret = secret.strip() if scheme.lower() == "bearer" else ""
+        self._identity: tuple[Caller | None, int] | None = (caller, 0) if caller else None
+        self._connection: Connection | None = None
+        self._table: Table | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -55,35 +71,86 @@ class Visit:
     def __exit__(self, *_: object) -> None:
         self.refresh()
 
+    def afresh(self) -> "Visit":
+        """A visit for one operation on a connection that carries many."""
+        sent = {name.lower(): str(value) for name, value in self.connection_params.items()}
+        return Visit(self.service, sent.get("authorization", self.authorization), self.address)
+
     def refresh(self) -> None:
         """Let go of the snapshot, so that the next read sees what has been written since."""
-        vars(self).pop("table", None)
-        vars(self).pop("campaign", None)
-        if connection := vars(self).pop("connection", None):
+        connection, self._connection, self._table = self._connection, None, None
+        if connection:
             connection.close()
 
-    @cached_property
-    def connection(self) -> Connection:
-        return self.service.database.reading()
+    async def reading(self, work: Callable[[], T], *, brief: bool = False) -> T:
+        """Do blocking work on one snapshot. A brief read of a local file needs no other thread."""
 
-    @cached_property
+        def within() -> T:
+            with self:
+                return work()
+
+        return (
+            within()
+            if brief and self.service.database.is_local
+            else await run_in_threadpool(within)
+        )
+
+    async def admit(self) -> Allowance:
+        """Count this request against its token or, with no valid one, against its address."""
+        caller, _ = await self.reading(lambda: self.identity, brief=True)
+        return self.service.rate_limit.spend(caller.id if caller else f"@{self.address}")
+
+    async def look_again(self) -> int:
+        """For a subscription: check the token again, and give the campaign's revision now."""
+        self._identity, self.odds = None, OddsAllowance()
+        await self.reading(lambda: self.caller, brief=True)
+        return self.identity[1]
+
+    @property
+    def secret(self) -> str:
+        scheme, _, secret = (self.authorization or "").strip().partition(" ")
+        return secret.strip() if scheme.lower() == "bearer" else ""
+
+    @property
+    def identity(self) -> tuple[Caller | None, int]:
+        """Who is calling, and the revision that their campaign had when they arrived."""
+        if self._identity is None:
+            secret = self.secret
+            if secrets.compare_digest(secret.encode(), self.service.admin_key.encode()):
+                self._identity = ADMIN, 0
+            else:
+                self._identity = (secret and tokens.holder(self.service.database, secret)) or (
+                    None,
+                    0,
+                )
+        return self._identity
+
+    @property
     def caller(self) -> Caller:
-        if not self.secret:
-            raise Unauthenticated('Send a token, in the header "Authorization: Bearer TOKEN".')
-        if secrets.compare_digest(self.secret.encode(), self.service.admin_key.encode()):
-            return ADMIN
-        if caller := tokens.holder(self.connection, self.secret):
+        if caller := self.identity[0]:
             return caller
-        raise Unauthenticated("This token is unknown, revoked or expired.")
+        if self.secret:
+            raise Unauthenticated("This token is unknown, revoked or expired.")
+        raise Unauthenticated('Send a token, in the header "Authorization: Bearer TOKEN".')
 
-    @cached_property
-    def campaign(self) -> StoredCampaign:
-        return StoredCampaign.open(self.connection, self.caller.seat()[0])
+    @property
+    def connection(self) -> Connection:
+        """For reads of what has no revision, such as jobs and tokens. They are never cached."""
+        self.volatile = True
+        return self._snapshot()
 
-    @cached_property
+    @property
     def table(self) -> Table:
         """The caller's campaign, as they see it."""
-        return self.table_at(self.campaign, self.caller.seat()[1])
+        if self._table is None:
+            id, viewer = self.caller.seat()
+            self._table = self.table_at(StoredCampaign.open(self._snapshot(), id), viewer)
+        return self._table
+
+    @property
+    def campaign(self) -> StoredCampaign:
+        assert isinstance(self.table.state, StoredCampaign)
+        return self.table.state
 
     def require_campaign(self, id: str) -> None:
         """Refuse the id of any campaign but the caller's own, whether or not it exists."""
@@ -91,11 +158,14 @@ class Visit:
             raise no_such_campaign(id)
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        """A transaction. Reads that follow it see what it wrote."""
+    def writing(self, campaign: str | None = None) -> Iterator[Connection]:
+        """A transaction. Once it commits, subscribers to the campaign are told to look again."""
+        self.volatile = True
         self.refresh()
         with self.service.database.writing() as connection:
             yield connection
+        if changed := campaign or self.caller.campaign:
+            self.service.bells.ring(changed)
 
     def run(self, command: Command, key: str | None = None, expected: int | None = None) -> Any:
         """Apply a command once, durably, and return the caller's view of its outcome."""
@@ -127,5 +197,9 @@ class Visit:
             campaign.record(command, changes, self.caller.name, viewer.role)
         return outcome.view(table)
 
-    def table_at(self, campaign: StoredCampaign, viewer: Viewer) -> Table:
-        return Table(campaign, viewer, self.service.dice, new_id)
+    def table_at(self, state: State, viewer: Viewer) -> Table:
+        return Table(state, viewer, self.service.dice, new_id)
+
+    def _snapshot(self) -> Connection:
+        self._connection = self._connection or self.service.database.reading()
+        return self._connection

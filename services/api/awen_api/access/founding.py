@@ -2,6 +2,7 @@
 
 from awen_api.access.issuing import mint
 from awen_api.storage.campaigns import StoredCampaign
+from awen_api.storage.replies import once
 from awen_api.storage.tokens import Token
 from awen_api.visit import Visit, new_id
 from awen_core.campaign.campaigns import CampaignFields, StartCampaign
@@ -48,6 +49,12 @@ class DeleteCampaign(Value):
             visit.caller.require_writer()
             if not visit.caller.is_guide:
                 raise Forbidden("Only the Guide can delete the campaign.")
-        with visit.writing() as connection:
-            StoredCampaign.open(connection, self.id, lock=True).delete()
-        return Removed(id=self.id)
+        with visit.writing(self.id) as connection:
+
+            def delete() -> Removed:
+                StoredCampaign.open(connection, self.id, lock=True).delete()
+                return Removed(id=self.id)
+
+            # A Guide's token goes with the campaign, so only the admin can ever ask again.
+            kept = key if visit.caller.is_admin else None
+            return once(connection, visit.caller, kept, self, Removed, delete)

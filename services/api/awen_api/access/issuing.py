@@ -5,6 +5,7 @@ import secrets
 from base64 import urlsafe_b64encode
 from collections.abc import Callable
 from datetime import UTC, datetime
+from typing import Annotated
 
 from pydantic import AwareDatetime, Field
 from sqlalchemy import Connection
@@ -21,6 +22,8 @@ from awen_core.refusals import Conflict, Forbidden, InvalidInput, NotFound, TooL
 from awen_core.values import Id, Name, Value
 
 MAX_TOKENS = 1000
+
+Expiry = Annotated[AwareDatetime, Field(lt=datetime(9000, 1, 1, tzinfo=UTC))]
 
 
 class IssuedToken(Token):
@@ -55,33 +58,42 @@ def mint(
     return IssuedToken.of(salted.token, secret=salted.secret(visit.secret))
 
 
-class IssueToken(Value):
-    """Make a token for the Guide's campaign."""
-
+class TokenTerms(Value):
     name: Name
     """Whom or what it is for."""
+    expires_at: Expiry | None = None
+    """When it stops working."""
+
+    def token(self, **more: object) -> Token:
+        _check_to_come(self.expires_at)
+        return Token.of(self, id=new_id(), **more)
+
+
+class IssueToken(TokenTerms):
+    """Make a token for the Guide's campaign."""
+
     role: Role
     """Its place at the table."""
     player: Id | None = None
     """For a player's token: an existing seat. Without one, a new seat takes the token's name."""
     read_only: bool = False
     """Bar it from changing anything."""
-    expires_at: AwareDatetime | None = Field(None, lt=datetime(9000, 1, 1, tzinfo=UTC))
-    """When it stops working."""
 
     def run(self, visit: Visit, key: str | None = None) -> IssuedToken:
-        id = _guided_campaign(visit)
+        id, _ = visit.caller.seat()
+        _managed_campaign(visit)
         visit.caller.require_writer()
         with visit.writing() as connection:
             campaign = StoredCampaign.open(connection, id, lock=True)
-            return mint(visit, connection, key, self, lambda: self.token(visit, campaign))
 
-    def token(self, visit: Visit, campaign: StoredCampaign) -> Token:
-        if self.expires_at and self.expires_at < datetime.now(UTC):
-            raise InvalidInput("That expiry time has already passed.")
-        if len(tokens.tokens_of(campaign.connection, campaign.id)) >= MAX_TOKENS:
-            raise TooLarge(f"A campaign has at most {MAX_TOKENS} tokens. Revoke some first.")
-        return Token.of(self, id=new_id(), campaign=campaign.id, player=self._seat(visit, campaign))
+            def make() -> Token:
+                if len(tokens.tokens_of(connection, id)) >= MAX_TOKENS:
+                    raise TooLarge(
+                        f"A campaign has at most {MAX_TOKENS} tokens. Revoke some first."
+                    )
+                return self.token(campaign=id, player=self._seat(visit, campaign))
+
+            return mint(visit, connection, key, self, make)
 
     def _seat(self, visit: Visit, campaign: StoredCampaign) -> Id | None:
         if self.role is not Role.PLAYER:
@@ -94,34 +106,63 @@ class IssueToken(Value):
         return seat
 
 
+class ExpireToken(Value):
+    """Set or clear the time at which a token stops working."""
+
+    id: Id
+    """The token's id, not its secret."""
+    at: Expiry | None = None
+    """When. None means never."""
+
+    def run(self, visit: Visit, key: str | None = None) -> Token:
+        with visit.writing() as connection:
+
+            def expire() -> Token:
+                token = _another_token(visit, connection, self.id)
+                _check_to_come(self.at)
+                tokens.expire(connection, token.id, self.at)
+                return token.but(expires_at=self.at)
+
+            return once(connection, visit.caller, key, self, Token, expire)
+
+
 class RevokeToken(Value):
-    """Stop a token from working, at once."""
+    """Stop a token from working, at once. Its subscriptions end too."""
 
     id: Id
     """The token's id, not its secret."""
 
     def run(self, visit: Visit, key: str | None = None) -> Removed:
-        campaign = _guided_campaign(visit)
-        visit.caller.require_writer()
         with visit.writing() as connection:
 
             def revoke() -> Removed:
-                if self.id not in [token.id for token in tokens.tokens_of(connection, campaign)]:
-                    raise NotFound(f'This campaign has no token with the id "{self.id}".')
-                if self.id == visit.caller.id:
-                    raise Conflict("A token cannot revoke itself. Issue another, and use that.")
-                tokens.revoke(connection, [self.id])
+                tokens.revoke(connection, [_another_token(visit, connection, self.id).id])
                 return Removed(id=self.id)
 
             return once(connection, visit.caller, key, self, Removed, revoke)
 
 
 def list_tokens(visit: Visit) -> list[Token]:
-    return tokens.tokens_of(visit.connection, _guided_campaign(visit))
+    return tokens.tokens_of(visit.connection, _managed_campaign(visit))
 
 
-def _guided_campaign(visit: Visit) -> Id:
-    campaign, viewer = visit.caller.seat()
-    if not viewer.is_guide:
+def _managed_campaign(visit: Visit) -> Id | None:
+    """A Guide manages their campaign's tokens, and the admin those that have no campaign."""
+    if not (visit.caller.is_guide or visit.caller.is_admin):
         raise Forbidden("Only the Guide can manage tokens.")
-    return campaign
+    return visit.caller.campaign
+
+
+def _another_token(visit: Visit, connection: Connection, id: Id) -> Token:
+    managed = {token.id: token for token in tokens.tokens_of(connection, _managed_campaign(visit))}
+    visit.caller.require_writer()
+    if id not in managed:
+        raise NotFound(f'You manage no token with the id "{id}".')
+    if id == visit.caller.id:
+        raise Conflict("A token cannot end itself. Issue another, and use that.")
+    return managed[id]
+
+
+def _check_to_come(expiry: datetime | None) -> None:
+    if expiry and expiry < datetime.now(UTC):
+        raise InvalidInput("That time has already passed. To stop a token now, revoke it.")

@@ -9,11 +9,16 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from awen_api.access.callers import ADMIN, Caller
+from awen_api.door.rates import RateLimit
 from awen_api.service import Service
 from awen_api.settings import Settings
 from awen_api.storage.database import Database
+from awen_api.visit import Visit
+from awen_core.campaign.viewers import GUIDE
 from awen_core.faults import fault
 from awen_core.refusals import Conflict, InvalidInput
+from awen_core.values import Identifier
 
 
 def read_settings(data_dir: Path | None) -> Settings:
@@ -48,7 +53,18 @@ def open_service(settings: Settings) -> Iterator[Service]:
             stack.callback(database.close)
             database.migrate()
             admin_key = settings.admin_secret()
-        yield Service(database, admin_key)
+        yield Service(database, admin_key, rate_limit=RateLimit(settings.rate_limit))
+
+
+@contextmanager
+def operating(data_dir: Path | None, campaign: str | None = None) -> Iterator[Visit]:
+    """A visit by whoever has the database: as the admin, or as one campaign's Guide."""
+    guide = Caller(ADMIN.id, ADMIN.name, Identifier(campaign), GUIDE) if campaign else None
+    with (
+        open_service(read_settings(data_dir)) as service,
+        Visit(service, f"Bearer {service.admin_key}", caller=guide) as visit,
+    ):
+        yield visit
 
 
 @contextmanager

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from awen_api.access.issuing import list_tokens
 from awen_api.graph.types import Info, add_field, described, field_of
 from awen_api.history import HistoryPage, latest_history
 from awen_api.paging import ExchangePage, latest_exchanges
-from awen_api.storage.tokens import Token
+from awen_api.search import Found
+from awen_api.search import search as search_table
 from awen_api.visit import view_type
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.entities import Entity
@@ -46,6 +46,7 @@ for _kind in (
     Project,
     RuneDuel,
     Curse,
+    Note,
 ):
     _list_every(_kind)
 
@@ -67,6 +68,6 @@ def exchanges(info: Info, last: Last = 20, before: Before = None) -> ExchangePag
 
 
 @field_of(CampaignView)
-def tokens(info: Info) -> list[Token] | None:
-    """The campaign's tokens. For the Guide."""
-    return list_tokens(info.context)
+def search(info: Info, name: Annotated[str, described("Part of a name.")]) -> list[Found]:
+    """Up to 200 things by name, whatever its case and accents. The closest come first."""
+    return search_table(info.context.table, name)

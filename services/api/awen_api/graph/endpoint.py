@@ -8,19 +8,38 @@ from pydantic_core import from_json, to_json
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from strawberry.asgi import GraphQL
+from strawberry.exceptions import ConnectionRejectionError
+from strawberry.subscriptions import GRAPHQL_SSE_PROTOCOL, GRAPHQL_TRANSPORT_WS_PROTOCOL
 
+from awen_api.door.doorkeeper import address_of
 from awen_api.graph.schema import schema
 from awen_api.service import Service
 from awen_api.visit import Visit
 
+MAX_OPERATIONS_A_SOCKET = 100
+
 
 class Endpoint(GraphQL[Visit, None]):
     def __init__(self, service: Service) -> None:
-        super().__init__(schema)
+        super().__init__(
+            schema,
+            subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL, GRAPHQL_SSE_PROTOCOL],
+            allowed_origins=["*"],
+            max_subscriptions_per_connection=MAX_OPERATIONS_A_SOCKET,
+        )
         self.service = service
 
     async def get_context(self, request: HTTPConnection, response: object) -> Visit:
-        return Visit(self.service, request.headers.get("authorization"))
+        if request.scope["type"] == "http":
+            visit: Visit = request.scope["visit"]
+            return visit
+        return Visit(self.service, request.headers.get("authorization"), address_of(request.scope))
+
+    async def on_ws_connect(self, context: Visit) -> None:
+        """A bad token closes the socket with 4403. With none, it serves the catalog and odds."""
+        visit = context.afresh()
+        if (await visit.admit()).refusal() or (visit.authorization and not visit.identity[0]):
+            raise ConnectionRejectionError
 
     async def run(self, *args: Any, **kwargs: Any) -> Any:
         try:
@@ -35,5 +54,5 @@ class Endpoint(GraphQL[Visit, None]):
         except ValueError as error:
             raise HTTPException(400, f"The request is not valid JSON: {error}.") from error
 
-    def encode_json(self, data: object) -> bytes:
-        return to_json(data)
+    def encode_json(self, data: object) -> str:
+        return to_json(data).decode()

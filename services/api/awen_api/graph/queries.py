@@ -4,7 +4,10 @@ from typing import Annotated, Any
 
 import strawberry
 
+from awen_api.access.issuing import list_tokens
+from awen_api.access.operating import CampaignSummary, list_campaigns
 from awen_api.graph.types import Info, described, input_for, output, read
+from awen_api.storage.tokens import Token
 from awen_api.visit import view_type
 from awen_core.campaign.campaigns import CampaignView, campaign_of
 from awen_core.campaign.entities import Entity
@@ -19,7 +22,9 @@ from awen_core.odds.report import OddsReport, SideSpec
 from awen_core.projects.projects import Project
 from awen_core.values import Id, Value
 
+output(CampaignSummary)
 output(Catalog)
+output(Token)
 output(OddsReport)
 
 
@@ -85,6 +90,21 @@ class Reads:
     def catalog(self) -> Catalog:
         """The book's catalog. Needs no token."""
         return book()
+
+    @read
+    def campaigns(
+        self,
+        info: Info,
+        first: Annotated[int, described("How many, up to 200.")] = 100,
+        after: Annotated[str, described("The last id of the page before.")] = "",
+    ) -> list[CampaignSummary] | None:
+        """Every campaign's name, in order of id. For the admin key."""
+        return list_campaigns(info.context, first, after)
+
+    @read
+    def tokens(self, info: Info) -> list[Token] | None:
+        """For a Guide, their campaign's tokens. For the admin key, the batch tokens."""
+        return list_tokens(info.context)
 
     @read
     def me(self, info: Info) -> Me | None:

@@ -14,8 +14,7 @@ from awen_api.problems import (
     problem_response,
     refusal_response,
 )
-from awen_api.rest import campaigns, jobs, rules
-from awen_api.service import Service
+from awen_api.rest import archives, campaigns, jobs, rules
 from awen_core.faults import invalid
 from awen_core.refusals import InvalidInput, NotFound, Refusal
 
@@ -26,7 +25,7 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_api(service: Service) -> FastAPI:
+def create_api() -> FastAPI:
     api = FastAPI(
         title="Awen",
         version=version("awen"),
@@ -43,8 +42,7 @@ def create_api(service: Service) -> FastAPI:
             Exception: _failed,
         },
     )
-    api.state.service = service
-    for routes in (rules, campaigns, jobs):
+    for routes in (rules, campaigns, archives, jobs):
         api.include_router(routes.router)
     return api
 

@@ -1,10 +1,10 @@
-"""Routes into a campaign: sheets and one-step exchanges."""
+"""Routes into a campaign: sheets, one-step exchanges and sync."""
 
-from hashlib import blake2b
 from typing import Annotated
 
-from fastapi import APIRouter, Header, Response
+from fastapi import APIRouter, Query
 
+from awen_api.live.sync import Changes, changes_since
 from awen_api.rest.dependencies import IdempotencyKey, Visiting
 from awen_core.characters.character import Character, CharacterView
 from awen_core.exchange.one_step import RollExchange
@@ -13,28 +13,28 @@ from awen_core.exchange.views import ExchangeView
 router = APIRouter(tags=["Campaigns"])
 
 
-@router.get(
-    "/characters/{id}/sheet",
-    response_model=CharacterView,
-    responses={304: {"description": "The sheet is as it was."}},
-)
-def get_sheet(id: str, visit: Visiting, if_none_match: Annotated[str, Header()] = "") -> Response:
+@router.get("/characters/{id}/sheet", responses={304: {"description": "It is as it was."}})
+async def get_sheet(id: str, visit: Visiting) -> CharacterView:
     """A character's record sheet. With its ETag as `If-None-Match`, an unchanged one is a 304."""
-    with visit:
-        sheet = visit.table.get(Character, id).view(visit.table).model_dump_json().encode()
-    etag = f'"{blake2b(sheet, digest_size=12).hexdigest()}"'
-    headers = {"ETag": etag, "Cache-Control": "private, no-cache"}
-    if etag in if_none_match:
-        return Response(status_code=304, headers=headers)
-    return Response(sheet, media_type="application/json", headers=headers)
+    return await visit.reading(lambda: visit.table.get(Character, id).view(visit.table), brief=True)
 
 
 @router.post("/campaigns/{id}/exchanges", status_code=201)
-def roll_exchange(
+async def roll_exchange(
     id: str, command: RollExchange, visit: Visiting, idempotency_key: IdempotencyKey = None
 ) -> ExchangeView:
     """Play a whole exchange in one step."""
-    with visit:
-        visit.require_campaign(id)
-        exchange: ExchangeView = visit.run(command, idempotency_key)
+    visit.require_campaign(id)
+    exchange: ExchangeView = await visit.reading(lambda: visit.run(command, idempotency_key))
     return exchange
+
+
+@router.get("/campaigns/{id}/changes")
+async def get_changes(
+    id: str,
+    visit: Visiting,
+    since: Annotated[int, Query(description="The last revision seen, or 0 for everything.")] = 0,
+) -> Changes:
+    """What has changed for this viewer, including what has been deleted, hidden or revealed."""
+    visit.require_campaign(id)
+    return await visit.reading(lambda: changes_since(visit, since))

@@ -9,7 +9,8 @@ from awen_api.visit import Visit
 
 
 async def _visit(request: Request, _: object = Depends(HTTPBearer(auto_error=False))) -> Visit:
-    return Visit(request.app.state.service, request.headers.get("authorization"))
+    visit: Visit = request.scope["visit"]
+    return visit
 
 
 Visiting = Annotated[Visit, Depends(_visit)]

@@ -1,13 +1,13 @@
 """A campaign's entities and log in SQL."""
 
 import time
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
-from sqlalchemy import BigInteger, Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
+from awen_api.storage.log import entries_after
 from awen_api.storage.tables import campaigns, changes, entities, log
 from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Entity
@@ -18,6 +18,8 @@ from awen_core.values import Id
 
 E = TypeVar("E", bound=Entity)
 
+_IDS_AT_ONCE = 5000
+
 _ours = entities.c.campaign == bindparam("owner")
 _of_kind = _ours & (entities.c.kind == bindparam("of_kind"))
 _this = _of_kind & (entities.c.id == bindparam("entity"))
@@ -26,6 +28,7 @@ _REVISION = select(campaigns.c.revision).where(campaigns.c.id == bindparam("owne
 _LOCK = _REVISION.with_for_update()
 _FIND = select(entities.c.body).where(_this)
 _ALL = select(entities.c.body).where(_of_kind).order_by(entities.c.ordinal)
+_SOME = select(entities.c.body).where(_of_kind, entities.c.id.in_(bindparam("ids", expanding=True)))
 _COUNT = select(func.count()).where(_of_kind)
 _LATEST = (
     select(entities.c.body)
@@ -41,26 +44,8 @@ _logged = log.c.campaign == bindparam("owner")
 _NEXT_TO_UNDO = select(log.c.next_to_undo).where(
     _logged, log.c.revision == bindparam("at_revision")
 )
-_ENTRIES = (
-    select(log)
-    .where(_logged, log.c.revision < bindparam("before", type_=BigInteger))
-    .order_by(log.c.revision.desc())
-    .limit(bindparam("most"))
-)
-_CHANGES = select(changes).where(
-    changes.c.campaign == bindparam("owner"),
-    changes.c.revision.between(bindparam("first"), bindparam("last")),
-)
 _LOG = insert(log)
 _LOG_CHANGE = insert(changes)
-
-
-@dataclass(frozen=True)
-class LogEntry(Action):
-    at: float
-    author: str
-    role: str
-    undid: int | None
 
 
 @dataclass(frozen=True)
@@ -101,33 +86,27 @@ class StoredCampaign:
     def count(self, kind: type[Entity]) -> int:
         return self.connection.execute(_COUNT, self._where(kind)).scalar_one()
 
-    def entries(self, before: int, most: int) -> list[LogEntry]:
-        """Up to `most` entries of the log from before a revision, newest first."""
-        rows = self.connection.execute(
-            _ENTRIES, {"owner": self.id, "before": before, "most": most}
-        ).all()
-        if not rows:
-            return []
-        made = defaultdict[int, list[Change]](list)
-        span = {"owner": self.id, "first": rows[-1].revision, "last": rows[0].revision}
-        for row in self.connection.execute(_CHANGES, span):
-            read = Entity.kinds[row.kind].model_validate_json
-            made[row.revision].append(
-                Change(row.before and read(row.before), row.after and read(row.after))
-            )
-        return [
-            LogEntry(r.revision, r.command, made[r.revision], r.at, r.author, r.role, r.undid)
-            for r in rows
-        ]
+    def some(self, kind: type[E], ids: Sequence[str]) -> list[E]:
+        batches = (ids[start : start + _IDS_AT_ONCE] for start in range(0, len(ids), _IDS_AT_ONCE))
+        found = (self.connection.scalars(_SOME, self._where(kind, ids=batch)) for batch in batches)
+        return [kind.model_validate_json(body) for bodies in found for body in bodies]
+
+    def mentioning(self, id: str) -> list[Entity]:
+        """Every entity in which an id appears."""
+        mentions = select(entities.c.kind, entities.c.body).where(
+            _ours, entities.c.body.contains(id, autoescape=True)
+        )
+        rows = self.connection.execute(mentions, {"owner": self.id})
+        return [Entity.kinds[kind].model_validate_json(body) for kind, body in rows]
 
     def last_action(self) -> Action | None:
-        revision = self._next_to_undo(self.revision)
-        return self.entries(revision + 1, 1)[0] if revision else None
+        revision = self.next_to_undo()
+        return entries_after(self, revision - 1, revision)[0] if revision else None
 
     def record(self, command: Command, made: Sequence[Change], author: str, role: Role) -> None:
         """Store what a command changed, log it, and advance the campaign's revision."""
-        entry = {"campaign": self.id, "revision": self.revision + 1}
-        self.connection.execute(_ADVANCE, {"owner": self.id, "revision": entry["revision"]})
+        revision = self.advanced_to(self.revision + 1).revision
+        entry = {"campaign": self.id, "revision": revision}
         self.connection.execute(
             _LOG,
             entry
@@ -139,15 +118,19 @@ class StoredCampaign:
             | self._undo_stack(command.undoing),
         )
         if made:
-            self.connection.execute(_LOG_CHANGE, [entry | self._store(change) for change in made])
+            self.connection.execute(_LOG_CHANGE, [self._store(revision, change) for change in made])
+
+    def advanced_to(self, revision: int) -> "StoredCampaign":
+        self.connection.execute(_ADVANCE, {"owner": self.id, "revision": revision})
+        return replace(self, revision=revision)
 
     def delete(self) -> None:
         """Delete the campaign, and with it everything that it owns."""
         self.connection.execute(delete(campaigns).where(campaigns.c.id == self.id))
 
-    def _next_to_undo(self, revision: int) -> int | None:
+    def next_to_undo(self) -> int | None:
         found: int | None = self.connection.scalar(
-            _NEXT_TO_UNDO, {"owner": self.id, "at_revision": revision}
+            _NEXT_TO_UNDO, {"owner": self.id, "at_revision": self.revision}
         )
         return found
 
@@ -155,27 +138,36 @@ class StoredCampaign:
         """Each entry points at the action to undo next, so finding it never scans the log."""
         if undoing is Undoing.CAN_BE_UNDONE:
             return {"undid": None, "next_to_undo": self.revision + 1}
-        top = self._next_to_undo(self.revision)
+        top = self.next_to_undo()
         if undoing is Undoing.REVERSES and top:
-            return {"undid": top, "next_to_undo": self._next_to_undo(top - 1)}
+            return {"undid": top, "next_to_undo": replace(self, revision=top - 1).next_to_undo()}
         return {"undid": None, "next_to_undo": top}
 
-    def _store(self, change: Change) -> dict[str, str | None]:
+    def _store(self, revision: int, change: Change) -> dict[str, Any]:
         """Write one entity, and give back the log's row for the change."""
-        entity = change.entity
-        before, after = (e.model_dump_json() if e else None for e in (change.before, change.after))
+        row, entity = change_row(self.id, revision, change), change.entity
         this = self._where(type(entity), entity=entity.id)
-        if after is None:
+        if change.after is None:
             self.connection.execute(_REMOVE, this)
-        elif before is None:
-            place = {"campaign": self.id, "kind": entity.kind, "ordinal": entity.ordinal}
-            self.connection.execute(_ADD, place | {"id": entity.id, "body": after})
+        elif change.before is None:
+            self.connection.execute(_ADD, entity_row(self.id, entity, row["after"]))
         else:
-            self.connection.execute(_REPLACE, this | {"body": after})
-        return {"entity": entity.id, "kind": entity.kind, "before": before, "after": after}
+            self.connection.execute(_REPLACE, this | {"body": row["after"]})
+        return row
 
     def _where(self, kind: type[Entity], **more: object) -> dict[str, object]:
         return {"owner": self.id, "of_kind": kind.kind, **more}
+
+
+def entity_row(campaign: Id, entity: Entity, body: str) -> dict[str, Any]:
+    place = {"campaign": campaign, "kind": entity.kind, "ordinal": entity.ordinal}
+    return place | {"id": entity.id, "body": body}
+
+
+def change_row(campaign: Id, revision: int, change: Change) -> dict[str, Any]:
+    before, after = (e.model_dump_json() if e else None for e in (change.before, change.after))
+    place = {"campaign": campaign, "revision": revision, "kind": change.entity.kind}
+    return place | {"entity": change.entity.id, "before": before, "after": after}
 
 
 def no_such_campaign(id: str) -> NotFound:

@@ -65,6 +65,7 @@ changes = Table(
     Column("entity", Text, primary_key=True),
     Column("before", Text),
     Column("after", Text),
+    Index("ix_changes_entity", "campaign", "kind", "entity", "revision"),
 )
 
 tokens = Table(

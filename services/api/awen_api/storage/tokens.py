@@ -1,29 +1,35 @@
 """Tokens in SQL. Only a hash of each secret is kept."""
 
 import time
+from datetime import datetime
 from hashlib import sha256
 from typing import Any
 
 from pydantic import AwareDatetime
-from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, or_, select
+from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, or_, select, update
 
 from awen_api.access.callers import Caller
-from awen_api.storage.tables import entities, tokens
+from awen_api.storage.database import Database
+from awen_api.storage.tables import campaigns, entities, tokens
 from awen_core.campaign.players import Player
 from awen_core.campaign.viewers import Role, Viewer
 from awen_core.values import Id, Name, Value
 
-_HOLDER = select(tokens).where(
-    tokens.c.hash == bindparam("secret"),
-    or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > bindparam("now")),
-    or_(
-        tokens.c.player.is_(None),
-        exists().where(
-            entities.c.campaign == tokens.c.campaign,
-            entities.c.kind == Player.kind,
-            entities.c.id == tokens.c.player,
+_HOLDER = (
+    select(*tokens.c["id", "name", "campaign", "role", "player", "read_only"], campaigns.c.revision)
+    .outerjoin(campaigns)
+    .where(
+        tokens.c.hash == bindparam("secret"),
+        or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > bindparam("now")),
+        or_(
+            tokens.c.player.is_(None),
+            exists().where(
+                entities.c.campaign == tokens.c.campaign,
+                entities.c.kind == bindparam("seat"),
+                entities.c.id == tokens.c.player,
+            ),
         ),
-    ),
+    )
 )
 
 
@@ -51,13 +57,14 @@ def _hash(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()
 
 
-def holder(connection: Connection, secret: str) -> Caller | None:
-    """Who holds this secret, unless it is unknown, revoked or expired, or its seat is gone."""
-    row = connection.execute(_HOLDER, {"secret": _hash(secret), "now": time.time()}).first()
+def holder(database: Database, secret: str) -> tuple[Caller, int] | None:
+    """Who holds a secret, and their campaign's revision, unless it or its seat is gone."""
+    row = database.glance(_HOLDER, secret=_hash(secret), now=time.time(), seat=Player.kind)
     if row is None:
         return None
-    viewer = Viewer(Role(row.role), row.player) if row.role else None
-    return Caller(row.id, row.name, row.campaign, viewer, row.read_only)
+    id, name, campaign, role, player, read_only, revision = row
+    viewer = Viewer(Role(role), player) if role else None
+    return Caller(id, name, campaign, viewer, bool(read_only)), revision or 0
 
 
 def keep(connection: Connection, token: Token, secret: str) -> None:
@@ -74,6 +81,11 @@ def tokens_of(connection: Connection, campaign: str | None) -> list[Token]:
 
 def revoke(connection: Connection, ids: list[Id]) -> None:
     connection.execute(delete(tokens).where(tokens.c.id.in_(ids)))
+
+
+def expire(connection: Connection, id: Id, at: datetime | None) -> None:
+    change = update(tokens).where(tokens.c.id == id)
+    connection.execute(change.values(expires_at=at.timestamp() if at else None))
 
 
 def _token(row: Row[Any]) -> Token:

@@ -49,6 +49,7 @@ def upgrade() -> None:
         sa.Column("entity", sa.Text, primary_key=True),
         sa.Column("before", sa.Text),
         sa.Column("after", sa.Text),
+        sa.Index("ix_changes_entity", "campaign", "kind", "entity", "revision"),
     )
     op.create_table(
         "tokens",

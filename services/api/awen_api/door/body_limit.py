@@ -10,11 +10,13 @@ MAX_BODY_BYTES = 1024 * 1024
 
 
 class BodyLimit:
+    """Leaves the body in `scope["body"]`. Imports pass unread, since they have their own limit."""
+
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["method"] == "GET":
+        if scope["type"] != "http" or scope["method"] == "GET" or scope["path"].endswith("/import"):
             return await self.app(scope, receive, send)
         body = bytearray()
         try:
@@ -25,7 +27,8 @@ class BodyLimit:
                     return await refusal_response(refusal)(scope, receive, send)
         except ClientDisconnect:
             return None
-        unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+        scope["body"] = bytes(body)
+        unread: list[Message] = [{"type": "http.request", "body": scope["body"]}]
 
         async def replay() -> Message:
             return unread.pop() if unread else await receive()

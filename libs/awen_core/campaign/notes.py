@@ -1,0 +1,65 @@
+"""Notes and handouts, which the Guide can keep back and later show."""
+
+from typing import ClassVar
+
+from awen_core.campaign.commands import Command
+from awen_core.campaign.entities import Entity, Identified, Removed
+from awen_core.campaign.table import Table
+from awen_core.values import Id, Name, Text, Value
+
+
+class NoteFields(Value):
+    name: Name
+    """Its title."""
+    text: Text = ""
+    """What it says."""
+    hidden: bool = True
+    """Whether it is kept from players and spectators. A note is, until it is revealed."""
+
+
+class NoteView(NoteFields, Identified):
+    """Something that the Guide has written down."""
+
+
+class Note(NoteFields, Entity):
+    kind: ClassVar[str] = "note"
+    limit: ClassVar[int] = 5000
+
+    def seen_by(self, table: Table) -> bool:
+        return table.viewer.is_guide or not self.hidden
+
+    def view(self, table: Table) -> NoteView:
+        return NoteView.of(self)
+
+
+class CreateNote(NoteFields, Command):
+    """Write a note."""
+
+    def apply(self, table: Table) -> Note:
+        return table.put(Note.of(self, id=table.new_id()))
+
+
+class UpdateNote(Command):
+    """Change, hide or reveal a note. What is left out stays as it is."""
+
+    id: Id
+    """The note."""
+    name: Name | None = None
+    """A new title."""
+    text: Text | None = None
+    """New text."""
+    hidden: bool | None = None
+    """Hide it or reveal it."""
+
+    def apply(self, table: Table) -> Note:
+        return table.put(table.get(Note, self.id).but(**self.edits()))
+
+
+class DeleteNote(Command):
+    """Delete a note."""
+
+    id: Id
+    """The note."""
+
+    def apply(self, table: Table) -> Removed:
+        return table.remove(table.get(Note, self.id))

@@ -1,0 +1,70 @@
+"""A character who arrives from another campaign."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from awen_core.campaign.commands import Command
+from awen_core.campaign.entities import Entity
+from awen_core.campaign.table import Table
+from awen_core.catalog.catalog import find
+from awen_core.catalog.entries import Entry
+from awen_core.catalog.homebrew import AddHomebrew, Homebrew
+from awen_core.catalog.packs import Pack, Section, entries
+from awen_core.characters.character import Character
+from awen_core.creation.groups import Group, GroupSpec, group_for
+from awen_core.creation.questions import Story
+from awen_core.creation.ties import Tie
+from awen_core.refusals import Conflict, InvalidInput
+from awen_core.values import Document
+
+
+class ImportCharacter(Command):
+    """Add a character with their story and groups, and any homebrew that the campaign lacks.
+
+    What pointed into the old campaign is left behind: their seat, places and other characters.
+    """
+
+    character: Character
+    stories: tuple[Story, ...]
+    groups: tuple[Group, ...]
+    ties: tuple[Tie, ...]
+    pack: Pack
+
+    @classmethod
+    def from_entities(cls, entities: Iterable[Entity]) -> Self:
+        found = list(entities)
+        characters = [entity for entity in found if isinstance(entity, Character)]
+        if len(characters) != 1:
+            raise InvalidInput(f"This export holds {len(characters)} characters, not one.")
+        return cls(
+            character=characters[0],
+            stories=tuple(entity for entity in found if isinstance(entity, Story)),
+            groups=tuple(entity for entity in found if isinstance(entity, Group)),
+            ties=tuple(entity for entity in found if isinstance(entity, Tie)),
+            pack=next((entity.pack for entity in found if isinstance(entity, Homebrew)), Pack()),
+        )
+
+    def apply(self, table: Table) -> Character:
+        id = self.character.id
+        if table.find(Character, id):
+            raise Conflict("This campaign already has a character with that id.")
+        self._add_homebrew(table)
+        for story in self.stories:
+            table.put(story.but(id=id, ordinal=0))
+        for group in self.groups:
+            spec = GroupSpec.of(group, place=None)
+            here = group_for(table, spec, hidden=group.hidden or self.character.hidden)
+            for tie in (tie for tie in self.ties if tie.group == group.id):
+                table.put(
+                    tie.but(id=table.new_id(), ordinal=0, character=id, group=here.id, place=None)
+                )
+        return table.put(self.character.but(ordinal=0, player=None, set_aside=None))
+
+    def _add_homebrew(self, table: Table) -> None:
+        known = Homebrew.at(table).whole()
+        new: dict[str, list[Entry]] = {
+            s: [e for e in entries(self.pack, s) if not find(e.name, entries(known, s))]
+            for s in Section
+        }
+        if any(new.values()):
+            AddHomebrew(pack=Document(new)).apply(table)

@@ -1,0 +1,4 @@
+"""A campaign or one character as a JSON document, out and in again."""
+
+FORMAT = "awen"
+VERSION = 1

@@ -1,0 +1,121 @@
+"""Reading an export from a file, a record at a time, with every id replaced by a new one."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any, TypeVar
+
+import ijson
+from pydantic import Field, ValidationError
+from pydantic_core import to_json
+
+from awen_api.archives import FORMAT, VERSION
+from awen_api.visit import new_id
+from awen_core.campaign.entities import Entity
+from awen_core.campaign.table import Change
+from awen_core.campaign.viewers import Role
+from awen_core.faults import invalid
+from awen_core.names import unknown
+from awen_core.refusals import InvalidInput
+from awen_core.values import Document, Name, Value
+
+V = TypeVar("V", bound=Value)
+
+MAX_IMPORT_BYTES = 16 * 1024**3
+
+_ID = re.compile("[0-9a-f]{20}")
+_HEAD = ("format", "version", "scope")
+
+
+class _Stored(Value):
+    kind: str
+    data: Document
+
+
+class _Touched(Value):
+    kind: str
+    before: Document | None
+    after: Document | None
+
+
+class PastAction(Value):
+    revision: int = Field(ge=1, lt=2**30)
+    at: float = Field(ge=0, lt=2**35)
+    author: Name
+    role: Role
+    command: Name
+    undid: int | None = Field(ge=1, lt=2**30)
+    input: Document
+    changes: tuple[_Touched, ...]
+
+
+class Archive:
+    def __init__(self, file: IO[bytes], scope: str) -> None:
+        self._file = file
+        self._check_head(scope)
+        ids = ("entities.item.data.id", "history.item.changes.item.before.id")
+        self._new_ids = {
+            id: new_id() for path in ids for id in self._items(path) if isinstance(id, str)
+        }
+
+    def entities(self) -> Iterator[Entity]:
+        for number, item in enumerate(self._items("entities.item")):
+            with _within(f"entities.{number}"):
+                stored = _Stored.model_validate(item)
+                yield self._entity(stored.kind, stored.data)
+
+    def history(self) -> Iterator[tuple[PastAction, str, list[Change]]]:
+        """Each action, with its input as JSON and what it changed."""
+        for number, item in enumerate(self._items("history.item")):
+            with _within(f"history.{number}"):
+                action = PastAction.model_validate(item)
+                made = [
+                    Change(
+                        *(
+                            self._entity(c.kind, data) if data else None
+                            for data in (c.before, c.after)
+                        )
+                    )
+                    for c in action.changes
+                    if c.before or c.after
+                ]
+                yield action, self._renewed(action.input), made
+
+    def _entity(self, kind: str, data: Document) -> Entity:
+        if kind not in Entity.kinds:
+            raise unknown(kind, Entity.kinds, "a kind of entity")
+        return Entity.kinds[kind].model_validate_json(self._renewed(data))
+
+    def _renewed(self, data: Document) -> str:
+        return _ID.sub(lambda id: self._new_ids.get(id[0], id[0]), to_json(data).decode())
+
+    def _check_head(self, scope: str) -> None:
+        format, version, found = (next(self._items(field), None) for field in _HEAD)
+        if format != FORMAT:
+            raise InvalidInput(f'This is not an Awen export: it has no "format": "{FORMAT}".')
+        if version != VERSION:
+            raise InvalidInput(
+                f"This export is of version {version}, and this Awen reads {VERSION}."
+            )
+        if found != scope:
+            raise InvalidInput(f"This is the export of a {found}, not of a {scope}.")
+
+    def _items(self, path: str) -> Iterator[Any]:
+        self._file.seek(0)
+        self._file.seek(len(BOM_UTF8) if self._file.read(len(BOM_UTF8)) == BOM_UTF8 else 0)
+        try:
+            yield from ijson.items(self._file, path, use_float=True)
+        except (ijson.JSONError, UnicodeDecodeError) as error:
+            reason = str(error).partition("\n")[0][:100]
+            raise InvalidInput(f"The export is not valid UTF-8 JSON: {reason}") from error
+
+
+@contextmanager
+def _within(where: str) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        raise invalid(e | {"loc": (where, *e["loc"])} for e in error.errors()) from error
+    except ValueError as error:
+        raise InvalidInput(f"{where}: {error}") from error

@@ -1,0 +1,73 @@
+"""`awen export`, `import`, `backup` and `schema`. They work on the data folder, live or not."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from awen_api.cli.options import DataDir, Output
+from awen_api.cli.output import writing_to
+
+CampaignId = Annotated[str, typer.Argument(help="The campaign's id. See `awen campaigns`.")]
+
+
+def campaigns(data_dir: DataDir = None) -> None:
+    """List the campaigns' ids and names."""
+    from awen_api.access.operating import list_campaigns
+    from awen_api.cli.opening import operating
+
+    with operating(data_dir) as visit, writing_to(None) as write:
+        after = ""
+        while page := list_campaigns(visit, 200, after):
+            write("".join(f"{campaign.id}  {campaign.name}\n" for campaign in page))
+            after = page[-1].id
+
+
+def export(
+    campaign: CampaignId,
+    character: Annotated[str | None, typer.Option(help="Export only this character.")] = None,
+    output: Output = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Write a campaign, or one of its characters, as JSON with its homebrew and history."""
+    from awen_api.archives.exporting import export_campaign, export_character
+    from awen_api.cli.opening import operating
+
+    with operating(data_dir, campaign) as visit, writing_to(output) as write:
+        for piece in export_character(visit, character) if character else export_campaign(visit):
+            write(piece)
+
+
+def import_(
+    file: Annotated[Path, typer.Argument(help="An export.", exists=True, dir_okay=False)],
+    into: Annotated[str | None, typer.Option(help="For a character: the campaign's id.")] = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Bring in an export, whole or not at all, and print its new id."""
+    from awen_api.archives.importing import import_campaign, import_character
+    from awen_api.cli.opening import operating
+
+    with operating(data_dir, into) as visit, file.open("rb") as document:
+        if into:
+            print(import_character(visit, document).model_dump_json(include={"id"}))
+        else:
+            print(import_campaign(visit, document).model_dump_json())
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(help="The copy to make. It must not exist yet.")],
+    data_dir: DataDir = None,
+) -> None:
+    """Copy a SQLite database safely, even while it is being served."""
+    from awen_api.cli.opening import operating
+
+    with operating(data_dir) as visit:
+        visit.service.database.back_up(file)
+
+
+def schema() -> None:
+    """Print the GraphQL schema."""
+    from awen_api.graph.schema import schema as graph
+
+    with writing_to(None) as write:
+        write(f"{graph}\n")

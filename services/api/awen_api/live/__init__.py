@@ -1,0 +1,1 @@
+"""Keeping clients up to date: what has changed since a revision, and word that something has."""

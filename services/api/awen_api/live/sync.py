@@ -1,0 +1,125 @@
+"""What a viewer must learn to catch up from a revision. They get current views, never the log."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import TypeVar
+
+from pydantic import PrivateAttr
+
+from awen_api.storage.log import LogEntry, as_it_was, entries_after
+from awen_api.visit import Visit, new_id
+from awen_core.campaign.entities import Entity
+from awen_core.campaign.table import Table, revision_of_birth
+from awen_core.refusals import Conflict, InvalidInput
+from awen_core.values import Document, Id, Value
+
+REVISIONS_A_PAGE = 500
+
+E = TypeVar("E", bound=Entity)
+Key = tuple[type[Entity], Id]
+
+
+class Changed(Value):
+    """One thing to store, in place of any earlier copy, or to drop."""
+
+    kind: str
+    """What it is, such as "character". Together with `id`, this identifies it."""
+    id: Id
+    """Its id."""
+    removed: bool
+    """Whether to drop it, because it has been deleted or hidden."""
+    data: Document | None
+    """How it stands now, in REST's format. None if it is removed."""
+
+    _view: Value | None = PrivateAttr(None)
+
+    @property
+    def view(self) -> Value | None:
+        return self._view
+
+
+class Changes(Value):
+    """What has changed for this viewer since a revision."""
+
+    revision: int
+    """The revision that this page reaches. Send it as `since` next time."""
+    more: bool
+    """Whether there is another page already."""
+    changes: tuple[Changed, ...]
+    """The things that changed, each once."""
+
+
+class _Past(Table):
+    """The viewer's table at an earlier revision: enough to tell what they could see then."""
+
+    def __init__(self, visit: Visit, revision: int) -> None:
+        super().__init__(visit.campaign, visit.table.viewer, visit.service.dice, new_id)
+        self.then = revision
+        self._look_back = cache(partial(as_it_was, visit.campaign, revision=revision))
+
+    def find(self, kind: type[E], id: str | None) -> E | None:
+        return self._look_back(kind, id) if id else None
+
+
+def changes_since(visit: Visit, since: int) -> Changes:
+    campaign, table = visit.campaign, visit.table
+    if since < 0:
+        raise InvalidInput("`since` is a revision from an earlier reply, or 0 for everything.")
+    if since > campaign.revision:
+        raise Conflict(f"The campaign is only at revision {campaign.revision}. Sync again from 0.")
+    reached = min(campaign.revision, since + REVISIONS_A_PAGE)
+    was_seen: dict[Key, bool] = defaultdict(bool)
+    for entry in entries_after(campaign, since, reached):
+        for key, seen in _affected(visit, entry, first_sync=since == 0):
+            was_seen[key] |= seen
+    table.expect(was_seen)
+    changed = (_changed(table, key, seen) for key, seen in was_seen.items())
+    more = reached < campaign.revision
+    return Changes(revision=reached, more=more, changes=tuple(filter(None, changed)))
+
+
+def _changed(table: Table, key: Key, was_seen: bool) -> Changed | None:
+    """A notice to drop something goes only to those who could see it."""
+    kind, id = key
+    if entity := table.seen(kind, id):
+        view = entity.view(table)
+        data = Document(view.model_dump(mode="json"))
+        changed = Changed(kind=kind.kind, id=id, removed=False, data=data)
+        changed._view = view
+        return changed
+    return Changed(kind=kind.kind, id=id, removed=True, data=None) if was_seen else None
+
+
+def _affected(visit: Visit, entry: LogEntry, *, first_sync: bool) -> Iterator[tuple[Key, bool]]:
+    """What an action may have changed for the viewer, and whether they could see it just before."""
+    before, after = _Past(visit, entry.revision - 1), _Past(visit, entry.revision)
+    for change in entry.changes:
+        entity = change.entity
+        is_new = change.before is None and not entry.undid
+        if first_sync or is_new:
+            yield (type(entity), entity.id), False
+            continue
+        was, now = _outline(change.before, before), _outline(change.after, after)
+        if was or now:
+            yield (type(entity), entity.id), bool(was)
+        if was != now:
+            yield from _dependants(visit, entity.id, before, after)
+
+
+def _outline(entity: Entity | None, table: Table) -> tuple[object] | None:
+    return (entity.outline(table),) if entity and entity.seen_by(table) else None
+
+
+def _dependants(visit: Visit, id: str, before: _Past, after: _Past) -> Iterator[tuple[Key, bool]]:
+    """When something comes into sight or leaves it, whatever mentions it looks different too."""
+    waiting, done = [id], {id}
+    while waiting:
+        for entity in visit.campaign.mentioning(waiting.pop()):
+            was, now = entity.seen_by(before), entity.seen_by(after)
+            existed = revision_of_birth(entity) <= before.then
+            if existed and (was or now):
+                yield (type(entity), entity.id), was
+            if was != now and entity.limit and entity.id not in done:
+                waiting.append(entity.id)
+                done.add(entity.id)
