@@ -1,10 +1,10 @@
 """Exact odds beside icepool, printed as a Markdown table.
 
-    python benchmarks/odds.py [--runs 5] [--only TEXT]
+    python benchmarks/odds.py [--runs 7] [--seconds 1] [--only TEXT]
 
 Every timing is the processor time of a new process, after its imports and with nothing cached, and
-the table gives the median. Both engines make every cell's full distribution as Fractions, and the
-run stops if their answers differ.
+the table gives the median. An engine stops repeating a case once it has spent `--seconds` on it.
+Both engines make every cell's full distribution as Fractions, and the run stops if they differ.
 
 The baseline knows nothing of helpers, so it evaluates each pair of sets of help faces and weighs
 the results. It is handed those weights before its clock starts; Awen works them out on the clock.
@@ -58,7 +58,7 @@ CASES = {
     "5 with helpers of 2 and 1, against 4 with 3 and 2": Case(
         [Side(5, helpers=[2, 1])], [Side(4, helpers=[3, 2])]
     ),
-    "12 with eight helpers, against 12": Case([Side(12, helpers=EIGHT)], [Side(12)]),
+    "8 with eight helpers, against 8": Case([Side(8, helpers=EIGHT)], [Side(8)]),
     "3 against 2, eight helpers each": Case([Side(3, helpers=EIGHT)], [Side(2, helpers=EIGHT)]),
     "Table: 1-8 against 1-8, a helper each": Case(pools(8, helpers=[3]), pools(8, helpers=[2])),
     "60 against 60": Case([Side(60)], [Side(60)], baseline=False),
@@ -129,12 +129,14 @@ def time_here(engine, name):
     print(seconds, hashlib.sha256(answer.encode()).hexdigest())
 
 
-def row(name, runs):
+def row(name, runs, budget):
     """Time the engines in turn, so that a busy spell on the machine falls on both."""
     case = CASES[name]
     timings = {engine: [] for engine in (ENGINES if case.baseline else ["awen"])}
     answers = set()
     for _, engine in product(range(runs), timings):
+        if timings[engine] and sum(timings[engine]) > budget * 1000:
+            continue
         command = [sys.executable, __file__, "--time", engine, name]
         seconds, answer = subprocess.check_output(command, text=True).split()
         timings[engine].append(float(seconds) * 1000)
@@ -150,7 +152,8 @@ def row(name, runs):
 
 def main():
     parser = argparse.ArgumentParser(description="Time exact odds beside icepool.")
-    parser.add_argument("--runs", type=int, default=5, help="timings for each median")
+    parser.add_argument("--runs", type=int, default=7, help="the most timings for a median")
+    parser.add_argument("--seconds", type=float, default=1, help="when to stop repeating a case")
     parser.add_argument("--only", default="", help="keep the cases whose names hold this text")
     parser.add_argument("--time", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -161,7 +164,7 @@ def main():
     print("| --- | ---: | ---: | ---: | ---: |")
     for name in CASES:
         if options.only in name:
-            print(row(name, options.runs), flush=True)
+            print(row(name, options.runs, options.seconds), flush=True)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ def due(database):
 def report(database, task, news=News.DONE, text=None):
     text = text or read_spec(task.spec).work(task.part)
     with database.writing() as connection:
-        ledger.record(connection, Report.of(task, news=news, text=text))
+        ledger.record(connection, Report.on(task, news, text))
 
 
 def work_off(database):

@@ -41,7 +41,7 @@ def send(redis, task=TASK, queue=SHORT_JOBS, **options):
 
 def outcome(redis):
     while True:
-        report = Report.model_validate_json(redis.blpop([REPORTS], PATIENCE)[1])
+        report = Report.decoded(redis.blpop([REPORTS], PATIENCE)[1])
         if report.news in (News.DONE, News.FAILED):
             return report
 

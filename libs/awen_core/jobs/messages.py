@@ -1,6 +1,8 @@
 """What the API and its workers say to each other, and the names they meet under in Redis."""
 
+import zlib
 from enum import StrEnum, auto
+from typing import Self
 
 from awen_core.jobs.spec import Part
 from awen_core.values import Value
@@ -65,5 +67,27 @@ class Report(Value):
     """The part's place in the job."""
     news: News
     """What happened."""
-    text: str = ""
-    """The part's output if it is done, or the reason if it failed."""
+    packed: bytes = b""
+    """Its text, compressed by the worker so that the API has only to store it."""
+
+    @classmethod
+    def on(cls, task: Task, news: News, text: str = "") -> Self:
+        return cls.of(task, news=news, packed=zlib.compress(text.encode(), level=1))
+
+    @property
+    def text(self) -> str:
+        """The part's output if it is done, or the reason if it failed."""
+        return unpacked(self.packed)
+
+    def encoded(self) -> bytes:
+        """A line of JSON, and then the packed text."""
+        return self.model_dump_json(exclude={"packed"}).encode() + b"\n" + self.packed
+
+    @classmethod
+    def decoded(cls, message: bytes) -> Self:
+        json, _, packed = message.partition(b"\n")
+        return cls.model_validate_json(json).but(packed=packed)
+
+
+def unpacked(packed: bytes) -> str:
+    return zlib.decompress(packed).decode()

@@ -55,7 +55,7 @@ def _outcome(task: Task) -> tuple[News, str]:
 def _tell(redis: Redis, task: Task, news: News, text: str = "") -> None:
     """Report, and renew the lease. It is left to lapse, which covers the last report's way."""
     redis.set(task.lease, 1, ex=LEASE_SECONDS)
-    redis.rpush(REPORTS, Report.of(task, news=news, text=text).model_dump_json())
+    redis.rpush(REPORTS, Report.on(task, news, text).encoded())
 
 
 @contextmanager

@@ -66,7 +66,8 @@ class Worker(SimpleWorker):
 class SlowWorker(Worker):
     """Takes slow parts, on a second thread. The API sends again one that is cut off at exit."""
 
-    lanes = (SLOW_PARTS,)
+    # With only one queue rq waits by BLMOVE, and two such waits keep fakeredis spinning.
+    lanes = (SLOW_PARTS, SLOW_PARTS)
 
     def _install_signal_handlers(self) -> None:
         """Signals are for the main thread."""

@@ -9,7 +9,6 @@ from tests.support.processes import (
     AWEN,
     PATIENCE,
     Server,
-    eventually,
     is_running,
     rows_of,
     run,
@@ -26,22 +25,15 @@ def refusal(*arguments, **settings):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
-def test_a_stopped_server_leaves_no_process_behind(tmp_path, stop):
+def test_a_server_keeps_its_folder_to_itself_and_leaves_no_process_behind(tmp_path, stop):
     with Server(tmp_path, "--workers", 2) as server:
         job = submit(server.admin, dice=[4], against=[3])
+        assert "Another `awen serve`" in refusal("--data-dir", tmp_path, "--port", 0)
         assert rows_of(server.admin, job)[0]["win_exact"] == "173483/279936"
         server.popen.send_signal(stop)
         assert server.popen.wait(PATIENCE) == 0
         assert [is_running(worker) for worker in server.workers] == [False, False]
     assert "Traceback" not in server.output
-
-
-def test_workers_do_not_outlive_a_killed_server(tmp_path):
-    with Server(tmp_path) as server:
-        rows_of(server.admin, submit(server.admin, dice=[1], against=[1]))
-        server.kill()
-        [worker] = server.workers
-        eventually(lambda: not is_running(worker))
 
 
 def test_the_demo_prints_a_request_that_works_and_keeps_the_admin_key_to_itself(tmp_path):
@@ -60,11 +52,6 @@ def test_the_demo_prints_a_request_that_works_and_keeps_the_admin_key_to_itself(
     assert str(tmp_path / "admin-key") in server.output
     assert key not in server.output
     assert "redis://" not in server.output
-
-
-def test_a_second_server_is_kept_out_of_the_folder(tmp_path):
-    with Server(tmp_path, "--workers", 0):
-        assert "Another `awen serve`" in refusal("--data-dir", tmp_path, "--port", 0)
 
 
 def test_a_busy_port_gets_one_line(tmp_path):

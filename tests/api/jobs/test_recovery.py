@@ -23,6 +23,7 @@ from tests.support.processes import (
     Server,
     eventually,
     free_port,
+    is_running,
     own_queue,
     reaches,
     rows_of,
@@ -126,28 +127,31 @@ def test_a_job_finishes_after_the_api_and_its_queue_are_killed(tmp_path):
         job = submit(server.admin, **LARGE)
         reaches(server.admin, job, "running")
         server.kill()
+        [orphan] = server.workers
+        eventually(lambda: not is_running(orphan), "the worker to go with its server")
     with Server(tmp_path) as server:
         assert is_whole(rows_of(server.admin, job))
 
 
-def test_one_api_process_finishes_what_another_accepted(tmp_path, url):
-    with Server(tmp_path, "--workers", 1, redis_url=url) as survivor:
+def test_one_api_process_finishes_what_another_accepted(tmp_path, service, admin, url):
+    with Process(WORKER, redis_url=url):
         with Server(tmp_path, redis_url=url) as doomed:
             job = submit(doomed.admin, **LARGE)
             reaches(doomed.admin, job, "running")
             doomed.kill()
-        assert is_whole(rows_of(survivor.admin, job))
+        with closing(Queues(url)) as queues, Dispatcher(service, queues):
+            assert is_whole(rows_of(admin, job))
 
 
-def test_a_redis_that_is_down_is_reported_without_its_password(tmp_path):
+def test_a_redis_that_is_down_is_reported_without_its_password(service, admin, caplog):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         down = f"redis://:hunter2@127.0.0.1:{closed.getsockname()[1]}"
-        with Server(tmp_path, redis_url=down) as server:
-            submit(server.admin, **SMALL)
-            server.says("Sending jobs is on hold")
-    assert "hunter2" not in server.output
-    assert "Traceback" not in server.output
+        with closing(Queues(down)) as queues, Dispatcher(service, queues):
+            submit(admin, **SMALL)
+            eventually(lambda: "Sending jobs is on hold" in caplog.text)
+    assert "hunter2" not in caplog.text
+    assert "Traceback" not in caplog.text
 
 
 def test_a_part_that_waits_its_turn_is_not_queued_again(admin, dispatching, redis, monkeypatch):
@@ -161,7 +165,7 @@ def test_a_part_that_waits_its_turn_is_not_queued_again(admin, dispatching, redi
 def test_a_part_that_keeps_killing_workers_fails_its_job(admin, dispatching, redis):
     job = submit(admin, **SMALL)
     eventually(lambda: redis.lpop(f"rq:queue:{SHORT_JOBS}"))
-    started = Report(job=job, number=0, news=News.STARTED).model_dump_json()
+    started = Report(job=job, number=0, news=News.STARTED).encoded()
     redis.rpush(REPORTS, "not a report", *[started] * ledger.MAX_STARTS)
     assert "Workers were lost" in reaches(admin, job, "failed")["error"]
 

@@ -9,8 +9,10 @@ from threading import Thread
 from typing import Any
 
 from fakeredis import TcpFakeServer
+from fakeredis._clients._tcp_server import TCPFakeRequestHandler
 
 _GREETING_SECONDS = 10
+_CHUNK_BYTES = 1 << 20
 
 
 class _PatientSocket(socket.socket):
@@ -23,11 +25,21 @@ class _PatientSocket(socket.socket):
             unsent = unsent[self.send(unsent, flags) :]
 
 
+class _BulkHandler(TCPFakeRequestHandler):
+    """fakeredis reads by the line and formats every reply for its log. Reports are too large."""
+
+    def setup(self) -> None:
+        super().setup()
+        vars(self.rfile)["readline"] = lambda: self.rfile.read1(_CHUNK_BYTES)
+        vars(self.writer)["write"] = self.wfile.write
+
+
 class _GuardedServer(TcpFakeServer):
     """fakeredis checks a password only if it is offered one, so this insists on it first."""
 
     def __init__(self, password: str) -> None:
         super().__init__(("127.0.0.1", 0))
+        self.RequestHandlerClass = _BulkHandler
         self.daemon_threads = True
         self._greeting = f"*2\r\n$4\r\nAUTH\r\n${len(password)}\r\n{password}\r\n".encode()
 

@@ -4,7 +4,6 @@ Each step is a conditional update, so that it is safe to take twice, or from two
 """
 
 import time
-import zlib
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 
@@ -134,14 +133,13 @@ def _start(connection: Connection, report: Report) -> None:
 
 
 def _finish(connection: Connection, report: Report) -> None:
-    output = zlib.compress(report.text.encode(), level=1)
-    stored = update(parts).where(_open(report)).values(output=output, due_at=None)
+    stored = update(parts).where(_open(report)).values(output=report.packed, due_at=None)
     if not connection.execute(stored).rowcount:
         return
     counted = (
         update(jobs)
         .where(jobs.c.id == report.job)
-        .values(parts_done=jobs.c.parts_done + 1, size=jobs.c.size + len(output))
+        .values(parts_done=jobs.c.parts_done + 1, size=jobs.c.size + len(report.packed))
         .returning(jobs.c.submitter, jobs.c.parts - jobs.c.parts_done)
     )
     submitter, left = connection.execute(counted).one()

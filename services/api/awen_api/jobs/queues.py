@@ -83,7 +83,7 @@ class Queues:
         if first is None:
             return []
         more: Any = self._redis.lpop(REPORTS, _REPORTS_AT_ONCE)
-        return [report for json in [first[1], *(more or [])] if (report := _read(json))]
+        return [report for sent in [first[1], *(more or [])] if (report := _read(sent))]
 
     def close(self) -> None:
         self._redis.close()
@@ -95,9 +95,9 @@ def _lane(due: Due) -> str:
     return LONG_JOBS if due.task.part.seconds <= SHORT_SECONDS else SLOW_PARTS
 
 
-def _read(json: bytes) -> Report | None:
+def _read(message: bytes) -> Report | None:
     try:
-        return Report.model_validate_json(json)
+        return Report.decoded(message)
     except ValidationError:
         logger.warning("Dropped something in %s that is not a worker's report.", REPORTS)
         return None

@@ -1,8 +1,8 @@
 """Reading a finished job's result, never holding more than a part or two of it."""
 
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Self
 
 from sqlalchemy import func, select
@@ -14,6 +14,7 @@ from awen_api.storage.database import Database
 from awen_api.visit import Visit
 from awen_core.jobs.formats import Format
 from awen_core.jobs.kinds import read_spec
+from awen_core.jobs.messages import unpacked
 from awen_core.jobs.odds_rows import OddsRow
 from awen_core.jobs.spec import JobSpec
 from awen_core.refusals import Conflict, InvalidInput
@@ -69,7 +70,7 @@ class Result:
         for number in range(self.parts):
             with self.database.reading() as connection:
                 output = connection.execute(ours.where(parts.c.number == number)).scalar_one()
-            yield _text(output)
+            yield unpacked(output)
 
 
 def odds_rows(visit: Visit, job: JobView, first: int, start: int) -> OddsRowPage | None:
@@ -86,11 +87,9 @@ def odds_rows(visit: Visit, job: JobView, first: int, start: int) -> OddsRowPage
     rows = [
         OddsRow.model_validate_json(line)
         for part in visit.connection.execute(touched.order_by(parts.c.number))
-        for line in _text(part.output).splitlines()[max(start - part.start, 0) : stop - part.start]
+        for line in islice(
+            unpacked(part.output).splitlines(), max(start - part.start, 0), stop - part.start
+        )
     ]
     total = visit.connection.execute(select(func.max(parts.c.stop)).where(ours)).scalar_one()
     return OddsRowPage(nodes=tuple(rows), total=total, next_offset=stop if stop < total else None)
-
-
-def _text(output: bytes) -> str:
-    return zlib.decompress(output).decode()
