@@ -5,9 +5,12 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter
 
 from awen_core.jobs.odds_table import OddsTable
+from awen_core.jobs.simulations import FightJob, HealingJob, ProjectJob, RuneDuelJob
 from awen_core.jobs.spec import JobSpec
 
-AnySpec = Annotated[OddsTable, Field(discriminator="kind")]
+AnySpec = Annotated[
+    OddsTable | FightJob | ProjectJob | HealingJob | RuneDuelJob, Field(discriminator="kind")
+]
 
 _SPECS: TypeAdapter[JobSpec] = TypeAdapter(AnySpec)
 

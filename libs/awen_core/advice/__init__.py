@@ -1,0 +1,1 @@
+"""Answers to the questions that come up at the table, from exact odds and real sheets."""

@@ -1,0 +1,203 @@
+"""What each legal placement of the injuries just won does to their target."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import combinations
+
+from awen_core.advice.rolls import Reckon, reckon_freely
+from awen_core.advice.sight import supposing
+from awen_core.campaign.table import Table
+from awen_core.catalog.costs import Span
+from awen_core.characters.character import Character
+from awen_core.exchange.calling import Source, best_order
+from awen_core.exchange.concealment import is_concealed
+from awen_core.exchange.declaring import figure_hand
+from awen_core.exchange.exchanges import Exchange
+from awen_core.exchange.footing import Footing
+from awen_core.exchange.inflicting import Blow, blow_of
+from awen_core.exchange.limits import objection
+from awen_core.exchange.offers import best_of, named, within_reach
+from awen_core.exchange.pools import as_side, gather
+from awen_core.exchange.preparing import CallNames, refreshed
+from awen_core.exchange.record import Party, Record, Stage
+from awen_core.exchange.stakes import Outcome, Stakes
+from awen_core.injuries.families import RATINGS
+from awen_core.injuries.placing import is_spread
+from awen_core.injuries.series import is_series, out_for
+from awen_core.odds import Side
+from awen_core.odds.report import OddsReport
+from awen_core.refusals import Conflict
+from awen_core.values import Id, Name, Value
+
+
+class NextRoll(Value):
+    """The same two sides meeting again, with the winner calling every injury that they can."""
+
+    dice_against: int
+    """The dice in hand against the target."""
+    chance: float | None
+    """The target's chance of winning. None where their own dice are concealed."""
+
+
+class Peril(Value):
+    """The chances of what one series turn does to its bearer."""
+
+    holds_off: float
+    """That they hold it off."""
+    scene: float
+    """That they are out for a scene."""
+    day: float
+    """That they are out for a day."""
+    week: float
+    """That they are out for a week."""
+    ever: float
+    """That they are out for ever."""
+
+
+class SeriesTurn(Value):
+    """The turn that a series of injuries would take."""
+
+    dice: int
+    """The dice that it rolls."""
+    peril: Peril | None
+    """How it is likely to go. None where the bearer's dice are concealed."""
+
+
+class PlacementOption(Value):
+    """One way of placing the injuries."""
+
+    ratings: tuple[int, ...]
+    """The ratings to place."""
+    next_roll: NextRoll | None
+    """The target's next roll. None where the winner's dice are concealed."""
+    series: SeriesTurn | None
+    """The family's turn. None if it would not be a series that takes turns."""
+
+
+class PlacementAdvice(Value):
+    """Every way of placing a win's injuries in the family at stake."""
+
+    family: Name
+    """The family."""
+    options: tuple[PlacementOption, ...]
+    """The strongest series first, then the most dice against the target, then the lowest."""
+
+
+class PlacementQuestion(Value):
+    """Where should the injuries go?"""
+
+    exchange: Id
+    """An exchange that is waiting for its injuries to be placed."""
+    holds_with: CallNames | None = None
+    """What the target would call against a series. By default, the traits they just called."""
+
+
+def placements(
+    table: Table, question: PlacementQuestion, reckon: Reckon = reckon_freely
+) -> PlacementAdvice:
+    exchange = table.get(Exchange, question.exchange)
+    result = exchange.result if exchange.stage is Stage.ALLOCATING else None
+    # Whatever is hidden is off this table, so a hidden target is as good as none.
+    supposed, record = supposing(table), Record.of(exchange)
+    blow = result and blow_of(Footing(supposed, record, result.winner), result)
+    if not blow:
+        raise Conflict("This exchange has no injuries to place on anyone you know of.")
+    winner, reckon = blow.winner, cache(reckon)
+    open_winner, open_target = (not is_concealed(table, s.hand) for s in (winner, winner.facing))
+    again = _Rematch(table, blow, reckon if open_target else None) if open_winner else None
+    holding = _holding(blow, question.holds_with) if open_target else None
+    options = [
+        PlacementOption(
+            ratings=ratings,
+            next_roll=again.after(ratings) if again else None,
+            series=_series(supposed, blow, ratings, holding, reckon),
+        )
+        for ratings in _legal(blow)
+    ]
+    options.sort(key=_strength, reverse=True)
+    return PlacementAdvice(family=blow.family.name, options=tuple(options))
+
+
+def _legal(blow: Blow) -> Iterator[tuple[int, ...]]:
+    for ratings in combinations(blow.family.free, blow.result.successes - blow.overflow):
+        if not blow.result.spread or is_spread(ratings, blow.family.free):
+            yield ratings
+
+
+def _strength(option: PlacementOption) -> tuple[int, int]:
+    series, next_roll = option.series, option.next_roll
+    return series.dice if series else 0, next_roll.dice_against if next_roll else 0
+
+
+def _bearing(blow: Blow, ratings: tuple[int, ...]) -> Character:
+    return blow.victim.bearing(blow.family.holding((*blow.family.ratings, *ratings)))
+
+
+class _Rematch:
+    """Both hands as they were, less what the roll used up and help that the viewer cannot count."""
+
+    def __init__(self, table: Table, blow: Blow, reckon: Reckon | None) -> None:
+        supposed, record, party = supposing(table), blow.winner.record, blow.winner.party
+        supposed.put(_bearing(blow, tuple(RATINGS)))
+        for each in Party:
+            givers = {r: table.seen(Character, r.giver) for r in record.hand(each).help}
+            help = [r for r, giver in givers.items() if not giver or giver.shows_threat(table)]
+            record = refreshed(supposed, record.with_hand(each, help=help), each)
+        winner = _calling_again(Footing(supposed, record, party))
+        injuries = [call for call in within_reach(winner) if call.source is Source.INJURY]
+        self._calls = [*winner.hand.calls, *(c for c in injuries if not objection(winner, c))]
+        self._blow, self._reckon, self._threat = blow, reckon, winner.threat
+        self._winner = as_side(gather(winner))
+        self._target = as_side(gather(_calling_again(winner.facing))) if reckon else Side()
+
+    def after(self, ratings: tuple[int, ...]) -> NextRoll:
+        family = self._blow.family
+        held = {*family.ratings, *ratings}
+        calls = (c for c in self._calls if c.family != family.name or c.rating in held)
+        dice = self._threat + len(best_order(calls, self._threat))
+        odds = self._reckon and self._reckon(self._target, replace(self._winner, dice=dice))
+        return NextRoll(dice_against=dice, chance=odds.win if odds else None)
+
+
+def _calling_again(side: Footing) -> Footing:
+    """The winner's old calls on the target's injuries are made afresh for each placement."""
+    won = side.record.result and side.record.result.winner is side.party
+    kept = [call for call in side.hand.calls if not (won and call.source is Source.INJURY)]
+    return side.calling(best_of(side, kept))
+
+
+def _turn(blow: Blow) -> Record:
+    hand = figure_hand(blow.victim)
+    return Record(
+        sphere=blow.family.type,
+        actor=hand.but(family=blow.family.name, stakes=Stakes(outcome=Outcome.OUT_OF_PLAY)),
+        opposition=hand.but(stakes=Stakes(outcome=Outcome.HOLD_OFF)),
+    )
+
+
+def _holding(blow: Blow, names: CallNames | None) -> Side:
+    table = supposing(blow.winner.table)
+    table.put(_bearing(blow, tuple(RATINGS)))
+    side = Footing(table, _turn(blow), Party.OPPOSITION)
+    traits = [call for call in blow.winner.facing.hand.calls if call.source is Source.TRAIT]
+    calls = traits if names is None else named(side, names)
+    return as_side(gather(side.calling(best_of(side, calls))))
+
+
+def _series(
+    table: Table, blow: Blow, ratings: tuple[int, ...], holding: Side | None, reckon: Reckon
+) -> SeriesTurn | None:
+    family = blow.family
+    if not (family.takes_turns and is_series((*family.ratings, *ratings), blow.hostile)):
+        return None
+    table.put(_bearing(blow, ratings))
+    injuries = as_side(gather(Footing(table, _turn(blow), Party.ACTOR)))
+    return SeriesTurn(dice=injuries.dice, peril=holding and _peril(reckon(injuries, holding)))
+
+
+def _peril(odds: OddsReport) -> Peril:
+    spans: dict[str, float] = dict.fromkeys((Span.SCENE, Span.DAY, Span.WEEK, Span.EVER), 0)
+    for win in odds.actor_wins:
+        spans[out_for(win.successes).span] += win.chance
+    return Peril(holds_off=1 - odds.win, **spans)

@@ -1,0 +1,97 @@
+"""A roll that someone is thinking of making, and its odds as things stand."""
+
+from collections.abc import Callable
+
+from awen_core.advice.sight import open_character, open_project
+from awen_core.campaign.table import Table
+from awen_core.characters.character import Threat
+from awen_core.exchange.declaring import Intent, declared, figure_hand, hand_of, responded
+from awen_core.exchange.footing import Footing
+from awen_core.exchange.offers import named
+from awen_core.exchange.pools import as_side
+from awen_core.exchange.preparing import CallNames, HandChoices, HelpRequests, prepared
+from awen_core.exchange.record import Party, Record, Stage
+from awen_core.exchange.standing import final_pools
+from awen_core.exchange.successes import count_successes
+from awen_core.odds import Side, exchange_odds
+from awen_core.odds.report import OddsReport
+from awen_core.refusals import InvalidInput
+from awen_core.values import Id, Name, Value
+
+Reckon = Callable[[Side, Side], OddsReport]
+"""Works out odds. A service passes one that keeps count of the cost."""
+
+
+def reckon_freely(actor: Side, opposition: Side) -> OddsReport:
+    return OddsReport.from_odds(exchange_odds(actor, opposition))
+
+
+class Prospect(Value):
+    """How a roll is likely to go for the one who makes it."""
+
+    chance: float
+    """The chance of winning, from 0 to 1."""
+    chance_exact: str
+    """The same as a fraction."""
+    mean: float
+    """The successes to expect, after boosts, doubling and blocks. A loss counts as 0."""
+
+
+class PlannedRoll(Intent):
+    """What a character would bring to a roll."""
+
+    character: Id
+    """Who rolls."""
+    calls: CallNames = ()
+    """What applies, in any order. As many are called as the best order allows."""
+    place: Name | None = None
+    """The id or name of gear to use as the place die, in place of any boon's."""
+    boost: Name | None = None
+    """The id or name of gear to use as the boost, in place of any boon's."""
+    help: HelpRequests = ()
+    """Who helps. Familiars and curses join in by themselves."""
+
+    def check_known(self, table: Table) -> None:
+        """Refuse anyone whose dice are kept from the viewer."""
+        for id in filter(None, [self.character, *(request.giver for request in self.help)]):
+            open_character(table, id)
+        if self.stakes.project:
+            open_project(table, self.stakes.project)
+
+
+class Opposed(Value):
+    """What a planned roll is against. Projects and injuries bring their own dice."""
+
+    threat: Threat | None = None
+    """The dice that oppose it."""
+    target: Id | None = None
+    """The character who opposes it, or whose injuries it heals."""
+    calls: CallNames = ()
+    """What the opposition calls, in any order, such as the roller's injuries."""
+
+
+def staged(table: Table, roll: PlannedRoll, against: Opposed) -> Footing:
+    """The roller's footing, with both hands made up as `rollExchange` would make them."""
+    actor = figure_hand(open_character(table, roll.character))
+    record = _answered(table, declared(table, actor, roll, against.target, turn=False), against)
+    answer = named(Footing(table, record, Party.OPPOSITION), against.calls)
+    record = record.with_hand(Party.OPPOSITION, calls=answer)
+    record = prepared(table, record, Party.ACTOR, HandChoices.of(roll, any_order=True))
+    record = prepared(table, record, Party.OPPOSITION, HandChoices.of(against, any_order=True))
+    return Footing(table, record, Party.ACTOR)
+
+
+def _answered(table: Table, record: Record, against: Opposed) -> Record:
+    if record.stage is not Stage.CALLING:
+        return responded(table, record, hand_of(table, against.target, against.threat), Intent())
+    if against.threat is not None:
+        raise InvalidInput("This opposition brings its own dice, so it takes no threat.")
+    return record
+
+
+def prospect_of(side: Footing, reckon: Reckon) -> Prospect:
+    ours, theirs = final_pools(side)
+    odds = reckon(as_side(ours.but(boost=None)), as_side(theirs.but(boost=None)))
+    wins = odds.actor_wins
+    mean = sum(win.chance * count_successes(side, ours, win.successes).successes for win in wins)
+    return Prospect(chance=odds.win, chance_exact=odds.win_exact, mean=mean)

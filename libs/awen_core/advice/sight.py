@@ -1,0 +1,63 @@
+"""A campaign with nothing in it but what one viewer knows, so that no figure can betray more."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from awen_core.campaign.entities import Entity
+from awen_core.campaign.table import Table
+from awen_core.campaign.viewers import GUIDE
+from awen_core.characters.character import Character
+from awen_core.dice import ScriptedDice
+from awen_core.projects.projects import Project, unfinished
+from awen_core.refusals import Forbidden
+
+E = TypeVar("E", bound=Entity)
+
+
+class _Sight:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self.id, self.revision = table.state.id, table.revision
+
+    def find(self, kind: type[E], id: str) -> E | None:
+        return self._table.seen(kind, id)
+
+    def all(self, kind: type[E]) -> Sequence[E]:
+        return self._table.visible(kind)
+
+    def some(self, kind: type[E], ids: Sequence[str]) -> Sequence[E]:
+        return [entity for id in ids if (entity := self.find(kind, id))]
+
+    def count(self, kind: type[Entity]) -> int:
+        return len(self.all(kind))
+
+    def last_action(self) -> None:
+        return None
+
+
+def supposing(table: Table) -> Table:
+    """A table on which to try anything, as its Guide. Nothing that is put on it is kept."""
+    return Table(_Sight(table), GUIDE, ScriptedDice(()), lambda: "supposed")
+
+
+def open_character(table: Table, id: str) -> Character:
+    """A character whose dice the viewer may know."""
+    character = table.get(Character, id)
+    if not character.shows_threat(table):
+        raise _kept_back(character.name)
+    return character
+
+
+def open_project(table: Table, id: str) -> Project:
+    """An unfinished project whose threat the viewer may know."""
+    project = unfinished(table, id)
+    if project.view(table).threat is None:
+        raise _kept_back(project.name)
+    return project
+
+
+def _kept_back(name: str) -> Forbidden:
+    return Forbidden(
+        f"The threat of {name} is hidden, and the odds would give it away. "
+        "Ask the Guide, or try a threat of your own guessing."
+    )

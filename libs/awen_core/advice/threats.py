@@ -1,0 +1,77 @@
+"""The threat that comes nearest a wanted chance."""
+
+from bisect import bisect_left
+from functools import cache
+
+from pydantic import Field
+
+from awen_core.advice.rolls import (
+    Opposed,
+    PlannedRoll,
+    Prospect,
+    Reckon,
+    prospect_of,
+    reckon_freely,
+    staged,
+)
+from awen_core.advice.sight import supposing
+from awen_core.campaign.table import Table
+from awen_core.catalog.catalog import book
+from awen_core.characters.character import MAX_THREAT
+from awen_core.exchange.preparing import CallNames
+from awen_core.values import Name, Value
+
+
+class ThreatOption(Prospect):
+    """A threat, and how the roll would go against it."""
+
+    threat: int
+    """Its dice."""
+    name: Name | None
+    """What that level is called, if it has a name."""
+
+
+class ThreatAdvice(Value):
+    """The threat to set, and those on either side of it."""
+
+    nearest: ThreatOption
+    """The one nearest the wanted chance. Of two as near, the lower."""
+    easier: ThreatOption | None
+    """One die fewer, unless the nearest is 1."""
+    harder: ThreatOption | None
+    """One die more, unless the nearest is the highest threat."""
+
+
+class ThreatQuestion(Value):
+    """Which threat gives a roll the chance that is wanted?"""
+
+    roll: PlannedRoll
+    """The roll."""
+    chance: float = Field(ge=0, le=1)
+    """The wanted chance of winning, from 0 to 1."""
+    threat_calls: CallNames = ()
+    """The injuries and conditions that the threat calls where it can, in any order."""
+
+
+def nearest_threat(
+    table: Table, question: ThreatQuestion, reckon: Reckon = reckon_freely
+) -> ThreatAdvice:
+    question.roll.check_known(table)
+    supposed, names = supposing(table), {level.dice: level.name for level in book().threats}
+
+    @cache
+    def option(threat: int) -> ThreatOption:
+        side = staged(supposed, question.roll, Opposed(threat=threat, calls=question.threat_calls))
+        return ThreatOption.of(prospect_of(side, reckon), threat=threat, name=names.get(threat))
+
+    # The chance never rises with the threat. Doubling first keeps clear of the costly end.
+    top = 1
+    while top < MAX_THREAT and option(top).chance > question.chance:
+        top = min(2 * top, MAX_THREAT)
+    hard = bisect_left(range(top), -question.chance, lo=1, key=lambda t: -option(t).chance)
+    best = min(max(hard - 1, 1), hard, key=lambda t: abs(option(t).chance - question.chance))
+    return ThreatAdvice(
+        nearest=option(best),
+        easier=option(best - 1) if best > 1 else None,
+        harder=option(best + 1) if best < MAX_THREAT else None,
+    )

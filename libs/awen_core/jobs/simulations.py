@@ -1,0 +1,125 @@
+"""The `fight`, `project`, `healing` and `rune_duel` jobs."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, Self
+
+from pydantic.json_schema import SkipJsonSchema
+
+from awen_core.campaign.table import Table
+from awen_core.jobs.spec import RULES_VERSION, JobSpec, Part
+from awen_core.refusals import InvalidInput, TooCostly
+from awen_core.simulation.estimates import Method, Tally
+from awen_core.simulation.fight import Fight, FightFindings
+from awen_core.simulation.healing import Healing, HealingFindings
+from awen_core.simulation.project import ProjectFindings, Work
+from awen_core.simulation.rune_duel import GameOfRunes, RuneDuelFindings
+from awen_core.simulation.snapshot import Snapshot
+from awen_core.simulation.summary import summary
+from awen_core.simulation.terms import F, Findings, Terms
+
+MAX_TURNS = 500_000_000
+"""Trials, times contenders, times the most rounds or days."""
+
+_FEW_CONTENDERS = 3
+_PART_TRIALS = 25_000
+_PART_SHEETS = 800_000
+_SECONDS_A_TURN = 1e-6
+_SECONDS_A_KIND = 0.3
+
+
+class Simulation(Terms[F], JobSpec):
+    """A simulation as a job. Each part has a seed of its own, so no worker's order matters."""
+
+    seen: SkipJsonSchema[Snapshot] = Snapshot()
+    """What the submitter could see. Whatever a client sends here is replaced."""
+
+    def snapshot(self, table: Callable[[], Table]) -> Self:
+        ids = [id for contender in self.contenders() for id in contender.ids]
+        under_way = self.under_way()
+        seen = Snapshot.take(table(), ids, *under_way) if any([*ids, *under_way]) else Snapshot()
+        return self.but(seen=seen)
+
+    def parts(self) -> list[Part]:
+        """Few contenders have few states, which cost much the same for any number of trials."""
+        kinds = len({member.acting for member in self.stage(self.seen).cast.members})
+        sampled = self.method is not Method.EXACT
+        if sampled and (turns := self.trials * self._size * self.length()) > MAX_TURNS:
+            raise TooCostly(
+                f"This could take {turns:,} turns, and the limit is {MAX_TURNS:,}. "
+                "Ask for fewer trials, or a lower cap on their length."
+            )
+        whole = self._size <= _FEW_CONTENDERS or not sampled
+        step = self.trials if whole else min(_PART_TRIALS, _PART_SHEETS // self._size)
+        rows = min(step, _PART_TRIALS)
+        seconds = kinds * _SECONDS_A_KIND + rows * self._size * self.length() * _SECONDS_A_TURN
+        starts = range(0, self.trials, step)
+        return [Part(start, min(start + step, self.trials), seconds) for start in starts]
+
+    def work(self, part: Part) -> str:
+        method = self.method or (None if self._size <= _FEW_CONTENDERS else Method.SAMPLED)
+        staging = self.stage(self.seen)
+        tally = staging.run(method, part.stop - part.start, (self.seed, part.start))
+        return tally.model_dump_json()
+
+    def as_json(self, outputs: Iterable[str], rules_version: str) -> Iterator[str]:
+        yield self.result(outputs, rules_version).model_dump_json()
+
+    def as_markdown(self, outputs: Iterable[str]) -> Iterator[str]:
+        return summary(self.result(outputs, RULES_VERSION))
+
+    def result(self, outputs: Iterable[str], rules_version: str) -> F:
+        tally = Tally.total(map(Tally.model_validate_json, outputs))
+        heading = Findings(
+            kind=self.kind,
+            rules_version=rules_version,
+            method=Method.SAMPLED if tally.trials else Method.EXACT,
+            trials=tally.trials,
+            seed=self.seed if tally.trials else None,
+        )
+        return self.findings(heading, tally)
+
+    def simulate(self, table: Table | None = None) -> F:
+        """The result, worked out here and now. Real sheets are read from `table`."""
+
+        def campaign() -> Table:
+            if table is None:
+                raise InvalidInput("This simulation draws on a campaign. Give it a table.")
+            return table
+
+        spec = self.snapshot(campaign)
+        return spec.result(map(spec.work, spec.parts()), RULES_VERSION)
+
+    @property
+    def _size(self) -> int:
+        return sum(1 for _ in self.contenders())
+
+
+class FightJob(Fight, Simulation[FightFindings]):
+    """Simulate a fight, with injuries at stake in every exchange."""
+
+    kind: Literal["fight"] = "fight"
+    """The kind of job."""
+
+
+class ProjectJob(Work, Simulation[ProjectFindings]):
+    """Simulate work on a project, at one roll a day."""
+
+    kind: Literal["project"] = "project"
+    """The kind of job."""
+
+
+class HealingJob(Healing, Simulation[HealingFindings]):
+    """Simulate a course of healing, at one try a day."""
+
+    kind: Literal["healing"] = "healing"
+    """The kind of job."""
+
+
+class RuneDuelJob(GameOfRunes, Simulation[RuneDuelFindings]):
+    """Simulate a duel at the game of runes."""
+
+    kind: Literal["rune_duel"] = "rune_duel"
+    """The kind of job."""
+
+
+SimulationFindings = FightFindings | ProjectFindings | HealingFindings | RuneDuelFindings

@@ -1,0 +1,201 @@
+"""A fight: one against one, or a party against several."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import auto
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from awen_core.catalog.triggers import Circumstance
+from awen_core.characters.character import check_in_play
+from awen_core.exchange.preparing import CallNames
+from awen_core.exchange.record import Hand, Manner
+from awen_core.exchange.stakes import Outcome, Stakes
+from awen_core.injuries.families import InjurySpec, at_stake
+from awen_core.injuries.placing import Placing
+from awen_core.names import pick
+from awen_core.refusals import InvalidInput, TooLarge
+from awen_core.simulation.cast import Cast, Member
+from awen_core.simulation.contenders import WOUNDED, Contender
+from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
+from awen_core.simulation.hands import Stance
+from awen_core.simulation.snapshot import Snapshot
+from awen_core.simulation.terms import Findings, Staging, Terms
+from awen_core.values import Name, Word
+
+if TYPE_CHECKING:
+    from awen_core.simulation.trials import Trials
+
+MAX_A_SIDE = 50
+MAX_ROUNDS = 200
+MAX_ASSISTING = 3
+
+
+class Targeting(Word):
+    """Whom a side attacks: each a foe of their own, or all the first foe who can be put out."""
+
+    SPREAD = auto()
+    FOCUS = auto()
+
+
+class Fighter(Contender):
+    """Someone in a fight. Give one of `character`, `dice` and `ratings`."""
+
+    count: int = Field(1, ge=1, le=MAX_A_SIDE)
+    """How many there are, all alike."""
+    placing: Placing = Placing.LOW
+    """How they place the injuries that they win."""
+    manner: Manner | None = None
+    """How they attack. By default, in whatever way suits their calls."""
+    strikes_back: bool = True
+    """Whether a response that wins injures the attacker. Otherwise it is a dodge."""
+    responds_with: CallNames | None = None
+    """What they call when attacked. By default, those of `calls` that can be."""
+    yields: bool = False
+    """Whether they give up the fight once they have held off its injuries for the scene."""
+    assists: Name | None = None
+    """The id or name of an ally whom they spend their turns assisting, while that ally stands."""
+
+
+class FightFindings(Findings):
+    """How a fight is likely to go."""
+
+    party_wins: Estimate
+    """The chance that every foe is put out or yields while some of the party stand."""
+    foes_win: Estimate
+    """The chance that the whole party is put out or yields while some foes stand."""
+    all_fall: Estimate
+    """The chance that the last of both sides go out in the same round."""
+    undecided: Estimate
+    """The chance that both sides still stand, in a stalemate or when the rounds run out."""
+    stalemate: Estimate
+    """The part of `undecided` in which all who stand have held off their injuries for the scene."""
+    rounds: Distribution | None
+    """How many rounds the decided fights take. None if none is decided."""
+    party: tuple[Risk, ...]
+    """The risk to each of the party."""
+    foes: tuple[Risk, ...]
+    """The risk to each foe."""
+
+
+@dataclass(frozen=True)
+class Combatant:
+    """A fighter's place in the order of battle. `assists` is a member's number."""
+
+    attacking: Stance
+    responding: Stance
+    assisting: Stance
+    placing: Placing
+    yields: bool
+    assists: int | None
+
+
+class Fight(Terms[FightFindings]):
+    """A fight to the finish, with injuries at stake in every exchange."""
+
+    party: tuple[Fighter, ...] = Field(min_length=1, max_length=MAX_A_SIDE)
+    """The side that acts first, in the order of their turns."""
+    foes: tuple[Fighter, ...] = Field(min_length=1, max_length=MAX_A_SIDE)
+    """The other side."""
+    injury: InjurySpec | None = None
+    """The family of injuries that both sides deal. By default, Wounded."""
+    party_targets: Targeting = Targeting.SPREAD
+    """Whom the party attack."""
+    foes_target: Targeting = Targeting.SPREAD
+    """Whom the foes attack."""
+    max_rounds: int = Field(30, ge=1, le=MAX_ROUNDS)
+    """A fight that outlasts this is undecided."""
+
+    def contenders(self) -> Iterator[Fighter]:
+        return (fighter for fighter in (*self.party, *self.foes) for _ in range(fighter.count))
+
+    def length(self) -> int:
+        return self.max_rounds
+
+    @property
+    def party_size(self) -> int:
+        return sum(fighter.count for fighter in self.party)
+
+    def stage(self, snapshot: Snapshot) -> Staging:
+        held = [family for character in snapshot.characters for family in character.injuries]
+        harm = at_stake(self.injury or WOUNDED, held)
+        cast = Cast(snapshot, harm)
+        order = [*_side(cast, self.party, "Fighter", harm), *_side(cast, self.foes, "Foe", harm)]
+
+        def play(trials: "Trials") -> None:
+            from awen_core.simulation.rounds import Rounds
+
+            Rounds(self, order, harm, trials).play()
+
+        return Staging(cast, play)
+
+    def findings(self, heading: Findings, tally: Tally) -> FightFindings:
+        risks = [tally.risk(member) for member in range(len(tally.members))]
+        return FightFindings.of(
+            heading,
+            party_wins=tally.chance("party"),
+            foes_win=tally.chance("foes"),
+            all_fall=tally.chance("nobody"),
+            undecided=tally.chance("stalemate", "capped"),
+            stalemate=tally.chance("stalemate"),
+            rounds=tally.distribution("party", "foes", "nobody"),
+            party=risks[: self.party_size],
+            foes=risks[self.party_size :],
+        )
+
+
+def _side(
+    cast: Cast, fighters: tuple[Fighter, ...], role: str, harm: InjurySpec
+) -> Iterator[Combatant]:
+    if sum(fighter.count for fighter in fighters) > MAX_A_SIDE:
+        raise TooLarge(f"A side has at most {MAX_A_SIDE} fighters.")
+    first, stakes = len(cast.members), Stakes(outcome=Outcome.INJURE, injury=harm)
+    joined: list[tuple[Fighter, Member]] = []
+    for number, fighter in enumerate(fighters, start=1):
+        member = cast.join(fighter, f"{role} {number}", stakes, harm.type)
+        check_in_play(member.sheet)
+        joined.append((fighter, member))
+        if fighter.count > 1:
+            cast.members[-1:] = (_copy(member, n + 1) for n in range(fighter.count))
+    allies = dict(enumerate(cast.members[first:], start=first))
+    assisted = [_assisted(fighter, allies) for fighter, _ in joined]
+    pairs = list(zip(joined, assisted, strict=True))
+    helpers = Counter(ally for (f, _), ally in pairs if ally is not None for _ in range(f.count))
+    helped = {allies[ally].acting for ally in helpers}
+    if max(helpers.values(), default=0) > MAX_ASSISTING:
+        raise TooLarge(f"At most {MAX_ASSISTING} fighters can assist one ally.")
+    for (fighter, member), ally in pairs:
+        combatant = _combatant(cast, fighter, member, ally)
+        main = combatant.attacking if ally is None else combatant.assisting
+        foe = Hand(stakes=stakes)
+        cast.rehearse(member, main, foe, helped=member.acting in helped)
+        yield from [combatant] * fighter.count
+
+
+def _copy(member: Member, number: int) -> Member:
+    return replace(member, sheet=member.sheet.but(name=f"{member.sheet.name[:190]} #{number}"))
+
+
+def _assisted(fighter: Fighter, allies: dict[int, Member]) -> int | None:
+    if fighter.assists is None:
+        return None
+    names = {ally.sheet.name: number for number, ally in reversed(allies.items())}
+    by_id = (number for number, ally in allies.items() if ally.sheet.id == fighter.assists)
+    number = next(by_id, None)
+    number = pick(fighter.assists, names, "on this side") if number is None else number
+    ally = allies[number]
+    if isinstance(ally.contender, Fighter) and ally.contender.assists:
+        raise InvalidInput(f"{ally.sheet.name} is assisting too. Assist someone who attacks.")
+    return number
+
+
+def _combatant(cast: Cast, fighter: Fighter, member: Member, ally: int | None) -> Combatant:
+    attacking = member.acting.but(manner=fighter.manner)
+    responding = attacking if fighter.strikes_back else attacking.but(stakes=Stakes())
+    if fighter.responds_with is not None:
+        calls = cast.stance(member.sheet, fighter.responds_with, Stakes()).calls
+        responding = responding.calling(calls)
+    assisting = replace(attacking.but(stakes=Stakes()), circumstances=(Circumstance.ASSISTING,))
+    return Combatant(attacking, responding, assisting, fighter.placing, fighter.yields, ally)

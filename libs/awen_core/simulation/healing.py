@@ -1,0 +1,117 @@
+"""A course of healing: one try a day, against injuries that take their own turns meanwhile."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from awen_core.catalog.catalog import find
+from awen_core.catalog.costs import Span
+from awen_core.characters.character import check_in_play
+from awen_core.exchange.stakes import Outcome, Stakes
+from awen_core.injuries.families import InjurySpec, family_for
+from awen_core.injuries.healing import check_healable
+from awen_core.scenes.timers import Timer
+from awen_core.simulation.cast import Cast, Member
+from awen_core.simulation.contenders import WOUNDED, Contender
+from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
+from awen_core.simulation.hands import ANYONE, Injuries, Stance, injuries_stance
+from awen_core.simulation.snapshot import Snapshot
+from awen_core.simulation.terms import MAX_DAYS, Findings, Staging, Terms
+from awen_core.values import Id
+
+if TYPE_CHECKING:
+    from awen_core.simulation.trials import Trials
+
+
+class HealingFindings(Findings):
+    """How a course of healing is likely to go."""
+
+    healed: Estimate
+    """The chance that the whole family is removed in the days allowed."""
+    locked_out: Estimate
+    """The chance that the healer is locked out for ever first."""
+    lost: Estimate
+    """The chance that the patient is put out for ever first."""
+    unfinished: Estimate
+    """The chance that the days run out."""
+    days: Distribution | None
+    """How many days it takes, where it succeeds."""
+    patient: Risk
+    """The risk to the patient."""
+
+
+class Healing(Terms[HealingFindings]):
+    """A course of healing for one family of injuries."""
+
+    patient: Contender
+    """Who bears the injuries, on their sheet or in `injuries`."""
+    healer: Contender | None = None
+    """Who heals. By default the patient does, with their own `calls`."""
+    injury: InjurySpec | None = None
+    """The family to heal. By default, Wounded."""
+    series_turns: bool = True
+    """Whether each series that is due takes a turn at the end of each day."""
+    max_days: int = Field(90, ge=1, le=MAX_DAYS)
+    """A course that outlasts this is unfinished."""
+
+    def contenders(self) -> list[Contender]:
+        return [self.patient, self.healer] if self.healer else [self.patient]
+
+    def length(self) -> int:
+        return self.max_days
+
+    def stage(self, snapshot: Snapshot) -> Staging:
+        injury = self.injury or WOUNDED
+        cast = Cast(snapshot, injury)
+        sheet = self.patient.sheet(cast.game.table(), "Patient", injury)
+        family = sheet.family(family_for(injury, sheet.injuries).name)
+        stakes = Stakes(outcome=Outcome.HEAL, injury=InjurySpec.of(family))
+        patient = cast.join(self.patient, "Patient", stakes, family.type)
+        healer = cast.join(self.healer, "Healer", stakes, family.type) if self.healer else patient
+        check_in_play(healer.sheet)
+        check_healable(healer.sheet, sheet, family.but(lockouts=()))
+        bearer = ANYONE if self.healer else sheet
+        resisting = injuries_stance(family, Stakes(outcome=Outcome.LOCK_OUT), bearer)
+        cast.rehearse(healer, healer.acting, resisting.front)
+        return Staging(cast, partial(self._play, healer, resisting))
+
+    def _play(self, healer: Member, resisting: Stance, trials: "Trials") -> None:
+        from awen_core.simulation.trials import Corner
+
+        number, name, id = trials.members.index(healer), resisting.hand.family, healer.sheet.id
+        family, healing = Corner(0, resisting, is_family=True), Corner(number, healer.acting)
+        for day in range(1, self.max_days + 1):
+            waiting = trials.where(_lockout, trials["injuries"][:, 0], name, id)
+            rows = trials.rows[trials.in_play[:, number] & ~waiting]
+            trials.against_injuries(rows, family, healing, healer.acting.hand)
+            trials.finish(~trials.where(find, name, trials["injuries"][:, 0]), "healed", day)
+            lockout = trials.each(_lockout, trials["injuries"][:, 0], name, id)
+            trials.finish(trials.where(_is_for_ever, lockout), "locked out", day)
+            if self.series_turns:
+                trials.series_turns(only=0)
+            trials.finish(trials.where(_is_for_ever, trials["out"][:, 0]), "lost", day)
+            trials.end(Span.DAY)
+            if trials.is_gone:
+                break
+        trials.finish_all("capped", self.max_days)
+
+    def findings(self, heading: Findings, tally: Tally) -> HealingFindings:
+        return HealingFindings.of(
+            heading,
+            healed=tally.chance("healed"),
+            locked_out=tally.chance("locked out"),
+            lost=tally.chance("lost"),
+            unfinished=tally.chance("capped"),
+            days=tally.distribution("healed"),
+            patient=tally.risk(0),
+        )
+
+
+def _lockout(injuries: Injuries, name: str, healer: Id) -> Timer | None:
+    lockouts = (each for family in injuries if family.name == name for each in family.lockouts)
+    return next((lockout.lasts for lockout in lockouts if lockout.healer == healer), None)
+
+
+def _is_for_ever(timer: Timer | None) -> bool:
+    return timer is not None and timer.span is Span.EVER

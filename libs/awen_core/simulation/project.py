@@ -1,0 +1,166 @@
+"""A project, worked on with one roll a day (ruling 26)."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Self
+
+from pydantic import Field, model_validator
+
+from awen_core.catalog.costs import Span
+from awen_core.characters.character import Threat
+from awen_core.characters.gear import GearSpec
+from awen_core.characters.outfitting import paying
+from awen_core.exchange.allocating import Buying
+from awen_core.exchange.declaring import Intent, declared
+from awen_core.exchange.stakes import Outcome, Stakes
+from awen_core.exchange.standing import final_pools
+from awen_core.injuries.families import InjurySpec
+from awen_core.injuries.placing import Placing
+from awen_core.projects.projects import Project, Target
+from awen_core.projects.starting import StartGearProject, StartProject
+from awen_core.simulation.cast import Cast
+from awen_core.simulation.contenders import Contender
+from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
+from awen_core.simulation.hands import ANYONE, Stance
+from awen_core.simulation.referee import Score
+from awen_core.simulation.snapshot import Snapshot, add
+from awen_core.simulation.terms import MAX_DAYS, Findings, Staging, Terms
+from awen_core.values import Id
+
+if TYPE_CHECKING:
+    from awen_core.simulation.trials import Trials
+
+
+class ProjectFindings(Findings):
+    """How a project is likely to go."""
+
+    finished: Estimate
+    """The chance that it is finished in the days allowed."""
+    abandoned: Estimate
+    """The chance that injuries put the worker out for ever first."""
+    unfinished: Estimate
+    """The chance that the days run out."""
+    days: Distribution | None
+    """How many days it takes, where it is finished."""
+    mishaps: Distribution
+    """How many rolls are lost. Each injures the worker, if the project has a mishap."""
+    spent: Distribution | None
+    """The wealth spent on successes, where it is finished."""
+    worker: Risk
+    """The risk to the worker."""
+
+
+class Work(Terms[ProjectFindings]):
+    """Work on a project: one in the campaign, or a `threat` with a `target` or `gear` to build."""
+
+    worker: Contender
+    """Who works on it."""
+    project: Id | None = None
+    """A project in the campaign, taken up where it stands."""
+    threat: Threat | None = None
+    """For a new project: the dice that oppose each roll."""
+    target: Target | None = None
+    """For a new project: the successes needed."""
+    gear: GearSpec | None = None
+    """For a new project, in place of `target`: what it builds, at the chart's cost."""
+    mishap: InjurySpec | None = None
+    """For a new project: what a lost roll inflicts."""
+    placing: Placing = Placing.LOW
+    """How those injuries are placed."""
+    spend: Buying = 0
+    """The most wealth to spend on successes. It is spent on the first win that it can finish."""
+    max_days: int = Field(365, ge=1, le=MAX_DAYS)
+    """Work that outlasts this is unfinished."""
+
+    @model_validator(mode="after")
+    def _is_one_project(self) -> Self:
+        if [self.project, self.target, self.gear].count(None) != 2:
+            raise ValueError("give exactly one of project, target and gear")
+        if self.project and (self.threat is not None or self.mishap):
+            raise ValueError("a project in the campaign brings its own threat and mishap")
+        if not self.project and self.threat is None:
+            raise ValueError("a new project needs its threat")
+        return self
+
+    def contenders(self) -> list[Contender]:
+        return [self.worker]
+
+    def under_way(self) -> tuple[Id | None, None]:
+        return self.project, None
+
+    def length(self) -> int:
+        return self.max_days
+
+    def stage(self, snapshot: Snapshot) -> Staging:
+        project = self._project(snapshot)
+        cast = Cast(snapshot, project.mishap)
+        add(cast.game, project)
+        stakes = Stakes(outcome=Outcome.PROGRESS, project=project.id)
+        worker = cast.join(self.worker, "Worker", stakes)
+        if self.worker.character:
+            paying(worker.sheet, self.spend, "Buying that many successes")
+        intent = Intent(stakes=stakes)
+        threat = declared(
+            cast.game.table(), worker.acting.hand, intent, None, turn=False
+        ).opposition
+        final_pools(cast.rehearse(worker, worker.acting, threat))
+        return Staging(cast, partial(self._play, project.needed, Stance(threat, threat)))
+
+    def _project(self, snapshot: Snapshot) -> Project:
+        """It is given to anyone, since its owner's sheet is not at hand and does not matter."""
+        game = Cast(snapshot).game
+        if self.project:
+            return (snapshot.project or game.table().get(Project, self.project)).but(
+                character=ANYONE.id
+            )
+        start = StartGearProject if self.gear else StartProject
+        named = {} if self.gear else {"name": "The project"}
+        project: Project = game.run(start.of(self, character=ANYONE.id, **named))
+        return project
+
+    def _play(self, needed: int, threat: Stance, trials: "Trials") -> None:
+        from awen_core.simulation.trials import Corner
+
+        worker, harm = Corner(0, trials.members[0].acting), threat.hand.stakes.harm
+        trials.start(needed=needed, mishaps=0, spent=None)
+        for day in range(1, self.max_days + 1):
+            working = trials.rows[trials.in_play[:, 0]]
+            rows, _, score = trials.exchange(working, worker, Corner(0, threat))
+            lost = ~trials.won(score)
+            trials["needed"][rows] = trials.each(_still_needed, trials["needed"][rows], score)
+            trials["spent"][rows] = trials.each(_price, trials["needed"][rows], score, self.spend)
+            trials["mishaps"][rows[lost]] = trials.each(_one_more, trials["mishaps"][rows[lost]])
+            if harm:
+                trials.injure(rows[lost], 0, harm, self.placing, score[lost])
+            trials.finish(trials["spent"] != trials.all(None), "finished", day, "mishaps", "spent")
+            trials.gather()
+            trials.series_turns()
+            trials.finish(trials["worst"][:, 0] == trials.all(Span.EVER), "lost", day, "mishaps")
+            trials.end(Span.DAY)
+            if trials.is_gone:
+                break
+        trials.finish_all("capped", self.max_days, "mishaps")
+
+    def findings(self, heading: Findings, tally: Tally) -> ProjectFindings:
+        return ProjectFindings.of(
+            heading,
+            finished=tally.chance("finished"),
+            abandoned=tally.chance("lost"),
+            unfinished=tally.chance("capped"),
+            days=tally.distribution("finished"),
+            mishaps=tally.distribution("mishaps"),
+            spent=tally.distribution("spent"),
+            worker=tally.risk(0),
+        )
+
+
+def _still_needed(needed: int, score: Score) -> int:
+    return max(needed - score.successes, 0) if score.won else needed
+
+
+def _price(needed: int, score: Score, budget: int) -> int | None:
+    """What it costs to finish with this roll, if that can be done."""
+    return needed if score.won and needed <= budget else None
+
+
+def _one_more(count: int) -> int:
+    return count + 1

@@ -1,0 +1,143 @@
+"""The rounds of a fight: the party's turns, the foes' turns, and then every series that is due."""
+
+from operator import attrgetter
+
+import numpy as np
+
+from awen_core.catalog.costs import Span
+from awen_core.dice import Faces
+from awen_core.exchange.help import best_help
+from awen_core.exchange.stakes import Stakes
+from awen_core.injuries.families import InjuryFamily, InjurySpec, family_for
+from awen_core.injuries.series import is_series
+from awen_core.scenes.timers import Timer, ends
+from awen_core.simulation.crowd import Codes, Mask, Rows
+from awen_core.simulation.fight import Combatant, Fight, Targeting
+from awen_core.simulation.hands import Injuries, Stance
+from awen_core.simulation.referee import set_aside
+from awen_core.simulation.trials import Corner, Trials
+
+_HARM = attrgetter("hand.stakes.harm")
+
+
+class Rounds:
+    def __init__(self, fight: Fight, order: list[Combatant], harm: InjurySpec, trials: Trials):
+        self._fight, self._order, self._harm, self._trials = fight, order, harm, trials
+        self._party, self._foes = slice(fight.party_size), slice(fight.party_size, len(order))
+        self._responding = trials.memory.coded(each.responding for each in order)
+        self._placing = trials.memory.coded(each.placing for each in order)
+
+    def play(self) -> None:
+        fight, trials = self._fight, self._trials
+        for round in range(1, fight.max_rounds + 1):
+            self._turns(self._party, self._foes, fight.party_targets)
+            self._turns(self._foes, self._party, fight.foes_target)
+            trials.series_turns()
+            self._yielding()
+            trials.end(Span.ROUND)
+            trials.finish(trials.have_fallen(), "nobody", round)
+            trials.finish(trials.have_fallen(self._foes), "party", round)
+            trials.finish(trials.have_fallen(self._party), "foes", round)
+            trials.finish(self._at_risk(slice(None)).sum(axis=1) == 0, "stalemate", round)
+            if trials.is_gone:
+                break
+        trials.finish_all("capped", fight.max_rounds)
+
+    def _turns(self, ours: slice, theirs: slice, targeting: Targeting) -> None:
+        """Nobody goes out, or gets out of danger, before the series turns. So targets hold."""
+        trials, members = self._trials, range(len(self._order))
+        at_risk, standing = self._at_risk(theirs), trials.in_play[:, theirs]
+        worthwhile = np.where(at_risk.any(axis=1, keepdims=True), at_risk, standing)
+        ranked = np.argsort(~worthwhile, axis=1, kind="stable") + members[theirs].start
+        attacks = self._attacking(ours)
+        turn = (attacks.cumsum(axis=1) - 1) * (targeting is Targeting.SPREAD)
+        targets = np.take_along_axis(ranked, turn % worthwhile.sum(axis=1, keepdims=True), axis=1)
+        trials["targets"] = np.where(attacks, targets + 1, 0).astype(np.int32)
+        for place, attacker in enumerate(members[ours]):
+            self._attack(attacker, place)
+            trials["targets"][:, place] = 0
+            trials.gather()
+        del trials.columns["targets"]
+
+    def _attacking(self, side: slice) -> Mask:
+        in_play = self._trials.in_play
+        attacks = in_play.copy()
+        for number, combatant in enumerate(self._order):
+            if combatant.assists is not None:
+                attacks[:, number] &= ~in_play[:, combatant.assists]
+        return attacks[:, side]
+
+    def _attack(self, attacker: int, place: int) -> None:
+        trials, combatant = self._trials, self._order[attacker]
+        given = self._help(attacker, place)
+        rows, foe = self._aimed(place)
+        if not len(rows):
+            return
+        responding = self._responding[foe]
+        rows, origin, score = trials.exchange(
+            rows,
+            Corner(attacker, combatant.attacking),
+            Corner(foe, responding),
+            None if given is None else given[rows],
+        )
+        foe, won = foe[origin], trials.won(score)
+        hurt = won | trials.where(_HARM, responding)[origin]
+        winner, loser = np.where(won, attacker, foe)[hurt], np.where(won, foe, attacker)[hurt]
+        trials.injure(rows[hurt], loser, self._harm, self._placing[winner], score[hurt])
+
+    def _aimed(self, place: int) -> tuple[Rows, Rows]:
+        """The rows in which someone attacks, and their target in each."""
+        targets = self._trials["targets"][:, place]
+        rows = np.flatnonzero(targets)
+        return rows, targets[rows].astype(np.intp) - 1
+
+    def _help(self, attacker: int, place: int) -> Codes | None:
+        """Those who assist take their turns just before the attack. Gives the faces given."""
+        trials = self._trials
+        helpers = [number for number, each in enumerate(self._order) if each.assists == attacker]
+        for helper in helpers:
+            trials[f"aside {helper}"] = trials.all(())
+            rows, foe = self._aimed(place)
+            standing = trials.in_play[rows, helper]
+            rows, foe = rows[standing], foe[standing]
+            harried = Corner(foe, trials.each(_unaware, self._responding[foe]))
+            hands = trials.ready(rows, Corner(helper, self._order[helper].assisting), harried)
+            trials.wear(rows, helper, hands, False)
+            rows, _, faces = trials.draw(rows, set_aside, trials.sides(hands), len(helpers))
+            trials[f"aside {helper}"][rows] = faces
+        aside = [trials.columns.pop(f"aside {helper}") for helper in helpers]
+        return trials.each(_given, *aside) if aside else None
+
+    def _yielding(self) -> None:
+        trials, willing = self._trials, np.array([each.yields for each in self._order])
+        beaten = trials.in_play & trials.where(self._has_outlasted, trials["injuries"])
+        trials["out"][beaten & willing] = trials.memory.code(Timer.lasting(Span.CONFLICT))
+
+    def _has_outlasted(self, injuries: Injuries) -> bool:
+        return _held_for_the_scene(family_for(self._harm, injuries))
+
+    def _at_risk(self, side: slice) -> Mask:
+        trials = self._trials
+        return trials.in_play[:, side] & trials.where(self._can_fall, trials["injuries"][:, side])
+
+    def _can_fall(self, injuries: Injuries) -> bool:
+        """Whether any series could yet take a turn in this scene."""
+        hostile = self._trials.referee.hostile
+        series = [family for family in injuries if is_series(family.ratings, hostile(family))]
+        return any(
+            family.takes_turns and not _held_for_the_scene(family)
+            for family in (family_for(self._harm, injuries), *series)
+        )
+
+
+def _held_for_the_scene(family: InjuryFamily) -> bool:
+    return family.held_off is not None and ends(family.held_off.span, Span.SCENE)
+
+
+def _unaware(responding: Stance) -> Stance:
+    """A foe who is harried makes no response."""
+    return responding.but(stakes=Stakes(), manner=None, calls=())
+
+
+def _given(*hands: Faces) -> Faces:
+    return tuple(sorted(filter(None, best_help(hands))))

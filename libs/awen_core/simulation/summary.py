@@ -1,0 +1,53 @@
+"""A simulation's findings as Markdown, laid out to be read in a terminal as it is."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from awen_core.simulation.estimates import Distribution, Estimate, Risk
+from awen_core.simulation.terms import Findings
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~]")
+_SPANS = ("out", "scene", "day", "week", "ever")
+
+
+def summary(findings: Findings) -> Iterator[str]:
+    sampled = f"Sampled: {findings.trials or 0:,} trials from seed {findings.seed}"
+    yield f"{sampled}, with 95% intervals.\n" if findings.trials else "Exact, in floating point.\n"
+    fields = [(name.replace("_", " ").capitalize(), value) for name, value in findings]
+    chances = [(name, _chance(value)) for name, value in fields if isinstance(value, Estimate)]
+    yield _table(("Outcome", "Chance"), chances)
+    counts = [
+        (name, _mean(value.mean), str(value.median), str(value.nine_in_ten))
+        for name, value in fields
+        if isinstance(value, Distribution)
+    ]
+    yield _table(("Count", "Mean", "Median", "9 in 10 within"), counts)
+    listed = (each for _, value in fields for each in (value if type(value) is tuple else [value]))
+    risks = [
+        (_MARKUP.sub(r"\\\g<0>", risk.name), *(_percent(getattr(risk, s).value) for s in _SPANS))
+        for risk in listed
+        if isinstance(risk, Risk)
+    ]
+    yield _table(("Who", *(span.capitalize() for span in _SPANS)), risks)
+
+
+def _percent(chance: float) -> str:
+    """Only what never happened reads as 0%."""
+    return "<0.1%" if 0 < chance < 0.001 else f"{chance:.1%}"
+
+
+def _chance(estimate: Estimate) -> str:
+    interval = f" ({estimate.low:.1%} to {estimate.high:.1%})"
+    return _percent(estimate.value) + (interval if estimate.low < estimate.high else "")
+
+
+def _mean(estimate: Estimate) -> str:
+    error = estimate.high - estimate.value
+    return f"{estimate.value:.2f}" + (f" ± {error:.2f}" if error else "")
+
+
+def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
+    lines = [headings, ["-" * width for width in widths], *rows] if rows else []
+    padded = (" | ".join(map(str.ljust, line, widths)) for line in lines)
+    return "".join(f"\n| {line} |" for line in padded) + "\n" * bool(rows)

@@ -1,0 +1,85 @@
+"""Submitting a simulation, and reading its typed result from the job."""
+
+from typing import TypeVar
+
+from awen_api.graph.mutations import errand
+from awen_api.graph.types import Info, field_of
+from awen_api.jobs.job import JobStatus, JobView
+from awen_api.jobs.results import Result
+from awen_api.jobs.submitting import submit
+from awen_api.visit import Visit
+from awen_core.jobs.formats import Format
+from awen_core.jobs.simulations import FightJob, HealingJob, ProjectJob, RuneDuelJob
+from awen_core.simulation.fight import Fight, FightFindings
+from awen_core.simulation.healing import Healing, HealingFindings
+from awen_core.simulation.project import ProjectFindings, Work
+from awen_core.simulation.rune_duel import GameOfRunes, RuneDuelFindings
+from awen_core.simulation.terms import Findings
+
+F = TypeVar("F", bound=Findings)
+
+
+class SimulateFight(Fight):
+    """Have the workers play out a fight. The job's `fight` has the result."""
+
+    def run(self, visit: Visit, key: str | None = None) -> JobView:
+        return submit(visit, FightJob.model_validate(self.model_dump()), key)
+
+
+class SimulateProject(Work):
+    """Have the workers play out a project. The job's `project` has the result."""
+
+    def run(self, visit: Visit, key: str | None = None) -> JobView:
+        return submit(visit, ProjectJob.model_validate(self.model_dump()), key)
+
+
+class SimulateHealing(Healing):
+    """Have the workers play out a course of healing. The job's `healing` has the result."""
+
+    def run(self, visit: Visit, key: str | None = None) -> JobView:
+        return submit(visit, HealingJob.model_validate(self.model_dump()), key)
+
+
+class SimulateRuneDuel(GameOfRunes):
+    """Have the workers play out a rune duel. The job's `runeDuel` has the result."""
+
+    def run(self, visit: Visit, key: str | None = None) -> JobView:
+        return submit(visit, RuneDuelJob.model_validate(self.model_dump()), key)
+
+
+SIMULATIONS = (
+    errand(SimulateFight),
+    errand(SimulateProject),
+    errand(SimulateHealing),
+    errand(SimulateRuneDuel),
+)
+
+
+def _findings(visit: Visit, job: JobView, kind: str, findings: type[F]) -> F | None:
+    if job.kind != kind or job.status is not JobStatus.DONE:
+        return None
+    return findings.model_validate_json("".join(Result.open(visit, job).written(Format.JSON)))
+
+
+@field_of(JobView)
+def fight(root: JobView, info: Info) -> FightFindings | None:
+    """A fight's result, once the job is done."""
+    return _findings(info.context, root, "fight", FightFindings)
+
+
+@field_of(JobView)
+def project(root: JobView, info: Info) -> ProjectFindings | None:
+    """A project's result, once the job is done."""
+    return _findings(info.context, root, "project", ProjectFindings)
+
+
+@field_of(JobView)
+def healing(root: JobView, info: Info) -> HealingFindings | None:
+    """A course of healing's result, once the job is done."""
+    return _findings(info.context, root, "healing", HealingFindings)
+
+
+@field_of(JobView)
+def rune_duel(root: JobView, info: Info) -> RuneDuelFindings | None:
+    """A rune duel's result, once the job is done."""
+    return _findings(info.context, root, "rune_duel", RuneDuelFindings)
