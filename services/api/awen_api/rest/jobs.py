@@ -13,7 +13,7 @@ from awen_api.paging import MAX_PAGE
 from awen_api.rest.dependencies import IdempotencyKey, Visiting
 from awen_core.jobs.formats import Format
 from awen_core.jobs.kinds import AnySpec
-from awen_core.values import Id
+from awen_core.values import Document, Id
 
 router = APIRouter(prefix="/jobs", tags=["Jobs"])
 
@@ -65,13 +65,13 @@ def delete_job(id: Id, visit: Visiting) -> None:
 
 @router.get(
     "/{id}/result",
-    response_model=OddsTableResult,
+    response_model=OddsTableResult | Document,
     responses={200: {"content": _DOWNLOADS}},
 )
 def get_job_result(
     id: str, visit: Visiting, format: Annotated[Format, Query()] = Format.JSON
 ) -> StreamingResponse:
-    """A job's result, streamed. It is a conflict to ask before the job is done."""
+    """A job's result, streamed, in its kind's shape. It is a conflict to ask before it is done."""
     with visit:
         result = Result.open(visit, find_job(visit, id))
     download = f'attachment; filename="{result.job.kind}-{result.job.id}{format.suffix}"'
