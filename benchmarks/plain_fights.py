@@ -77,7 +77,8 @@ class _Fight:
             self.attack(attacker, foe, helpers)
 
     def attack(self, attacker, foe, helpers):
-        hand = self.hand(attacker, attacker.calls, foe)
+        unaided = attacker.responds_with or attacker.calls  # Team Fighter needs a helper.
+        hand = self.hand(attacker, attacker.calls if helpers else unaided, foe)
         hand["help"] += [{"ally": helper.character} for helper in helpers]
         response = self.hand(foe, foe.responds_with or foe.calls, attacker)
         response |= {"stakes": WOUNDING} if foe.strikes_back else {}

@@ -32,11 +32,11 @@ def threats(game, *dice):
 
 
 def heroes(game, random, count):
-    """Random sheets, calling five traits that have no limits, each with some degrading gear."""
+    """Random sheets, calling four traits that have no limits, each with some degrading gear."""
     for _ in range(count):
         hero = game.run(CreateRandomCharacter(seed=random.randrange(2**31)))
-        free = [trait.name for trait in hero.traits if trait.rules == Mechanics()]
-        calls = random.sample(free, 5)
+        free = [t.name for t in hero.traits if t.rules == Mechanics() and not t.toward]
+        calls = random.sample(free, 4)
         effect = random.choice(["assistant", "assistant", "boost"])
         gear = {"effect": effect, "durability": "degrading", "rating": random.randint(2, 3)}
         game.run(GrantGear(character=hero.id, name="Kit", **gear))

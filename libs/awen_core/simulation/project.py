@@ -107,14 +107,11 @@ class Work(Terms[ProjectFindings]):
 
     def _project(self, snapshot: Snapshot) -> Project:
         """It is given to anyone, since its owner's sheet is not at hand and does not matter."""
-        game = Cast(snapshot).game
-        if self.project:
-            return (snapshot.project or game.table().get(Project, self.project)).but(
-                character=ANYONE.id
-            )
+        if snapshot.project:
+            return snapshot.project.but(character=ANYONE.id)
         start = StartGearProject if self.gear else StartProject
         named = {} if self.gear else {"name": "The project"}
-        project: Project = game.run(start.of(self, character=ANYONE.id, **named))
+        project: Project = Cast(snapshot).game.run(start.of(self, character=ANYONE.id, **named))
         return project
 
     def _play(self, needed: int, threat: Stance, trials: "Trials") -> None:

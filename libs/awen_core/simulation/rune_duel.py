@@ -99,18 +99,17 @@ class GameOfRunes(Terms[RuneDuelFindings]):
             cast.join(self.challenger, "Challenger", stakes),
             cast.join(self.rival, "Rival", stakes),
         )
-        duel = self._duel(cast, stakes)
+        duel = self._duel(cast, stakes, snapshot.duel)
         add(cast.game, duel)
         for player, other in (players, players[::-1]):
             check_in_play(player.sheet)
             cast.rehearse(player, player.acting, other.acting.front)
         return Staging(cast, partial(self._play, duel, harm))
 
-    def _duel(self, cast: Cast, stakes: Stakes) -> RuneDuel:
+    def _duel(self, cast: Cast, stakes: Stakes, duel: RuneDuel | None) -> RuneDuel:
         challenger, rival = (member.sheet.id for member in cast.members)
-        if self.duel is None:
+        if duel is None:
             return RuneDuel.of(self, id=stakes.duel, challenger=challenger, rival=rival)
-        duel = cast.game.table().get(RuneDuel, self.duel)
         if {challenger, rival} != {duel.challenger, duel.rival}:
             raise InvalidInput("That rune duel is between other characters. Name its two players.")
         if duel.winner or duel.target > MAX_TARGET:

@@ -1,7 +1,6 @@
 from math import comb
 
 import pytest
-from pytest import approx
 
 from awen_core.advice.placements import PlacementQuestion, placements
 from awen_core.advice.purchases import PurchaseQuestion, best_purchases
@@ -47,7 +46,7 @@ def test_a_threat_is_judged_with_boons_and_the_injuries_that_it_calls(play):
     play.hurt(hel, 9)
     advice = threat_for(play, hel, 0.5, ["Striga", "Raider"], threat_calls=["Wounded 9"])
     against = Side(advice.nearest.threat + 1)
-    assert advice.nearest.chance == approx(chance(Side(2, place=5), against))
+    assert advice.nearest.chance == pytest.approx(chance(Side(2, place=5), against))
     assert advice.easier.chance > advice.nearest.chance > advice.harder.chance
 
 
@@ -57,7 +56,7 @@ def test_purchases_are_ranked_within_the_budget(play):
     assert max(purchase.price for purchase in advice.purchases) <= 7
     chances = [purchase.after.chance for purchase in advice.purchases]
     assert chances == sorted(chances, reverse=True)
-    assert chances[0] == approx(
+    assert chances[0] == pytest.approx(
         max(chance(Side(3, 5), Side(3)), chance(Side(3, None, [2]), Side(3)))
     )
 
@@ -66,7 +65,7 @@ def test_a_boost_is_the_buy_for_successes(play):
     advice = shopping(play, play.hero(), aim="successes")
     best = advice.purchases[0]
     assert (best.effect, best.rating, best.price) == ("boost", 3, 27)
-    assert best.after.mean == approx(advice.before.mean + 3 * advice.before.chance)
+    assert best.after.mean == pytest.approx(advice.before.mean + 3 * advice.before.chance)
 
 
 def test_nothing_is_advised_that_a_boon_already_gives_or_a_praxis_forbids(play):
@@ -93,8 +92,8 @@ def test_low_injuries_make_a_series_and_high_ones_make_dice(play):
     ways = options(play, won)
     assert (won.successes, len(ways), next(iter(ways))) == (3, comb(8, 3), (3, 4, 5))
     assert (ways[8, 9, 10].series, ways[8, 9, 10].next_roll.dice_against) == (None, 7)
-    assert ways[8, 9, 10].next_roll.chance == approx(chance(Side(2), Side(7)))
-    assert ways[3, 4, 5].series.peril.holds_off == approx(chance(Side(2), Side(5)))
+    assert ways[8, 9, 10].next_roll.chance == pytest.approx(chance(Side(2), Side(7)))
+    assert ways[3, 4, 5].series.peril.holds_off == pytest.approx(chance(Side(2), Side(5)))
 
 
 def test_each_placement_is_legal_and_gives_the_dice_that_were_foretold(play):

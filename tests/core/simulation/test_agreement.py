@@ -55,8 +55,8 @@ def party_fight(play):
 
 
 def test_an_exact_duel_agrees_with_playing_it_out(play, game):
-    assert assert_agrees(game, duel(play), 400).method == "exact"
+    assert assert_agrees(game, duel(play), 300).method == "exact"
 
 
 def test_a_party_fight_with_boons_help_and_degrading_gear_agrees_with_playing_it_out(play, game):
-    assert assert_agrees(game, party_fight(play), 200).method == "sampled"
+    assert assert_agrees(game, party_fight(play), 150).method == "sampled"

@@ -1,6 +1,6 @@
 """Projects, healing and rune duels, against answers that can be worked out by hand."""
 
-from pytest import approx
+import pytest
 
 from awen_core.jobs.simulations import HealingJob, ProjectJob, RuneDuelJob
 from awen_core.odds import Side, exchange_odds
@@ -17,12 +17,14 @@ WIN = float(FOUR_ON_THREE.win)
 def test_a_project_of_one_success_takes_as_long_as_the_first_win():
     found = ProjectJob(worker={"dice": 4}, threat=3, target=1).simulate()
     assert found.method == "exact"
-    assert (found.days.mean.value, found.mishaps.mean.value) == approx((1 / WIN, 1 / WIN - 1))
+    assert (found.days.mean.value, found.mishaps.mean.value) == pytest.approx(
+        (1 / WIN, 1 / WIN - 1)
+    )
 
 
 def test_wealth_finishes_a_project_on_the_first_win_that_it_can():
     found = ProjectJob(worker={"dice": 4}, threat=3, target=5, spend=2, max_days=1).simulate()
-    assert found.finished.value == approx(float(FOUR_ON_THREE.at_least(3)))
+    assert found.finished.value == pytest.approx(float(FOUR_ON_THREE.at_least(3)))
     assert [each.count for each in found.spent.frequencies] == [1, 2]
 
 
@@ -30,7 +32,7 @@ def test_mishaps_can_put_the_worker_out_for_ever():
     safe = ProjectJob(worker={"dice": 2}, threat=4, target=3, max_days=10)
     risky = safe.but(mishap={"name": "Burned"}).simulate()
     assert safe.simulate().abandoned.value == 0
-    assert risky.abandoned.value == approx(risky.worker.ever.value)
+    assert risky.abandoned.value == pytest.approx(risky.worker.ever.value)
     assert risky.abandoned.value > 0.3
 
 
@@ -39,7 +41,7 @@ def test_an_alchemist_brews_at_double_speed_and_needs_the_praxis(play):
     worker = {"character": play.hero("Apothecary", "Raider"), "calls": ["Apothecary", "Raider"]}
     spec = ProjectJob(worker=worker, threat=1, gear=salve | {"preparation": "salve"}, max_days=1)
     two_or_more = exchange_odds(Side(2), Side(1)).at_least(2)
-    assert spec.simulate(play.table()).finished.value == approx(float(two_or_more))
+    assert spec.simulate(play.table()).finished.value == pytest.approx(float(two_or_more))
     with refused("needs the alchemy praxis"):
         spec.but(worker=worker | {"calls": ["Raider"]}).simulate(play.table())
 
@@ -49,14 +51,14 @@ def test_a_real_project_is_taken_up_where_it_stands_unless_its_threat_is_hidden(
     door = play.do(StartProject, character=hel, name="Door", target=9, threat=3, threat_hidden=True)
     play.do(UpdateProject, id=door.id, progress=8)
     spec = ProjectJob(worker={"dice": 4}, project=door.id, max_days=1)
-    assert spec.simulate(play.table()).finished.value == approx(WIN)
+    assert spec.simulate(play.table()).finished.value == pytest.approx(WIN)
     with refused("threat of Door is hidden", Forbidden):
         spec.simulate(play.table(hel))
 
 
 def test_a_healer_who_loses_badly_is_locked_out_for_ever():
     spec = HealingJob(patient={"dice": 1, "injuries": [5, 6, 7, 8]}, healer={"dice": 3}, max_days=1)
-    assert spec.simulate().locked_out.value == approx(float(FOUR_ON_THREE.at_least(4)))
+    assert spec.simulate().locked_out.value == pytest.approx(float(FOUR_ON_THREE.at_least(4)))
 
 
 def test_a_week_of_lockout_costs_six_more_days():
@@ -77,19 +79,19 @@ def test_regeneration_helps_a_patient_to_heal_themselves(play):
     play.hurt(troll, 5)
     spec = HealingJob(patient={"character": troll, "calls": ["Raider", "Hunter"]}, max_days=1)
     odds = exchange_odds(Side(2, place=5), Side(1))
-    assert spec.simulate(play.table()).healed.value == approx(float(odds.win))
+    assert spec.simulate(play.table()).healed.value == pytest.approx(float(odds.win))
     with refused("not among Hel's injuries", InvalidInput):
         spec.but(injury={"name": "Winded"}).simulate(play.table())
 
 
 def test_a_rune_duel_to_one_is_a_single_roll_whoever_goads():
     found = RuneDuelJob(challenger={"dice": 4, "goads": "high"}, rival={"dice": 3}, target=1)
-    assert found.simulate().challenger_wins.value == approx(WIN)
+    assert found.simulate().challenger_wins.value == pytest.approx(WIN)
 
 
 def test_goading_high_wins_an_even_duel():
     even = RuneDuelJob(challenger={"dice": 3}, rival={"dice": 3}, target=8)
-    assert even.simulate().challenger_wins.value == approx(0.5)
+    assert even.simulate().challenger_wins.value == pytest.approx(0.5)
     assert even.but(challenger={"dice": 3, "goads": "high"}).simulate().challenger_wins.value > 0.6
 
 
@@ -99,6 +101,6 @@ def test_a_real_rune_duel_brings_its_target_and_the_rune_minded_place_die(play):
     players = {"challenger": {"character": hel, "calls": ["Rune-Duelist"]}}
     spec = RuneDuelJob(**players, rival={"character": troll}, duel=duel)
     odds = exchange_odds(Side(1, place=5), Side(3))
-    assert spec.simulate(play.table(hel)).challenger_wins.value == approx(float(odds.win))
+    assert spec.simulate(play.table(hel)).challenger_wins.value == pytest.approx(float(odds.win))
     with refused("between other characters", InvalidInput):
         spec.but(rival={"dice": 3}).simulate(play.table())

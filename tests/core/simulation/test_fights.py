@@ -3,7 +3,6 @@ import sys
 
 import pytest
 from pydantic import ValidationError
-from pytest import approx
 
 from awen_core.jobs.kinds import read_spec
 from awen_core.jobs.simulations import FightJob
@@ -24,16 +23,16 @@ def test_the_endings_of_a_duel_are_exact_and_cover_everything():
     found = fight({"dice": 4}, {"dice": 3})
     endings = found.party_wins, found.foes_win, found.all_fall, found.undecided
     assert (found.method, found.trials) == ("exact", None)
-    assert sum(ending.value for ending in endings) == approx(1, abs=1e-12)
-    assert found.foes[0].out.value == approx(found.party_wins.value + found.all_fall.value)
+    assert sum(ending.value for ending in endings) == pytest.approx(1, abs=1e-12)
+    assert found.foes[0].out.value == pytest.approx(found.party_wins.value + found.all_fall.value)
     assert found.party_wins.low == found.party_wins.high
 
 
 def test_one_round_against_a_full_series_is_the_odds_of_its_turn():
     [risk] = fight({"dice": 1}, {"dice": 6, "injuries": FULL}, max_rounds=1).foes
     odds = exchange_odds(Side(10), Side(6))
-    assert risk.scene.value == approx(float(odds.actor_wins[1]))
-    assert risk.ever.value == approx(float(odds.at_least(4)))
+    assert risk.scene.value == pytest.approx(float(odds.actor_wins[1]))
+    assert risk.ever.value == pytest.approx(float(odds.at_least(4)))
 
 
 def test_a_sample_holds_the_exact_answer_in_its_interval():
@@ -66,7 +65,7 @@ def test_gear_is_worth_more_the_longer_it_lasts():
 
 def test_a_fight_past_its_cap_is_undecided():
     found = fight({"dice": 1}, {"dice": 1}, max_rounds=1)
-    assert (found.undecided.value, found.rounds) == (approx(1), None)
+    assert (found.undecided.value, found.rounds) == (pytest.approx(1), None)
 
 
 def test_a_foe_who_yields_ends_a_fight_that_could_not_be_finished():
