@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 RUN := $(UV) run --frozen
 
-.PHONY: serve test check bench
+.PHONY: serve test check bench schema
 
 serve: $(UV)
 	$(RUN) --no-dev awen serve --demo
@@ -20,6 +20,10 @@ check: $(UV)
 bench: $(UV)
 	$(RUN) python benchmarks/odds.py
 	$(RUN) python benchmarks/tables.py
+	$(RUN) python benchmarks/simulation.py
+
+schema: $(UV)
+	$(RUN) awen schema > schema.graphql
 
 .tools/bin/uv:
 	$(PYTHON) -m venv .tools

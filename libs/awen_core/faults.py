@@ -7,13 +7,17 @@ from typing import Any
 from awen_core.refusals import InvalidInput
 
 _MOST_REPORTED = 10
-_IN_JSON_TERMS = {"tuple_type": "Input should be a list", "model_type": "Input should be an object"}
+_IN_PLAIN_WORDS = {
+    "tuple_type": "Input should be a list",
+    "model_type": "Input should be an object",
+    "string_pattern_mismatch": "Input should have no control characters, and a name no line break",
+}
 
 
 def fault(error: Mapping[str, Any]) -> str:
     """One of pydantic's errors as "where: what is wrong"."""
     where = ".".join(str(step) for step in error["loc"])
-    what = _IN_JSON_TERMS.get(error["type"]) or str(error["msg"])
+    what = _IN_PLAIN_WORDS.get(error.get("type", "")) or str(error["msg"])
     what = what.removeprefix("Value error, ").rstrip(".")
     return f"{where}: {what}." if where else f"{what}."
 

@@ -1,37 +1,21 @@
 """The frozen base of every model, and the kinds of text that users supply."""
 
-import re
 from enum import StrEnum
 from typing import Annotated, Any, NewType, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
+from pydantic import BaseModel, ConfigDict, StringConstraints
 
 from awen_core.names import same
 
-_CONTROL_IN_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_CONTROL_IN_PROSE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
-
-
-def _one_line(text: str) -> str:
-    if _CONTROL_IN_A_LINE.search(text):
-        raise ValueError("must be one line, with no control characters")
-    return text
-
-
-def _prose(text: str) -> str:
-    if _CONTROL_IN_PROSE.search(text):
-        raise ValueError("must hold no control characters")
-    return text
-
+_ONE_LINE = r"^[^\x00-\x1f\x7f-\x9f]*$"
+_PROSE = r"^[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]*$"
 
 Identifier = NewType("Identifier", str)
-Id = Annotated[Identifier, StringConstraints(max_length=100), AfterValidator(_one_line)]
+Id = Annotated[Identifier, StringConstraints(max_length=100, pattern=_ONE_LINE)]
 Name = Annotated[
-    str,
-    StringConstraints(strip_whitespace=True, min_length=1, max_length=200),
-    AfterValidator(_one_line),
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=_ONE_LINE)
 ]
-Text = Annotated[str, StringConstraints(max_length=20_000), AfterValidator(_prose)]
+Text = Annotated[str, StringConstraints(max_length=20_000, pattern=_PROSE)]
 Document = NewType("Document", dict[str, Any])
 
 
@@ -50,7 +34,7 @@ class Value(BaseModel):
 
     def but(self, **changes: object) -> Self:
         """A validated copy with some fields changed."""
-        return self.of(self, **changes)
+        return self.model_validate(self.__dict__ | changes)
 
     @classmethod
     def of(cls, source: BaseModel, /, **more: object) -> Self:

@@ -14,7 +14,7 @@ BROKEN = [b'{"a": ', b"\xff\xfe\xfd", b"[" * 100_000, b"", b"null", b"[]", b'{"q
         ({"threat": -1}, "invalid_input", "threat: Input should be greater than or equal to 0"),
         ({"threat": 10**30}, "invalid_input", "threat: Input should be less than or equal to"),
         ({"seed": 7}, "invalid_input", "seed: Extra inputs are not permitted"),
-        ({"calls": ["Jotunn\x00"]}, "invalid_input", "calls.0: must be one line"),
+        ({"calls": ["Jotunn\x00"]}, "invalid_input", "calls.0: Input should have no control"),
     ],
 )
 def test_a_bad_exchange_names_its_cause_and_changes_nothing(guide, change, code, cause):

@@ -1,5 +1,7 @@
 """The two schemas describe themselves, and no input drawn from them breaks the service."""
 
+from pathlib import Path
+
 import pytest
 import schemathesis
 from alembic.autogenerate import compare_metadata
@@ -14,6 +16,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
+from awen_api.graph.schema import schema as graph
 from awen_api.sample import add_sample
 from awen_api.storage.tables import metadata
 
@@ -48,6 +51,10 @@ def test_every_graphql_type_field_and_argument_has_a_description(anyone):
             named[f"{type_name}.{name}"] = field
             named |= {f"{name}({key})": arg for key, arg in getattr(field, "args", {}).items()}
     assert [name for name, part in named.items() if not part.description] == []
+
+
+def test_the_committed_schema_is_current():
+    assert Path("schema.graphql").read_text(encoding="utf-8") == f"{graph}\n", "Run: make schema"
 
 
 def test_the_migrations_build_the_tables_that_the_code_uses(anyone, database):

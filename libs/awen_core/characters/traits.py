@@ -69,6 +69,8 @@ def spellings(traits: Sequence[Trait]) -> dict[str, Trait]:
 
 
 def trait_among(name: str, traits: Sequence[Trait], owner: str) -> Trait:
+    if exact := next((trait for trait in traits if trait.name == name), None):
+        return exact
     wanted = fold(name)
     for spelling, trait in spellings(traits).items():
         if fold(spelling) == wanted:

@@ -28,7 +28,7 @@ class Footing:
     record: Record
     party: Party
 
-    @property
+    @cached_property
     def hand(self) -> Hand:
         return self.record.hand(self.party)
 

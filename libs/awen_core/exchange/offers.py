@@ -1,6 +1,7 @@
 """What one side can call, and finding its calls by name."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from awen_core.catalog.costs import GearEffect
 from awen_core.catalog.mechanics import Limit
@@ -21,7 +22,7 @@ def within_reach(side: Footing, *, as_seen: bool = False) -> list[Call]:
     table, character, foe = side.table, side.character, side.facing.character
     calls: list[Call] = []
     if character:
-        calls += [Call.of(trait, source=Source.TRAIT) for trait in character.traits]
+        calls += [_trait(trait.name, trait.rating) for trait in character.traits]
         for family in character.injuries:
             calls += _injuries(family, Source.OATH) if family.name == OATHBOUND else ()
     if foe and not side.family and (foe.seen_by(table) or not as_seen):
@@ -30,6 +31,11 @@ def within_reach(side: Footing, *, as_seen: bool = False) -> list[Call]:
     calls += [Call.of(condition, source=Source.CONDITION) for condition in conditions]
     flasks = [g for g in character.gear if g.effect is GearEffect.TRAIT] if character else []
     return calls + [Call.of(flask, source=Source.GEAR) for flask in flasks]
+
+
+@lru_cache(maxsize=4096)
+def _trait(name: str, rating: int) -> Call:
+    return Call(name=name, rating=rating, source=Source.TRAIT)
 
 
 def _injuries(family: InjuryFamily, source: Source) -> Iterator[Call]:
@@ -109,6 +115,8 @@ def named(side: Footing, names: Sequence[str]) -> list[Call]:
 
 
 def matching(side: Footing, name: str, among: Sequence[Call]) -> list[Call]:
+    if exact := [call for call in among if call.source is Source.TRAIT and call.name == name]:
+        return exact + [call for call in among if call.name == name and call not in exact]
     traits = spellings(side.character.traits) if side.character else {}
     wanted = {fold(name)} | {fold(t.name) for s, t in traits.items() if fold(s) == fold(name)}
     matches = [

@@ -3,6 +3,7 @@
 from sqlalchemy import select
 from sqlalchemy.exc import DBAPIError
 from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
@@ -16,7 +17,7 @@ from awen_api.door.cache import ResponseCache
 from awen_api.door.doorkeeper import Doorkeeper
 from awen_api.graph.endpoint import Endpoint
 from awen_api.problems import problem_response
-from awen_api.rest.api import create_api
+from awen_api.rest.api import create_api, failed, unserved
 from awen_api.service import Service
 from awen_api.storage.tables import campaigns
 
@@ -57,5 +58,6 @@ def _routes(service: Service) -> Starlette:
             Route("/healthz", alive),
             Route("/readyz", ready),
             Route("/", RedirectResponse("graphql")),
-        ]
+        ],
+        exception_handlers={HTTPException: unserved, Exception: failed},
     )

@@ -4,6 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
+from mmap import ACCESS_READ, mmap
 from typing import IO, Any, TypeVar
 
 import ijson
@@ -25,6 +26,7 @@ V = TypeVar("V", bound=Value)
 MAX_IMPORT_BYTES = 16 * 1024**3
 
 _ID = re.compile("[0-9a-f]{20}")
+_DECLARED_ID = re.compile(rb'"id"\s*:\s*"([0-9a-f]{20})"')
 _HEAD = ("format", "version", "scope")
 
 
@@ -54,10 +56,9 @@ class Archive:
     def __init__(self, file: IO[bytes], scope: str) -> None:
         self._file = file
         self._check_head(scope)
-        ids = ("entities.item.data.id", "history.item.changes.item.before.id")
-        self._new_ids = {
-            id: new_id() for path in ids for id in self._items(path) if isinstance(id, str)
-        }
+        with mmap(file.fileno(), 0, access=ACCESS_READ) as text:
+            declared = {match[1].decode() for match in _DECLARED_ID.finditer(text)}
+        self._new_ids = {id: new_id() for id in declared}
 
     def entities(self) -> Iterator[Entity]:
         for number, item in enumerate(self._items("entities.item")):

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from awen_api.cli import check_pack, demo, odds, serve, table
+from awen_api.cli import check_pack, demo, odds, operator, serve, simulate, table
 from awen_core.refusals import Refusal
 
 app = typer.Typer(
@@ -15,6 +15,10 @@ app = typer.Typer(
 )
 for command in (serve.serve, demo.demo, odds.odds, table.table, check_pack.check_pack):
     app.command()(command)
+for chore in (operator.campaigns, operator.backup, operator.schema, operator.export):
+    app.command()(chore)
+app.command("import")(operator.import_)
+app.add_typer(simulate.simulate, name="simulate")
 
 
 def main() -> None:

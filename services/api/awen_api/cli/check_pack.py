@@ -28,7 +28,7 @@ def check_pack(
     except FaultyPack as faulty:
         sys.exit("\n".join(faulty.faults))
     if as_json:
-        print(pack.model_dump_json(indent=2, exclude_defaults=True))
+        print(pack.model_dump_json(indent=2, exclude_defaults=True, ensure_ascii=True))
     else:
         sizes = (f"{section} {len(entries)}" for section, entries in pack if entries)
         print(f"No faults. Entries: {', '.join(sizes) or 'none'}.")

@@ -7,7 +7,7 @@ import socket
 from contextlib import ExitStack, closing
 
 import uvicorn
-from starlette.applications import Starlette
+from starlette.types import ASGIApp
 
 from awen_api.cli.opening import locked, open_service
 from awen_api.cli.welcome import welcome
@@ -59,7 +59,7 @@ def run_server(
         uvicorn.Server(config).run([listener])
 
 
-def _built_app(service: Service) -> Starlette:
+def _built_app(service: Service) -> ASGIApp:
     """This is most of start-up, so it comes after every check and while the workers start."""
     from awen_api.app import create_app
 

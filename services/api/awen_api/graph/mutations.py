@@ -14,7 +14,8 @@ from awen_api.graph.types import Info, described, input_for, output
 from awen_api.problems import Problem
 from awen_api.visit import reply_type
 from awen_core.campaign.commands import Command
-from awen_core.refusals import Code, Refusal
+from awen_core.faults import invalid
+from awen_core.refusals import Refusal
 from awen_core.values import Value
 
 Key = Annotated[
@@ -70,7 +71,8 @@ def _or_problem(reply: type[Value]) -> Any:
 def problem_from(error: Refusal | InputValidationError) -> Problem:
     if isinstance(error, Refusal):
         return Problem.from_refusal(error)
-    return Problem(code=Code.INVALID_INPUT, message=error.message)
+    faults = ({"loc": e.location, "msg": e.message, "type": e.type} for e in error.errors)
+    return Problem.from_refusal(invalid(faults))
 
 
 class ProblemHandler(strawberry.ExceptionHandler[Refusal | InputValidationError, Problem]):

@@ -1,14 +1,21 @@
 """Running operations: on which thread, within which limits, and how failures are reported."""
 
 import logging
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 import strawberry
-from graphql import ASTValidationRule, GraphQLError, OperationType, get_operation_ast, parse
+from graphql import (
+    ASTValidationRule,
+    GraphQLError,
+    GraphQLObjectType,
+    OperationType,
+    get_operation_ast,
+    parse,
+)
 from strawberry.extensions import AddValidationRules, MaxTokensLimiter, ParserCache, ValidationCache
 from strawberry.extensions.max_aliases import create_validator as alias_rule
 from strawberry.extensions.query_depth_limiter import create_validator as depth_rule
@@ -53,6 +60,15 @@ class _Shape:
 
 
 class Schema(strawberry.Schema):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        """Plain fields are read directly, which spares three calls for each in every reply."""
+        super().__init__(*args, **kwargs)
+        for kind in self._schema.type_map.values():
+            for field in kind.fields.values() if isinstance(kind, GraphQLObjectType) else ():
+                definition = field.extensions.get("strawberry-definition")
+                if definition and definition.is_basic_field:
+                    field.resolve = _attribute(definition.python_name)
+
     async def execute(self, query: str | None, *_: Any, **options: Any) -> ExecutionResult:
         """Resolvers are synchronous, so a whole operation runs in one go, on one snapshot."""
         visit: Visit = options["context_value"]
@@ -110,6 +126,10 @@ class Schema(strawberry.Schema):
                 error.extensions = {"code": "INTERNAL_SERVER_ERROR"}
             else:
                 error.extensions = {"code": "INVALID_INPUT"} | (error.extensions or {})
+
+
+def _attribute(name: str) -> Callable[[object, object], object]:
+    return lambda source, _info: getattr(source, name)
 
 
 def _is_unexpected(error: GraphQLError) -> bool:

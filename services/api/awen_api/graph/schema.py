@@ -11,11 +11,13 @@ from awen_api.access.founding import CreateCampaign, DeleteCampaign
 from awen_api.access.issuing import ExpireToken, IssueToken, RevokeToken
 from awen_api.access.operating import IssueBatchToken, ReplaceGuideToken
 from awen_api.graph import campaign, creation, play  # noqa: F401  They add fields to the types.
+from awen_api.graph.advice import AdviceReads
 from awen_api.graph.jobs import JobReads, SubmitOddsTable
 from awen_api.graph.live import Subscription
 from awen_api.graph.mutations import ProblemHandler, errand, mutation
 from awen_api.graph.queries import Reads
 from awen_api.graph.running import EXTENSIONS, Schema
+from awen_api.graph.simulation import SIMULATIONS
 from awen_api.jobs.ending import CancelJob, DeleteJob
 from awen_core.commands import COMMANDS
 from awen_core.values import Document, Identifier
@@ -29,13 +31,14 @@ ERRANDS = (
     errand(ReplaceGuideToken),
     errand(IssueBatchToken),
     errand(SubmitOddsTable),
+    *SIMULATIONS,
     errand(CancelJob),
     errand(DeleteJob),
 )
 
 
 @strawberry.type(description="Everything that can be read.")
-class Query(Reads, JobReads):
+class Query(Reads, JobReads, AdviceReads):
     pass
 
 

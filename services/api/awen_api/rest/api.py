@@ -38,8 +38,8 @@ def create_api() -> FastAPI:
         exception_handlers={
             Refusal: _refused,
             RequestValidationError: _malformed,
-            HTTPException: _unserved,
-            Exception: _failed,
+            HTTPException: unserved,
+            Exception: failed,
         },
     )
     for routes in (rules, campaigns, archives, jobs):
@@ -61,7 +61,8 @@ async def _malformed(_: Request, error: RequestValidationError) -> Response:
     return refusal_response(invalid(e | {"loc": e["loc"][1:] or e["loc"]} for e in error.errors()))
 
 
-async def _unserved(_: Request, error: HTTPException) -> Response:
+async def unserved(_: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
     if error.status_code == 400:
         return refusal_response(InvalidInput("The body is not valid JSON."))
     if error.status_code == 404:
@@ -71,5 +72,5 @@ async def _unserved(_: Request, error: HTTPException) -> Response:
     return response
 
 
-async def _failed(_: Request, __: Exception) -> Response:
+async def failed(_: Request, __: Exception) -> Response:
     return problem_response(500, "The server failed. Its log has the details.")

@@ -1,0 +1,7 @@
+schema: ../../schema.graphql
+documents: plugin.ts
+emitLegacyCommonJSImports: false
+generates:
+  generated/:
+    preset: client
+    config: { documentMode: string, enumsAsTypes: true, useTypeImports: true }

@@ -1,0 +1,116 @@
+import json
+import re
+from codecs import BOM_UTF8
+
+import pytest
+
+from awen_api.sample import add_sample
+
+PACK = {"vocations": [{"name": "Ice-Cutter", "category": "Menial"}]}
+
+
+@pytest.fixture
+def sample(service):
+    return add_sample(service)
+
+
+@pytest.fixture
+def host(anyone, sample):
+    host = anyone.using(sample.tokens["guide"])
+    host.do("addHomebrew", pack=PACK)
+    host.do("createNote", name="=1+1", text="<b>Jif</b> 李 0123456789abcdef0123")
+    for _ in range(2):
+        host.do("rollExchange", character=sample.characters[0], calls=["Jotunn"], threat=2)
+    host.do("undo", **host.campaign("revision"))
+    host.do("deleteCharacter", id=sample.characters[2])
+    return host
+
+
+def export(client):
+    return client.get(f"/v1/campaigns/{client.campaign_id}/export").text
+
+
+def bring_in(admin, document):
+    response = admin.post("/v1/campaigns/import", content=document)
+    assert response.status_code == 201, response.text
+    return admin.using(response.json()["tokens"]["guide"])
+
+
+def ids_in(document):
+    return list(dict.fromkeys(re.findall('"([0-9a-f]{20})"', document)))
+
+
+def numbered(document):
+    for number, id in enumerate(ids_in(document)):
+        document = document.replace(id, f"id{number}")
+    return json.loads(document)
+
+
+def test_export_import_export_gives_equal_content_with_new_ids_and_no_tokens(admin, host):
+    first = export(host)
+    second = export(bring_in(admin, first))
+    assert numbered(second) == numbered(first)
+    assert not set(ids_in(first)) & set(ids_in(second))
+    assert "0123456789abcdef0123" in second
+    assert "awen_" not in first
+
+
+def test_an_imported_campaign_plays_on_and_undo_stops_at_its_history(admin, host):
+    guide = bring_in(admin, BOM_UTF8 + export(host).replace("\n", "\r\n").encode())
+    heidrun = guide.campaign("characters { id }")["characters"][0]["id"]
+    latest = guide.do("rollExchange", "Exchange { id }", character=heidrun, calls=[], threat=1)
+    assert guide.campaign("exchanges { nodes { id } }")["exchanges"]["nodes"][2] == latest
+    guide.do("undo", **guide.campaign("revision"))
+    assert "nothing left" in guide.refused("undo", **guide.campaign("revision"))["message"]
+
+
+def test_a_players_export_imports_as_the_world_they_saw(admin, host, sample):
+    player = host.using(sample.tokens["player"])
+    guide = bring_in(admin, export(player))
+    world = "characters { name wealth } factions { name } exchanges { nodes { account } }"
+    assert guide.campaign(world) == player.campaign(world)
+    assert len(guide.campaign("changes(since: 0) { changes { id } }")["changes"]["changes"]) > 30
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda text: text[:-50], "not valid UTF-8 JSON"),
+        (lambda text: text.replace('"version":1', '"version":2'), "version 2"),
+        (lambda text: "{}", "not an Awen export"),
+        (lambda text: text.replace('"kind":"tie"', '"kind":"tye"'), "not a kind of entity"),
+        (lambda text: text.replace('{"revision":90,', '{"revision":89,'), "repeats"),
+        (
+            lambda text: text.replace('"wealth":50', '"wealth":-1'),
+            "wealth: Input should be greater",
+        ),
+    ],
+)
+def test_a_faulty_import_names_its_cause_and_leaves_nothing(admin, host, stored_text, spoil, cause):
+    before = stored_text()
+    response = admin.post("/v1/campaigns/import", content=spoil(export(host)))
+    assert (response.status_code, stored_text() == before) == (422, True)
+    assert cause in response.json()["detail"]
+
+
+def test_importing_a_campaign_takes_the_admin_key(host):
+    assert host.post("/v1/campaigns/import", content=export(host)).status_code == 403
+
+
+def test_a_character_moves_with_their_past_their_homebrew_and_their_history(
+    host, guide, player, sample
+):
+    document = host.get(f"/v1/characters/{sample.characters[0]}/export").text
+    path = f"/v1/campaigns/{guide.campaign_id}/characters/import"
+    assert player.post(path, content=document).status_code == 403
+    assert "not of a character" in guide.post(path, content=export(host)).json()["detail"]
+    ids = {guide.post(path, content=document).json()["id"] for _ in range(2)}
+    sheet = "characters { name gear { name } traits { name rating } answers { answer } }"
+    assert guide.campaign(sheet)["characters"] == host.campaign(sheet)["characters"][:1] * 2
+    world = guide.campaign(
+        "groups { name } homebrew { pack { vocations { name } } } history { nodes { command } }"
+    )
+    assert len(ids - {sample.characters[0]}) == 2
+    assert [group["name"] for group in world["groups"]][:2] == ["Old Torvrun", "The Grey Oars"]
+    assert world["homebrew"]["pack"]["vocations"] == [{"name": "Ice-Cutter"}]
+    assert {"command": "buyGear"} in world["history"]["nodes"]

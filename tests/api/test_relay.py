@@ -1,0 +1,27 @@
+import asyncio
+
+import pytest
+
+from awen_api.live import bells as module
+from awen_api.live.bells import Bells
+from awen_api.live.relay import relayed
+from tests.support.processes import QUEUES, own_queue
+
+
+@pytest.mark.parametrize("queue", QUEUES)
+def test_a_bell_rung_in_one_process_is_heard_in_another_through_redis(queue, monkeypatch):
+    monkeypatch.setattr(module, "LOOK_AGAIN_SECONDS", 3600)
+    here, there = Bells(), Bells()
+
+    async def ring_until_heard():
+        with there.listening("campaign") as bell:
+            rung = bell.rung
+            for _ in range(600):
+                here.ring("campaign")
+                await asyncio.sleep(0.05)
+                if rung.is_set():
+                    break
+            return rung.is_set()
+
+    with own_queue(queue) as url, relayed(here, url), relayed(there, url):
+        assert asyncio.run(ring_until_heard())

@@ -1,0 +1,132 @@
+import pytest
+from sqlalchemy import Engine, event
+
+from awen_api.live import sync
+from awen_api.sample import add_sample
+
+
+class Phone:
+    def __init__(self, client):
+        self.client, self.path = client, f"/v1/campaigns/{client.campaign_id}/changes"
+        self.revision, self.held, self.heard = 0, {}, []
+
+    def sync(self):
+        more, self.heard = True, []
+        while more:
+            page = self.client.get(self.path, params={"since": self.revision}).json()
+            self.revision, more = page["revision"], page["more"]
+            self.heard += page["changes"]
+            for change in page["changes"]:
+                self.held[change["kind"], change["id"]] = change["data"]
+        # The campaign's own revision moves with every action, and a phone has it from the page.
+        return {
+            k: v | {"revision": 0} if k[0] == "campaign" else v for k, v in self.held.items() if v
+        }
+
+
+@pytest.fixture
+def sample(service):
+    return add_sample(service)
+
+
+@pytest.fixture
+def host(anyone, sample):
+    return anyone.using(sample.tokens["guide"])
+
+
+@pytest.fixture
+def phone(anyone, sample):
+    phone = Phone(anyone.using(sample.tokens["player"]))
+    phone.sync()
+    return phone
+
+
+@pytest.mark.parametrize("going", [("deleteFaction", {}), ("updateFaction", {"hidden": True})])
+def test_a_faction_that_goes_while_a_phone_is_offline_is_dropped_with_its_ties(host, phone, going):
+    watch = host.campaign("factions { id }")["factions"][0]["id"]
+    assert watch in str(phone.sync())
+    host.do(going[0], id=watch, **going[1])
+    assert watch not in str(phone.sync())
+    assert {change["kind"] for change in phone.heard if change["removed"]} == {"faction", "tie"}
+
+
+def test_what_happens_out_of_sight_sends_nothing_not_even_a_notice(host, phone):
+    hidden = host.campaign("factions { id }")["factions"][-1]["id"]
+    host.do("updateFaction", id=hidden, agenda="Worse")
+    host.do("deleteFaction", id=hidden)
+    phone.sync()
+    assert phone.heard == []
+
+
+@pytest.mark.parametrize("page", [3, 500])
+@pytest.mark.parametrize("every", [1, 4, 100])
+def test_a_phone_that_catches_up_holds_what_a_new_one_would(
+    host, phone, sample, monkeypatch, page, every
+):
+    monkeypatch.setattr(sync, "REVISIONS_A_PAGE", page)
+    world = host.campaign("factions { id } regions { id }")
+    jif, coast, hidden = (
+        sample.characters[1],
+        world["regions"][0]["id"],
+        world["factions"][-1]["id"],
+    )
+    steps = [
+        ("rollExchange", {"character": jif, "calls": ["Thief"], "threat": 2}),
+        ("updateFaction", {"id": hidden, "hidden": False}),
+        ("updateCharacter", {"id": jif, "hidden": True}),
+        ("updateSite", {"region": coast, "marker": "TRIANGLE", "hidden": True}),
+        ("updateCharacter", {"id": jif, "hidden": False}),
+        ("deleteRegion", {"id": coast}),
+        ("undo", {}),
+        ("updateFaction", {"id": hidden, "hidden": True}),
+        ("deleteCharacter", {"id": jif}),
+    ]
+    for number, (mutation, fields) in enumerate(steps, start=1):
+        host.do(mutation, **fields or host.campaign("revision"))
+        if number % every == 0 or number == len(steps):
+            assert phone.sync() == Phone(phone.client).sync()
+
+
+def test_graphql_gives_the_same_changes_with_their_types(host, phone):
+    host.do("createNote", name="Tide tables", hidden=False)
+    fields = "{ changes { data entity { ... on Note { name } } } }"
+    query = f"changes(since: {phone.revision}) {fields}"
+    (change,) = phone.client.campaign(query)["changes"]["changes"]
+    phone.sync()
+    assert change == {"data": phone.heard[0]["data"], "entity": {"name": "Tide tables"}}
+
+
+def test_a_revision_from_the_future_asks_for_a_fresh_start(phone):
+    response = phone.client.get(phone.path, params={"since": 10**6})
+    assert (response.status_code, "from 0" in response.json()["detail"]) == (409, True)
+
+
+def test_longer_lists_take_no_more_queries(admin):
+    def queries(characters):
+        guide = admin.found()
+        guide.do("createRandomWorld", seed=1, characters=characters)
+        for character in guide.campaign("characters { id }")["characters"]:
+            guide.do("rollExchange", character=character["id"], calls=[], threat=1)
+        spectator, counted = guide.invite("SPECTATOR"), []
+
+        def count(*_):
+            counted.append(1)
+
+        event.listen(Engine, "before_cursor_execute", count)
+        spectator.campaign(
+            "exchanges { nodes { account } } ties { id } characters { answers { key } ties { id } }"
+            " history { nodes { command } } changes(since: 0) { revision }"
+        )
+        event.remove(Engine, "before_cursor_execute", count)
+        return len(counted)
+
+    assert queries(20) <= queries(10)
+
+
+def test_search_ignores_case_and_accents_and_what_is_hidden(host, phone):
+    host.do("createOpponent", name="Þórunn the Hídden", threat=2)
+    found = phone.client.campaign('search(name: "HIDDEN") { kind name }')["search"]
+    assert found == [{"kind": "character", "name": "Þórunn the Hídden"}]
+    assert (
+        phone.client.campaign('search(name: "salt gate") { kind }')["search"][0]["kind"] == "site"
+    )
