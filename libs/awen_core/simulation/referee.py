@@ -42,7 +42,7 @@ from awen_core.values import Identifier
 _RIVAL = Identifier("a rival")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Readied:
     """A hand that is ready to roll."""
 
@@ -73,6 +73,7 @@ class Referee:
     def __init__(self, game: Game) -> None:
         self._game = game
         self._calls: dict[object, list[Call]] = {}
+        self._one_of_each: dict[Call, Call] = {}
         self._series: dict[str, Stance] = {}
 
     def ready(
@@ -80,9 +81,11 @@ class Referee:
     ) -> Readied:
         side = placed(self._game.table(), stance, kit, facing, injuries, helped)
         flasks = tuple(item for item in kit if item.effect is GearEffect.TRAIT)
-        key = stance, facing, injuries, side.hand.help, flasks
+        assistants = tuple(item.id for item in kit if item.effect is GearEffect.ASSISTANT)
+        key = stance, facing, injuries, helped, assistants, flasks
         if (calls := self._calls.get(key)) is None:
-            calls = self._calls[key] = best_calls(side, stance.calls)
+            best = best_calls(side, stance.calls)
+            calls = self._calls[key] = [self._one_of_each.setdefault(c, c) for c in best]
         side, pool = equipped(side.calling(calls), kit)
         left = (self._left(side, pool, False), self._left(side, pool, True)) if kit else None
         return Readied(replace(as_side(pool), boost=0), Scoring.of(side, pool), left)
