@@ -9,7 +9,7 @@ serve: $(UV)
 	$(RUN) --no-dev awen serve --demo
 
 test: $(UV)
-	$(RUN) pytest -n auto
+	$(RUN) pytest -n auto $(TESTS)
 
 check: $(UV)
 	$(RUN) ruff check .
@@ -18,6 +18,7 @@ check: $(UV)
 	$(RUN) lint-imports
 
 bench: $(UV)
+	$(RUN) python -m benchmarks.api
 	$(RUN) python benchmarks/odds.py
 	$(RUN) python benchmarks/tables.py
 	$(RUN) python benchmarks/simulation.py

@@ -7,12 +7,13 @@ from awen_api.service import Service
 from awen_api.storage.database import Database
 from awen_api.storage.tables import metadata
 from tests.support.clients import ADMIN_KEY, Client
+from tests.support.databases import database_for
 from tests.support.dice import LoadedDice
 
 
 @pytest.fixture
 def database_url(tmp_path):
-    return make_url(f"sqlite:///{tmp_path}/awen.sqlite")
+    return make_url(database_for(tmp_path))
 
 
 @pytest.fixture

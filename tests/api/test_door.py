@@ -66,14 +66,15 @@ def test_the_rate_is_counted_by_token_and_made_up_tokens_share_their_address(
 def test_a_cached_read_sees_a_write_or_a_revocation_by_another_process(
     service, guide, player, database_url
 ):
-    elsewhere = client_of(service, guide.token, database=Database(database_url))
+    second = Database(database_url)
+    elsewhere = client_of(service, guide.token, database=second)
     for name in ("First", "Second"):
         elsewhere.do("updateCampaign", name=name)
         assert [player.campaign("name") for _ in range(2)] == [{"name": name}] * 2
     elsewhere.do("revokeToken", id=guide.query("{ tokens { id } }")["tokens"][-1]["id"])
     assert code(player.graphql("{ campaign { name } }")) == "UNAUTHENTICATED"
     assert len(guide.query("{ tokens { id } }")["tokens"]) == 1
-    elsewhere.http.app.app.service.database.close()
+    second.close()
 
 
 def test_one_viewers_cached_reply_is_never_anothers(guide, spectator):

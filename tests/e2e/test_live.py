@@ -3,6 +3,7 @@ import json
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from tests.support.databases import sqlite_only
 from tests.support.processes import AWEN, Server, own_queue, run, submit
 from tests.support.sockets import CHANGES, socket_to
 
@@ -112,6 +113,7 @@ def test_an_event_reaches_a_subscriber_of_another_process(tmp_path):
             assert names(line.event()) == ["From afar"]
 
 
+@sqlite_only
 def test_the_command_line_backs_up_exports_and_imports_a_live_folder(
     server, folder, guide, tmp_path
 ):

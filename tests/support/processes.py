@@ -17,6 +17,7 @@ from redis import Redis, RedisError
 
 from awen_api.jobs.embedded_queue import embedded_queue
 from tests.support.clients import ADMIN_KEY, Client
+from tests.support.databases import POSTGRESQL, database_for
 
 AWEN = [Path(sys.executable).with_name("awen")]
 WORKER = [Path(sys.executable).with_name("awen-worker")]
@@ -36,8 +37,12 @@ REDIS_URL = os.environ.get("AWEN_TEST_REDIS_URL")
 QUEUES = ["embedded", "redis"] if REDIS_URL else ["embedded"]
 
 
-def environment(**settings):
+def environment(arguments=(), **settings):
     """This process's environment, with only the given settings: `redis_url` is AWEN_REDIS_URL."""
+    if POSTGRESQL and "--data-dir" in arguments:
+        settings.setdefault(
+            "database_url", database_for(arguments[arguments.index("--data-dir") + 1])
+        )
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("AWEN_")}
     return inherited | {f"AWEN_{k.upper()}": str(v) for k, v in settings.items() if v is not None}
 
@@ -46,7 +51,7 @@ def run(command, *arguments, **settings):
     """Run a command to its end."""
     return subprocess.run(
         [*command, *map(str, arguments)],
-        env=environment(**settings),
+        env=environment(arguments, **settings),
         capture_output=True,
         text=True,
         timeout=PATIENCE,
@@ -84,7 +89,7 @@ class Process:
         self.output = ""
         self.popen = subprocess.Popen(
             [*command, *map(str, arguments)],
-            env=environment(**settings),
+            env=environment(arguments, **settings),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

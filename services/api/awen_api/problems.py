@@ -1,14 +1,21 @@
 """Refusals as the APIs report them."""
 
+import logging
 from http import HTTPStatus
-from typing import Self
+from typing import Any, Self
 
+from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from awen_core.refusals import Code, Refusal
+from awen_api.storage.engines import Unavailable
+from awen_core.refusals import Code, InvalidInput, NotFound, Refusal
 from awen_core.values import Value
 
 MEDIA_TYPE = "application/problem+json"
+UNAVAILABLE = "The database is not available. Try again shortly, with the same idempotency key."
+FAILED = "The server failed. Its log has the details."
+
+logger = logging.getLogger(__name__)
 
 STATUSES = {
     Code.INVALID_INPUT: 422,
@@ -63,3 +70,31 @@ def problem_response(status: int, detail: str, **more: object) -> Response:
 def refusal_response(refusal: Refusal) -> Response:
     status = STATUSES[refusal.code]
     return problem_response(status, refusal.message, code=refusal.code, options=refusal.options)
+
+
+def response_to(error: Exception) -> Response:
+    """The problem document for anything that a request can raise."""
+    match error:
+        case Refusal():
+            return refusal_response(error)
+        case HTTPException(status_code=400):
+            return refusal_response(InvalidInput("The body is not valid JSON."))
+        case HTTPException(status_code=404):
+            return refusal_response(NotFound("There is no such route. See /v1/openapi.json."))
+        case HTTPException():
+            response = problem_response(error.status_code, error.detail)
+            response.headers.update(error.headers or {})
+            return response
+        case Unavailable():
+            logger.warning("The database is not available: %s", error)
+            response = problem_response(503, UNAVAILABLE)
+            response.headers["Retry-After"] = "1"
+            return response
+    return problem_response(500, FAILED)
+
+
+async def _handle(_request: object, error: Exception) -> Response:
+    return response_to(error)
+
+
+HANDLERS: dict[Any, Any] = dict.fromkeys((Refusal, HTTPException, Unavailable, Exception), _handle)

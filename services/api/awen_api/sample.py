@@ -5,6 +5,7 @@ from sqlalchemy import select
 from awen_api.access.issuing import mint
 from awen_api.service import Service
 from awen_api.storage.campaigns import StoredCampaign
+from awen_api.storage.database import take_turns
 from awen_api.storage.tables import campaigns
 from awen_api.storage.tokens import Token
 from awen_api.visit import Visit, new_id
@@ -26,6 +27,7 @@ class Sample(Value):
 def add_sample(service: Service) -> Sample:
     """Add the sample unless it is there already. The player's token plays the first character."""
     with Visit(service, f"Bearer {service.admin_key}") as visit, visit.writing() as connection:
+        take_turns(connection, "sample")
         id = connection.scalar(select(campaigns.c.id).where(campaigns.c.sample))
 
         def run(command: Command) -> object:

@@ -2,9 +2,10 @@
 
 import secrets
 from pathlib import Path
+from typing import Annotated, Literal
 
 from limits import parse_many
-from pydantic import SecretStr, field_validator
+from pydantic import BeforeValidator, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import URL, make_url
 
@@ -19,6 +20,7 @@ class Settings(BaseSettings):
     redis_url: SecretStr | None = None
     admin_key: SecretStr | None = None
     rate_limit: str = DEFAULT_RATE
+    log_level: Annotated[Literal["info", "warning", "error"], BeforeValidator(str.lower)] = "info"
 
     @field_validator("rate_limit")
     @classmethod

@@ -126,6 +126,11 @@ class Visit:
         return self._identity
 
     @property
+    def token_id(self) -> str | None:
+        """For the log: the id of the token, if one has been found valid."""
+        return self._identity[0].id if self._identity and self._identity[0] else None
+
+    @property
     def caller(self) -> Caller:
         if caller := self.identity[0]:
             return caller

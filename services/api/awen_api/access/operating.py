@@ -11,6 +11,7 @@ from awen_api.storage.tokens import Token
 from awen_api.visit import Visit, new_id
 from awen_core.campaign.campaigns import Campaign, Ruleset
 from awen_core.campaign.viewers import Role
+from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Value
 
 
@@ -28,6 +29,8 @@ class CampaignSummary(Value):
 def list_campaigns(visit: Visit, first: int, after: str) -> list[CampaignSummary]:
     visit.caller.require_admin("list campaigns")
     check_page_size(first)
+    if not after.isprintable():
+        raise InvalidInput("`after` is the id of a campaign.")
     ids = select(campaigns.c.id).where(campaigns.c.id > after).order_by(campaigns.c.id).limit(first)
     rows = select(entities.c.body).where(
         entities.c.campaign.in_(ids), entities.c.kind == Campaign.kind

@@ -14,6 +14,7 @@ from awen_api.door.rates import RateLimit
 from awen_api.service import Service
 from awen_api.settings import Settings
 from awen_api.storage.database import Database
+from awen_api.storage.engines import Unavailable
 from awen_api.visit import Visit
 from awen_core.campaign.viewers import GUIDE
 from awen_core.faults import fault
@@ -84,7 +85,10 @@ def _using_database() -> Iterator[None]:
         yield
     except (ArgumentError, ImportError, ValueError):
         # The library's own message can quote the password.
-        raise InvalidInput("AWEN_DATABASE_URL must look like sqlite:///path/awen.sqlite.") from None
+        forms = "postgresql://user:password@host/awen or sqlite:///path/awen.sqlite"
+        raise InvalidInput(f"AWEN_DATABASE_URL must look like {forms}.") from None
+    except Unavailable as error:
+        raise InvalidInput(f"Cannot open the database: {error}.") from None
     except DBAPIError as error:
         raise InvalidInput(f"Cannot open the database: {error.orig}.") from None
     except CommandError:

@@ -1,7 +1,6 @@
 """Starting the parts of a server in order, and stopping them in reverse."""
 
 import gc
-import logging
 import os
 import socket
 from contextlib import ExitStack, closing
@@ -17,6 +16,7 @@ from awen_api.jobs.dispatcher import Dispatcher
 from awen_api.jobs.embedded_queue import embedded_queue
 from awen_api.jobs.queues import Queues
 from awen_api.live.relay import relayed
+from awen_api.logs import start_logging
 from awen_api.sample import add_sample
 from awen_api.service import Service
 from awen_api.settings import Settings
@@ -28,8 +28,7 @@ _GRACE_SECONDS = 5
 def run_server(
     settings: Settings, host: str, port: int, workers: int | None, *, demo: bool
 ) -> None:
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("awen_api").setLevel(logging.INFO)
+    start_logging(settings.log_level)
     if workers is None:
         workers = 0 if settings.redis_url else 1
     with ExitStack() as stack:

@@ -55,6 +55,7 @@ class ResponseCache:
         stamp = visit.identity
         if (reply := self._replies.get(key)) and reply.stamp == stamp:
             self._replies.move_to_end(key)
+            scope["cached"] = True
             return await reply.send(send, if_none_match)
         held: list[Message] = []
 

@@ -2,8 +2,9 @@
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from awen_api.problems import refusal_response
+from awen_api.problems import refusal_response, response_to
 from awen_api.service import Service
+from awen_api.storage.engines import Unavailable
 from awen_api.visit import Visit
 
 _UNCOUNTED = ("/healthz", "/readyz")
@@ -25,7 +26,10 @@ class Doorkeeper:
             return await self.app(scope, receive, send)
         authorization = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1")
         scope["visit"] = visit = Visit(self.service, authorization, address_of(scope))
-        allowance = await visit.admit()
+        try:
+            allowance = await visit.admit()
+        except Unavailable as error:
+            return await response_to(error)(scope, receive, send)
 
         async def send_with_allowance(message: Message) -> None:
             if message["type"] == "http.response.start":

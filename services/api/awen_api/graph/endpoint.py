@@ -1,6 +1,7 @@
 """GraphQL over HTTP, and the explorer."""
 
 from codecs import BOM_UTF8
+from contextlib import suppress
 from typing import Any
 
 from cross_web import HTTPException
@@ -14,6 +15,7 @@ from strawberry.subscriptions import GRAPHQL_SSE_PROTOCOL, GRAPHQL_TRANSPORT_WS_
 from awen_api.door.doorkeeper import address_of
 from awen_api.graph.schema import schema
 from awen_api.service import Service
+from awen_api.storage.engines import Unavailable
 from awen_api.visit import Visit
 
 MAX_OPERATIONS_A_SOCKET = 100
@@ -38,8 +40,9 @@ class Endpoint(GraphQL[Visit, None]):
     async def on_ws_connect(self, context: Visit) -> None:
         """A bad token closes the socket with 4403. With none, it serves the catalog and odds."""
         visit = context.afresh()
-        if (await visit.admit()).refusal() or (visit.authorization and not visit.identity[0]):
-            raise ConnectionRejectionError
+        with suppress(Unavailable):  # Each operation checks the token again, and will say so.
+            if (await visit.admit()).refusal() or (visit.authorization and not visit.token_id):
+                raise ConnectionRejectionError
 
     async def run(self, *args: Any, **kwargs: Any) -> Any:
         try:

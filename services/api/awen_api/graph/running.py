@@ -25,6 +25,8 @@ from strawberry.types.execution import PreExecutionError
 
 from awen_api.graph.cost import Appraisal, CostLimit
 from awen_api.graph.mutations import problem_from
+from awen_api.problems import FAILED, UNAVAILABLE
+from awen_api.storage.engines import Unavailable
 from awen_api.visit import Visit
 from awen_core.refusals import Refusal, TooLarge
 
@@ -70,6 +72,14 @@ class Schema(strawberry.Schema):
                     field.resolve = _attribute(definition.python_name)
 
     async def execute(self, query: str | None, *_: Any, **options: Any) -> ExecutionResult:
+        """Over HTTP, a database that fails part way is a 503 like any other."""
+        result = await self._run(query, **options)
+        for error in result.errors or ():
+            if isinstance(error.original_error, Unavailable):
+                raise error.original_error
+        return result
+
+    async def _run(self, query: str | None, **options: Any) -> ExecutionResult:
         """Resolvers are synchronous, so a whole operation runs in one go, on one snapshot."""
         visit: Visit = options["context_value"]
         if query and len(query) > MAX_CHARACTERS:
@@ -85,14 +95,17 @@ class Schema(strawberry.Schema):
         """An operation over a WebSocket or SSE. Each is a visit of its own."""
         visit: Visit = options["context_value"].afresh()
         options["context_value"] = visit
-        refusal = (await visit.admit()).refusal()
+        try:
+            refusal: Exception | None = (await visit.admit()).refusal()
+        except Unavailable as error:
+            refusal = error
         short = query and len(query) <= MAX_CHARACTERS
         operation = self._shape(query, options["operation_name"]).operation if short else None
         if refusal or not short or operation in (OperationType.QUERY, OperationType.MUTATION):
             return _once(
                 self._refusing(visit, refusal)
                 if refusal
-                else await self.execute(query or "{", **options)
+                else await self._run(query or "{", **options)
             )
         return _letting_go(visit, await super().stream(query, **options))
 
@@ -107,9 +120,9 @@ class Schema(strawberry.Schema):
         kind = operation.operation if operation else None
         return _Shape(kind, kind is OperationType.QUERY and cost <= _BRIEF_COST)
 
-    def _refusing(self, visit: Visit, refusal: Refusal) -> ExecutionResult:
+    def _refusing(self, visit: Visit, refusal: Exception) -> ExecutionResult:
         visit.volatile = True
-        errors = [GraphQLError(refusal.message, original_error=refusal)]
+        errors = [GraphQLError(str(refusal), original_error=refusal)]
         self.process_errors(errors)
         return PreExecutionError(data=None, errors=errors)
 
@@ -120,9 +133,11 @@ class Schema(strawberry.Schema):
             if isinstance(cause, Refusal | InputValidationError):
                 problem = problem_from(cause)
                 error.extensions = {"code": problem.code.name, "options": problem.options}
+            elif isinstance(cause, Unavailable):
+                error.message, error.extensions = UNAVAILABLE, {"code": "UNAVAILABLE"}
             elif _is_unexpected(error):
                 logger.error("A resolver failed at %s", error.path, exc_info=cause)
-                error.message = "The server failed. Its log has the details."
+                error.message = FAILED
                 error.extensions = {"code": "INTERNAL_SERVER_ERROR"}
             else:
                 error.extensions = {"code": "INVALID_INPUT"} | (error.extensions or {})

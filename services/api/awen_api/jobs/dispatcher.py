@@ -13,6 +13,7 @@ from awen_api.jobs.ending import sweep
 from awen_api.jobs.job import JobStatus
 from awen_api.jobs.queues import Queues
 from awen_api.service import Service
+from awen_api.storage.engines import Unavailable
 
 _LOOK_SECONDS = 1
 _LISTEN_SECONDS = 0.3
@@ -88,7 +89,7 @@ class Dispatcher:
                 step()
             except Exception as error:
                 if not failing:
-                    unexpected = not isinstance(error, RedisError)
+                    unexpected = not isinstance(error, RedisError | Unavailable)
                     logger.warning("%s is on hold: %s", doing, error, exc_info=unexpected)
                 failing = True
                 self._stopping.wait(_LOOK_SECONDS)

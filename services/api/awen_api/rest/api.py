@@ -5,18 +5,17 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from starlette.exceptions import HTTPException
 
 from awen_api.problems import (
+    HANDLERS,
     MEDIA_TYPE,
     STATUSES,
     ProblemDocument,
-    problem_response,
     refusal_response,
 )
 from awen_api.rest import archives, campaigns, jobs, rules
 from awen_core.faults import invalid
-from awen_core.refusals import InvalidInput, NotFound, Refusal
+from awen_core.refusals import InvalidInput
 
 _PROBLEM = {"schema": {"$ref": f"#/components/schemas/{ProblemDocument.__name__}"}}
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
@@ -35,20 +34,11 @@ def create_api() -> FastAPI:
         redoc_url=None,
         # Calls carry a bearer token, never a cookie, so there is no forged form to guard against.
         strict_content_type=False,
-        exception_handlers={
-            Refusal: _refused,
-            RequestValidationError: _malformed,
-            HTTPException: unserved,
-            Exception: failed,
-        },
+        exception_handlers={**HANDLERS, RequestValidationError: _malformed},
     )
     for routes in (rules, campaigns, archives, jobs):
         api.include_router(routes.router)
     return api
-
-
-async def _refused(_: Request, refusal: Refusal) -> Response:
-    return refusal_response(refusal)
 
 
 async def _malformed(_: Request, error: RequestValidationError) -> Response:
@@ -59,18 +49,3 @@ async def _malformed(_: Request, error: RequestValidationError) -> Response:
     if isinstance(error.body, bytes):
         return refusal_response(InvalidInput('Send JSON, with "Content-Type: application/json".'))
     return refusal_response(invalid(e | {"loc": e["loc"][1:] or e["loc"]} for e in error.errors()))
-
-
-async def unserved(_: Request, error: Exception) -> Response:
-    assert isinstance(error, HTTPException)
-    if error.status_code == 400:
-        return refusal_response(InvalidInput("The body is not valid JSON."))
-    if error.status_code == 404:
-        return refusal_response(NotFound("There is no such route. See /v1/openapi.json."))
-    response = problem_response(error.status_code, error.detail)
-    response.headers.update(error.headers or {})
-    return response
-
-
-async def failed(_: Request, __: Exception) -> Response:
-    return problem_response(500, "The server failed. Its log has the details.")

@@ -71,7 +71,8 @@ class StoredCampaign:
         return cls(connection, id, 0)
 
     def find(self, kind: type[E], id: str) -> E | None:
-        body = self.connection.scalar(_FIND, self._where(kind, entity=id))
+        # PostgreSQL refuses even to look for text with a null in it.
+        body = "\0" not in id and self.connection.scalar(_FIND, self._where(kind, entity=id))
         return kind.model_validate_json(body) if body else None
 
     def all(self, kind: type[E]) -> list[E]:

@@ -1,19 +1,20 @@
-"""Connections, transactions and migrations."""
+"""Connections, transactions and migrations, on SQLite or PostgreSQL."""
 
 import sqlite3
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import URL, Compiled, Connection, Engine, Select, create_engine, event
+from sqlalchemy import URL, Connection, Select, exc, func, select
 from sqlalchemy.dialects import sqlite
 
+from awen_api.storage.engines import Unavailable, engines_for
 from awen_core.refusals import InvalidInput
 
-_WAIT_SECONDS = 30
+_NAMED_PARAMETERS = sqlite.dialect(paramstyle="named")
 
 
 class Database:
@@ -21,70 +22,73 @@ class Database:
 
     def __init__(self, url: URL) -> None:
         self.is_local = url.get_backend_name() == "sqlite"
-        self._readers = _sqlite(url, "BEGIN", pool_size=8, max_overflow=-1)
-        # SQLite has one writer at a time. Queueing for one connection is quicker than retrying.
-        self._writers = _sqlite(url, "BEGIN IMMEDIATE", pool_size=1, max_overflow=0)
-        self._named_parameters = sqlite.dialect(paramstyle="named")
-        self._compiled: dict[Select[Any], Compiled] = {}
+        self._engines = engines_for(url)
+        self._compiled: dict[Select[Any], str] = {}
 
     def reading(self) -> Connection:
         """A connection for reads. Close it, or use it in a `with`."""
-        return self._readers.connect()
+        with _promptly():
+            return self._engines.readers.connect()
 
-    def writing(self) -> AbstractContextManager[Connection]:
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
         """A transaction that commits when its block ends and rolls back if it raises."""
-        return self._writers.begin()
+        with _promptly(), self._engines.writers.begin() as connection:
+            yield connection
 
     def glance(self, query: Select[Any], **values: object) -> Sequence[Any] | None:
-        """One row, straight from the driver. Every request makes one, so it has to be quick."""
+        """One row, outside any transaction. Every request makes one, so it has to be quick."""
+        if not self.is_local:
+            with _promptly(), self._engines.glancers.connect() as connection:
+                return connection.execute(query, values).first()
         if query not in self._compiled:
-            self._compiled[query] = query.compile(dialect=self._named_parameters)
-        compiled, connection = self._compiled[query], self._readers.raw_connection()
+            self._compiled[query] = query.compile(dialect=_NAMED_PARAMETERS).string
         try:
-            cursor = connection.cursor()
-            cursor.execute(compiled.string, values)
-            rows = cursor.fetchall()
-        finally:
-            connection.close()
-        return rows[0] if rows else None
+            with closing(self._engines.glancers.raw_connection()) as driver:
+                cursor = driver.cursor()
+                cursor.execute(self._compiled[query], values)
+                return next(iter(cursor.fetchall()), None)
+        except sqlite3.OperationalError as error:
+            raise Unavailable(str(error)) from error
 
     def back_up(self, file: Path) -> None:
         """Write a consistent copy, readable only by its owner, while others go on writing."""
+        if not self.is_local:
+            raise InvalidInput("This copies SQLite. Back PostgreSQL up with pg_dump.")
         try:
             file.touch(mode=0o600, exist_ok=False)
         except OSError as error:
             raise InvalidInput(f"Cannot write {file}: {error.strerror}.") from None
         try:
-            with closing(self._readers.raw_connection()) as connection:
+            with closing(self._engines.readers.raw_connection()) as connection:
                 connection.cursor().execute("VACUUM INTO ?", [str(file)])
         except sqlite3.Error as error:
             file.unlink()
             raise InvalidInput(f"Cannot write {file}: {error}.") from None
 
     def migrate(self) -> None:
-        """Bring the schema up to date."""
+        """Bring the schema up to date. Replicas that start together take turns."""
         config = Config()
         config.set_main_option("script_location", f"{__package__}:migrations")
         with self.writing() as connection:
+            take_turns(connection, "migrations")
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
 
     def close(self) -> None:
-        self._readers.dispose()
-        self._writers.dispose()
+        for engine in self._engines:
+            engine.dispose()
 
 
-def _sqlite(url: URL, begin: str, **pool: int) -> Engine:
-    options = {"timeout": _WAIT_SECONDS, "isolation_level": None}
-    engine = create_engine(url, connect_args=options, hide_parameters=True, **pool)
+def take_turns(connection: Connection, name: str) -> None:
+    """Wait for any other transaction that has asked for this name. SQLite's always take turns."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
 
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _record: object) -> None:
-        for setting in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
-            connection.execute(f"PRAGMA {setting}")
 
-    @event.listens_for(engine, "begin")
-    def start(connection: Connection) -> None:
-        connection.exec_driver_sql(begin)
-
-    return engine
+@contextmanager
+def _promptly() -> Iterator[None]:
+    try:
+        yield
+    except exc.TimeoutError as error:
+        raise Unavailable("every connection is busy") from error

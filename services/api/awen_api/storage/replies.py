@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from sqlalchemy import Connection, bindparam, insert, select
 
 from awen_api.access.callers import Caller
+from awen_api.storage.database import take_turns
 from awen_api.storage.tables import replies
 from awen_core.refusals import Conflict, InvalidInput
 
@@ -35,6 +36,7 @@ def once(
     if not (0 < len(key) <= MAX_KEY_LENGTH and key.isprintable()):
         raise InvalidInput(f"An idempotency key is 1 to {MAX_KEY_LENGTH} printable characters.")
     digest = sha256(f"{type(request).__name__} {request.model_dump_json()}".encode()).hexdigest()
+    take_turns(connection, f"{caller.id} {key}")
     if first := connection.execute(_FIND, {"sender": caller.id, "sent": key}).first():
         if first.request != digest:
             raise Conflict("This idempotency key was already used for a different request.")

@@ -1,0 +1,75 @@
+"""How each kind of database is connected to."""
+
+import sqlite3
+from typing import NamedTuple
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc
+from sqlalchemy.engine import ExceptionContext
+
+_WAIT_SECONDS = 30
+_POSTGRESQL_OPTIONS = {
+    "connect_timeout": 2,
+    "tcp_user_timeout": 5000,
+    "keepalives_idle": 5,
+    "keepalives_interval": 1,
+    "client_encoding": "utf8",
+}
+
+
+class Unavailable(Exception):
+    """The database is down, full or too busy. A write that meets this may or may not be stored."""
+
+
+class Engines(NamedTuple):
+    readers: Engine
+    writers: Engine
+    glancers: Engine
+
+
+def engines_for(url: URL) -> Engines:
+    match url.get_backend_name():
+        case "sqlite" if url.database not in (None, "", ":memory:"):
+            readers = _sqlite(url, "BEGIN", pool_size=8, max_overflow=-1)
+            # SQLite has one writer at a time. Queueing for one connection beats retrying.
+            writers = _sqlite(url, "BEGIN IMMEDIATE", pool_size=1, max_overflow=0)
+            return Engines(readers, writers, readers)
+        case "postgresql" | "postgres":
+            return Engines(
+                _postgresql(url, "REPEATABLE READ", pool_size=8, max_overflow=12),
+                _postgresql(url, "READ COMMITTED", pool_size=6, max_overflow=0),
+                _postgresql(url, "AUTOCOMMIT", pool_size=4, max_overflow=0),
+            )
+    raise exc.ArgumentError("neither a SQLite file nor PostgreSQL")
+
+
+def _postgresql(url: URL, isolation: str, **pool: int) -> Engine:
+    options = {name: value for name, value in _POSTGRESQL_OPTIONS.items() if name not in url.query}
+    url = url.set(drivername="postgresql+psycopg")
+    return _engine(url, connect_args=options, isolation_level=isolation, pool_timeout=5, **pool)
+
+
+def _sqlite(url: URL, begin: str, **pool: int) -> Engine:
+    engine = _engine(url, connect_args={"timeout": _WAIT_SECONDS, "isolation_level": None}, **pool)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _record: object) -> None:
+        for setting in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+            connection.execute(f"PRAGMA {setting}")
+
+    @event.listens_for(engine, "begin")
+    def start(connection: Connection) -> None:
+        connection.exec_driver_sql(begin)
+
+    return engine
+
+
+def _engine(url: URL, **options: object) -> Engine:
+    engine = create_engine(url, hide_parameters=True, **options)
+
+    @event.listens_for(engine, "handle_error")
+    def translate(context: ExceptionContext) -> Exception | None:
+        if context.is_disconnect or isinstance(context.sqlalchemy_exception, exc.OperationalError):
+            return Unavailable(str(context.original_exception).partition("\n")[0])
+        return None
+
+    return engine
