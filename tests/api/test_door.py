@@ -3,12 +3,14 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import text
 from starlette.testclient import TestClient
 
 from awen_api.app import create_app
+from awen_api.door import rates
 from awen_api.door.rates import RateLimit
 from awen_api.graph import running
 from awen_api.storage.database import Database
@@ -61,6 +63,16 @@ def test_the_rate_is_counted_by_token_and_made_up_tokens_share_their_address(
     assert statuses(guide.token, guide.token, guide.token, player.token) == [200, 200, 429, 200]
     assert statuses("one", "two", None) == [200, 200, 429]
     assert limited.get("/healthz").status_code == 200
+
+
+def test_a_callers_allowance_returns_when_their_window_closes(monkeypatch):
+    limit = RateLimit("1/minute")
+
+    def remaining_at(second, who="someone"):
+        monkeypatch.setattr(rates, "time", SimpleNamespace(monotonic=lambda: second))
+        return limit.spend(who)[1:]
+
+    assert [remaining_at(second) for second in (0, 45, 60)] == [(0, 60), (-1, 15), (0, 60)]
 
 
 def test_a_cached_read_sees_a_write_or_a_revocation_by_another_process(

@@ -11,7 +11,7 @@ from tests.support.clients import ADMIN_KEY
 from tests.support.manual import Reader
 from tests.support.processes import AWEN, Server, run
 
-PAGES = [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
+PAGES = [Path("README.md"), Path("CONTRIBUTING.md"), *sorted(Path("docs").glob("*.md"))]
 
 
 def pages_with(pattern):

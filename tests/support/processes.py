@@ -86,7 +86,7 @@ class Process:
     """A running command, stopped at the end of a `with`. `output` has both of its streams."""
 
     def __init__(self, command, *arguments, **settings):
-        self.output = ""
+        self._lines = []
         self.popen = subprocess.Popen(
             [*command, *map(str, arguments)],
             env=environment(arguments, **settings),
@@ -100,14 +100,19 @@ class Process:
     def __enter__(self):
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, failure, *_):
         self.stop()
-        print(self.output)
+        if failure:
+            print(self.output)
+
+    @property
+    def output(self):
+        return "".join(self._lines)
 
     def _read(self):
         with self.popen.stdout as lines:
             for line in lines:
-                self.output += line
+                self._lines.append(line)
 
     def says(self, pattern):
         """Wait for the output to match, and give the match."""

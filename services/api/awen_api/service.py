@@ -1,5 +1,6 @@
 """What one API process shares between its requests."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from random import SystemRandom
 from threading import Event
@@ -16,5 +17,6 @@ class Service:
     admin_key: str = field(repr=False)
     dice: Dice = field(default_factory=lambda: RandomDice(SystemRandom()))
     rate_limit: RateLimit = field(default_factory=lambda: RateLimit(DEFAULT_RATE))
+    writer: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1))
     bells: Bells = field(default_factory=Bells)
     jobs_waiting: Event = field(default_factory=Event)  # Wakes this process's dispatcher.

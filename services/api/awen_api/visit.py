@@ -1,9 +1,11 @@
 """One request's dealings with the service. GraphQL and REST both go through here."""
 
+import asyncio
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from contextvars import copy_context
+from functools import cache, partial
 from typing import Any, Self, TypeVar, get_type_hints
 
 from sqlalchemy import Connection
@@ -84,16 +86,20 @@ class Visit:
 
     async def reading(self, work: Callable[[], T], *, brief: bool = False) -> T:
         """Do blocking work on one snapshot. A brief read of a local file needs no other thread."""
+        if brief and self.service.database.is_local:
+            return self._within(work)
+        return await run_in_threadpool(self._within, work)
 
-        def within() -> T:
-            with self:
-                return work()
+    async def changing(self, work: Callable[[], T]) -> T:
+        """As `reading`, for work that writes.
 
-        return (
-            within()
-            if brief and self.service.database.is_local
-            else await run_in_threadpool(within)
-        )
+        SQLite takes one writer at a time, and one thread that takes them in turn spends far less
+        time switching than many that wait for each other.
+        """
+        if not self.service.database.is_local:
+            return await self.reading(work)
+        in_context = partial(copy_context().run, self._within, work)
+        return await asyncio.wrap_future(self.service.writer.submit(in_context))
 
     async def admit(self) -> Allowance:
         """Count this request against its token or, with no valid one, against its address."""
@@ -204,6 +210,10 @@ class Visit:
 
     def table_at(self, state: State, viewer: Viewer) -> Table:
         return Table(state, viewer, self.service.dice, new_id)
+
+    def _within(self, work: Callable[[], T]) -> T:
+        with self:
+            return work()
 
     def _snapshot(self) -> Connection:
         self._connection = self._connection or self.service.database.reading()

@@ -50,6 +50,7 @@ def run_server(
             _built_app(service),
             log_config=None,
             access_log=False,
+            server_header=False,
             ws_max_size=MAX_BODY_BYTES,
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=_GRACE_SECONDS,

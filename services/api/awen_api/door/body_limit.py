@@ -1,6 +1,5 @@
 """The cap on a request's size. Starlette's own answers in plain text, not with a problem."""
 
-from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from awen_api.problems import refusal_response
@@ -18,15 +17,16 @@ class BodyLimit:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["method"] == "GET" or scope["path"].endswith("/import"):
             return await self.app(scope, receive, send)
-        body = bytearray()
-        try:
-            async for chunk in Request(scope, receive).stream():
-                body += chunk
-                if len(body) > MAX_BODY_BYTES:
-                    refusal = TooLarge(f"A request's body is at most {MAX_BODY_BYTES:,} bytes.")
-                    return await refusal_response(refusal)(scope, receive, send)
-        except ClientDisconnect:
-            return None
+        body, more = bytearray(), True
+        while more:
+            message = await receive()
+            if message["type"] == "http.disconnect":
+                return None
+            body += message.get("body", b"")
+            more = message.get("more_body", False)
+            if len(body) > MAX_BODY_BYTES:
+                refusal = TooLarge(f"A request's body is at most {MAX_BODY_BYTES:,} bytes.")
+                return await refusal_response(refusal)(scope, receive, send)
         scope["body"] = bytes(body)
         unread: list[Message] = [{"type": "http.request", "body": scope["body"]}]
 

@@ -2,10 +2,10 @@
 
 import math
 import time
-from dataclasses import dataclass
+from collections import Counter, deque
+from typing import NamedTuple
 
 from limits import parse
-from limits.storage import MemoryStorage
 
 from awen_core.refusals import RateLimited
 
@@ -13,8 +13,7 @@ DEFAULT_RATE = "1000/second"
 HEADERS = ("RateLimit-Limit", "RateLimit-Remaining", "RateLimit-Reset", "Retry-After")
 
 
-@dataclass(frozen=True)
-class Allowance:
+class Allowance(NamedTuple):
     """Where one caller stands in the current window."""
 
     limit: int
@@ -37,14 +36,27 @@ class Allowance:
 
 
 class RateLimit:
-    """A fixed window, given like "100/second"."""
+    """A fixed window, given like "100/second", that opens with each caller's first request.
+
+    The counting is done here because limits' memory storage starts a thread every 10 ms, which
+    stalls the event loop on a busy machine.
+    """
 
     def __init__(self, rate: str) -> None:
         item = parse(rate)
         self._amount, self._window = item.amount, item.get_expiry()
-        self._counts = MemoryStorage()
+        self._used = Counter[str]()
+        self._closes: dict[str, float] = {}
+        self._oldest_first = deque[str]()
 
     def spend(self, who: str) -> Allowance:
-        used = self._counts.incr(who, self._window)
-        seconds = math.ceil(self._counts.get_expiry(who) - time.time())
-        return Allowance(self._amount, self._amount - used, max(seconds, 1))
+        now = time.monotonic()
+        while self._oldest_first and self._closes[self._oldest_first[0]] <= now:
+            lapsed = self._oldest_first.popleft()
+            del self._closes[lapsed], self._used[lapsed]
+        if who not in self._closes:
+            self._closes[who] = now + self._window
+            self._oldest_first.append(who)
+        self._used[who] += 1
+        seconds = math.ceil(round(self._closes[who] - now, 3)) or 1
+        return Allowance(self._amount, self._amount - self._used[who], seconds)

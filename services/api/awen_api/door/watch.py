@@ -31,16 +31,21 @@ class Watch:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        id, start = next(self._ids), perf_counter()
+        id, start, status, seconds = next(self._ids), perf_counter(), 0, 0.0
         request_id.set(id)
 
         async def send_and_note(message: Message) -> None:
+            nonlocal status, seconds
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], (b"x-request-id", id.encode())]
-                _note(scope, message["status"], perf_counter() - start)
+                status, seconds = message["status"], perf_counter() - start
             await send(message)
 
-        return await self.app(scope, receive, send_and_note)
+        try:
+            return await self.app(scope, receive, send_and_note)
+        finally:
+            if status:
+                _note(scope, status, seconds)
 
 
 def _note(scope: Scope, status: int, seconds: float) -> None:

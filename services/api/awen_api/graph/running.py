@@ -1,17 +1,16 @@
 """Running operations: on which thread, within which limits, and how failures are reported."""
 
 import logging
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import strawberry
 from graphql import (
     ASTValidationRule,
     GraphQLError,
-    GraphQLObjectType,
     OperationType,
     get_operation_ast,
     parse,
@@ -62,15 +61,6 @@ class _Shape:
 
 
 class Schema(strawberry.Schema):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        """Plain fields are read directly, which spares three calls for each in every reply."""
-        super().__init__(*args, **kwargs)
-        for kind in self._schema.type_map.values():
-            for field in kind.fields.values() if isinstance(kind, GraphQLObjectType) else ():
-                definition = field.extensions.get("strawberry-definition")
-                if definition and definition.is_basic_field:
-                    field.resolve = _attribute(definition.python_name)
-
     async def execute(self, query: str | None, *_: Any, **options: Any) -> ExecutionResult:
         """Over HTTP, a database that fails part way is a 503 like any other."""
         result = await self._run(query, **options)
@@ -86,8 +76,12 @@ class Schema(strawberry.Schema):
             return self._refusing(
                 visit, TooLarge(f"A query is at most {MAX_CHARACTERS:,} characters.")
             )
-        brief = self._shape(query, options["operation_name"]).is_brief_read
-        result = await visit.reading(lambda: self.execute_sync(query, **options), brief=brief)
+        shape = self._shape(query, options["operation_name"])
+        work = partial(self.execute_sync, query, **options)
+        if shape.operation is OperationType.MUTATION:
+            result = await visit.changing(work)
+        else:
+            result = await visit.reading(work, brief=shape.is_brief_read)
         visit.volatile |= bool(result.errors)
         return result
 
@@ -141,10 +135,6 @@ class Schema(strawberry.Schema):
                 error.extensions = {"code": "INTERNAL_SERVER_ERROR"}
             else:
                 error.extensions = {"code": "INVALID_INPUT"} | (error.extensions or {})
-
-
-def _attribute(name: str) -> Callable[[object, object], object]:
-    return lambda source, _info: getattr(source, name)
 
 
 def _is_unexpected(error: GraphQLError) -> bool:

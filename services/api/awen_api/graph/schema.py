@@ -17,6 +17,7 @@ from awen_api.graph.live import Subscription
 from awen_api.graph.mutations import ProblemHandler, errand, mutation
 from awen_api.graph.queries import Reads
 from awen_api.graph.running import EXTENSIONS, Schema
+from awen_api.graph.short_cuts import ShortCuts
 from awen_api.graph.simulation import SIMULATIONS
 from awen_api.jobs.ending import CancelJob, DeleteJob
 from awen_core.commands import COMMANDS
@@ -58,4 +59,5 @@ schema = Schema(
     config=StrawberryConfig(scalar_map=_SCALARS),
     exception_handlers=[ProblemHandler()],
     extensions=EXTENSIONS,
+    execution_context_class=ShortCuts,
 )

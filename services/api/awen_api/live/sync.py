@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, partial
-from typing import TypeVar
+from functools import cache, cached_property, partial
+from typing import Any, TypeVar
 
 from pydantic import PrivateAttr
 
@@ -48,6 +48,11 @@ class Changes(Value):
     """Whether there is another page already."""
     changes: tuple[Changed, ...]
     """The things that changed, each once."""
+
+    @cached_property
+    def replies(self) -> dict[object, Any]:
+        """What subscribers who share this page have been sent, by what they asked."""
+        return {}
 
 
 class _Past(Table):

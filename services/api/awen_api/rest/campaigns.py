@@ -25,7 +25,7 @@ async def roll_exchange(
 ) -> ExchangeView:
     """Play a whole exchange in one step."""
     visit.require_campaign(id)
-    exchange: ExchangeView = await visit.reading(lambda: visit.run(command, idempotency_key))
+    exchange: ExchangeView = await visit.changing(lambda: visit.run(command, idempotency_key))
     return exchange
 
 

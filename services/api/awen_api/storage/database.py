@@ -4,11 +4,12 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import URL, Connection, Select, exc, func, select
+from sqlalchemy import URL, Connection, PoolProxiedConnection, Select, exc, func, select
 from sqlalchemy.dialects import sqlite
 
 from awen_api.storage.engines import Unavailable, engines_for
@@ -24,6 +25,8 @@ class Database:
         self.is_local = url.get_backend_name() == "sqlite"
         self._engines = engines_for(url)
         self._compiled: dict[Select[Any], str] = {}
+        self._driver: PoolProxiedConnection | None = None
+        self._one_at_a_time = Lock()
 
     def reading(self) -> Connection:
         """A connection for reads. Close it, or use it in a `with`."""
@@ -44,8 +47,9 @@ class Database:
         if query not in self._compiled:
             self._compiled[query] = query.compile(dialect=_NAMED_PARAMETERS).string
         try:
-            with closing(self._engines.glancers.raw_connection()) as driver:
-                cursor = driver.cursor()
+            with self._one_at_a_time:
+                self._driver = self._driver or self._engines.glancers.raw_connection()
+                cursor = self._driver.cursor()
                 cursor.execute(self._compiled[query], values)
                 return next(iter(cursor.fetchall()), None)
         except sqlite3.OperationalError as error:
@@ -76,6 +80,9 @@ class Database:
             command.upgrade(config, "head")
 
     def close(self) -> None:
+        if self._driver:
+            self._driver.close()
+            self._driver = None
         for engine in self._engines:
             engine.dispose()
 

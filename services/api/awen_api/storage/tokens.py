@@ -2,6 +2,7 @@
 
 import time
 from datetime import datetime
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -62,9 +63,14 @@ def holder(database: Database, secret: str) -> tuple[Caller, int] | None:
     row = database.glance(_HOLDER, secret=_hash(secret), now=time.time(), seat=Player.kind)
     if row is None:
         return None
-    id, name, campaign, role, player, read_only, revision = row
-    viewer = Viewer(Role(role), player) if role else None
-    return Caller(id, name, campaign, viewer, bool(read_only)), revision or 0
+    return _caller(*row[:-1]), row[-1] or 0
+
+
+@lru_cache(maxsize=4096)
+def _caller(
+    id: str, name: str, campaign: Id | None, role: str | None, player: str | None, read_only: int
+) -> Caller:
+    return Caller(id, name, campaign, Viewer(Role(role), player) if role else None, bool(read_only))
 
 
 def keep(connection: Connection, token: Token, secret: str) -> None:
