@@ -1,0 +1,1 @@
+"""Play against a cluster on loopback while its parts are killed, then check that nothing broke."""

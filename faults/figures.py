@@ -1,0 +1,39 @@
+"""What happened in a run, in numbers."""
+
+import math
+from collections import Counter
+from statistics import median, quantiles
+
+
+def figures(run):
+    record = run.record
+    statuses = Counter(attempt.status for attempt in record.attempts)
+    victims = Counter(name for fault in run.faults for name in fault.victims)
+    resumed = sum(subscriber.connections - 1 for subscriber in run.subscribers)
+    yield "Faults", ", ".join(f"{name} x{victims[name]}" for name in run.members)
+    yield "Commands", f"{len(record.answered):,}, with {len(record.refused):,} refused by the rules"
+    yield "Log entries", f"{len(record.entries):,}"
+    yield (
+        "Exchanges; jobs; reads",
+        f"{len(record.rolls):,}; {len(record.jobs)}; {len(record.reads):,}",
+    )
+    yield "Subscribers", f"{len(run.subscribers)}, which resumed {resumed} times"
+    yield "Retries", f"{statuses[None]:,} after no reply, {statuses[503]:,} after a 503"
+    if run.returns:
+        yield from _outages(run)
+    for name, samples in run.memory.items():
+        megabytes = " ".join(f"{sample:.0f}" if sample else "down" for sample in samples)
+        yield f"{name}, MB when idle and at each tenth", megabytes
+
+
+def _outages(run):
+    attempts = run.record.attempts
+    waits = [1000 * (each.answered - each.sent) for each in attempts if each.status == 503]
+    p99 = quantiles(waits, n=100, method="inclusive")[-1]
+    yield "Time to a 503, ms", f"median {median(waits):.0f}, p99 {p99:.0f}, most {max(waits):.0f}"
+    written = [each for each in attempts if each.is_write and each.status in (200, 201, 202)]
+    delays = [
+        min((each.answered for each in written if each.sent > back), default=math.inf) - back
+        for back in run.returns
+    ]
+    yield "From the database's return to a write, s", " ".join(f"{s:.2f}" for s in delays)
