@@ -3,13 +3,15 @@ import os
 import socket
 
 import pytest
-from redis import Redis
+from redis import Redis, RedisError
 from rq import Callback, Queue
 from rq.serializers import JSONSerializer
 from rq.webhook import Webhook
 
 from awen_core.jobs.messages import FUNCTION, LONG_JOBS, REPORTS, SHORT_JOBS, News, Report, Task
 from awen_core.jobs.spec import RULES_VERSION, Part
+from awen_worker.main import _redis
+from awen_worker.worker import SlowWorker
 from tests.support.processes import ENDLESS, PATIENCE, QUEUES, WORKER, Process, own_queue, run
 
 TASK = Task(
@@ -100,3 +102,20 @@ def test_a_missing_or_unreachable_redis_gets_one_line(url):
     assert ended.returncode == 1
     assert "AWEN_REDIS_URL" in line
     assert "hunter2" not in line
+
+
+def test_an_idle_worker_s_first_connection_outlasts_its_wait_for_work(url, monkeypatch):
+    monkeypatch.setenv("AWEN_REDIS_URL", url)
+    with _redis() as redis:
+        first = redis.connection_pool.get_connection()
+        assert first.socket_timeout > SlowWorker(redis).dequeue_timeout
+
+
+@pytest.mark.parametrize(("error", "tracebacks"), [(RedisError, 0), (ValueError, 1)])
+def test_losing_redis_during_housekeeping_logs_no_traceback(redis, caplog, error, tracebacks):
+    class Interrupted(SlowWorker):
+        def run_maintenance_tasks(self):
+            raise error
+
+    Interrupted(redis).work(burst=True)
+    assert sum(bool(record.exc_info) for record in caplog.records) == tracebacks

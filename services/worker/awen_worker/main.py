@@ -16,6 +16,9 @@ from redis.retry import Retry
 
 from awen_worker.worker import SlowWorker, Worker
 
+# Longer than a wait for work. rq raises it too, but not for a connection that is already made.
+_SOCKET_SECONDS = 15
+
 logger = logging.getLogger(__name__)
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -49,7 +52,7 @@ def _redis() -> Redis:
     if not url:
         sys.exit("Set AWEN_REDIS_URL to the API's Redis, such as redis://localhost:6379/0.")
     try:
-        redis = Redis.from_url(url, retry=Retry(NoBackoff(), 0))
+        redis = Redis.from_url(url, retry=Retry(NoBackoff(), 0), socket_timeout=_SOCKET_SECONDS)
         redis.connection_pool.make_connection()
     except (ValueError, TypeError, RedisError):
         sys.exit("AWEN_REDIS_URL is not a Redis URL. It looks like redis://localhost:6379/0.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from logging import LogRecord
 from types import FrameType
 from typing import Any
 
@@ -31,6 +32,11 @@ class OwnJob(Job):
         return partial(run_task, self.connection)
 
 
+def _is_news(record: LogRecord) -> bool:
+    """rq logs a traceback if Redis goes during its housekeeping, which is no fault of ours."""
+    return not (record.exc_info and isinstance(record.exc_info[1], RedisError))
+
+
 class Worker(SimpleWorker):
     """Tasks are pure, so they run in this process: no fork to pay for or to orphan."""
 
@@ -47,6 +53,7 @@ class Worker(SimpleWorker):
             serializer=JSONSerializer,
             worker_ttl=20,  # Makes rq ask for work every 5 s, so a dead connection is noticed.
         )
+        self.log.addFilter(_is_news)
 
     def subscribe(self) -> None:
         """Take no commands from Redis. Only a signal stops this worker."""
