@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import sys
 from contextlib import closing
 from urllib.parse import urlsplit
 
@@ -27,6 +28,7 @@ from tests.support.processes import (
     own_queue,
     reaches,
     rows_of,
+    run,
     submit,
 )
 
@@ -185,3 +187,8 @@ def test_the_embedded_queue_carries_the_largest_report():
     with embedded_queue() as url, Redis.from_url(url) as redis:
         redis.rpush(REPORTS, report)
         assert redis.lpop(REPORTS) == report
+
+
+def test_a_server_does_not_load_the_embedded_queue_until_it_needs_it():
+    check = "import sys, awen_api.cli.server; sys.exit('fakeredis' in sys.modules)"
+    assert run([sys.executable, "-c", check]).returncode == 0
