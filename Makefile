@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 RUN := $(UV) run --frozen
 
-.PHONY: serve test check bench schema
+.PHONY: serve test check bench faults schema
 
 serve: $(UV)
 	$(RUN) --no-dev awen serve --demo
@@ -19,9 +19,14 @@ check: $(UV)
 
 bench: $(UV)
 	$(RUN) python -m benchmarks.api
+	$(RUN) python -m benchmarks.scale
 	$(RUN) python benchmarks/odds.py
 	$(RUN) python benchmarks/tables.py
 	$(RUN) python benchmarks/simulation.py
+	$(RUN) python benchmarks/power_plays.py
+
+faults: $(UV)
+	$(RUN) python -m faults $(FAULTS)
 
 schema: $(UV)
 	$(RUN) awen schema > schema.graphql

@@ -19,8 +19,10 @@ from awen_core.creation import (
     vocations,
     world_map,
 )
+from awen_core.edge.listing import EDGE
 from awen_core.exchange import assisting, moves, one_step, opening
 from awen_core.injuries import curses, tending
+from awen_core.power_plays import adopting, editing, revealing
 from awen_core.projects import projects, rune_duels, starting
 from awen_core.scenes import conditions, passing_time, scene
 
@@ -127,4 +129,16 @@ PLAY: tuple[type[Command], ...] = (
     passing_time.EndTime,
 )
 
-COMMANDS = (*ANY_GAME, *CREATION, *PLAY)
+POWER_PLAYS: tuple[type[Command], ...] = (
+    editing.CreatePowerPlay,
+    editing.UpdatePowerPlay,
+    editing.SetPowerPlayFaction,
+    editing.SetPowerPlayVisitor,
+    editing.RemoveFromPowerPlay,
+    editing.DeletePowerPlay,
+    adopting.AdoptPowerPlay,
+    revealing.RevealPowerPlay,
+    revealing.ConcealPowerPlay,
+)
+
+COMMANDS = (*ANY_GAME, *CREATION, *PLAY, *EDGE, *POWER_PLAYS)

@@ -4,12 +4,22 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter
 
+from awen_core.jobs.edge_tables import EdgeHarmTable, EdgeOddsTable
 from awen_core.jobs.odds_table import OddsTable
+from awen_core.jobs.power_play import PowerPlayJob
 from awen_core.jobs.simulations import FightJob, HealingJob, ProjectJob, RuneDuelJob
 from awen_core.jobs.spec import JobSpec
 
 AnySpec = Annotated[
-    OddsTable | FightJob | ProjectJob | HealingJob | RuneDuelJob, Field(discriminator="kind")
+    OddsTable
+    | FightJob
+    | ProjectJob
+    | HealingJob
+    | RuneDuelJob
+    | EdgeOddsTable
+    | EdgeHarmTable
+    | PowerPlayJob,
+    Field(discriminator="kind"),
 ]
 
 _SPECS: TypeAdapter[JobSpec] = TypeAdapter(AnySpec)

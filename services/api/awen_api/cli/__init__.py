@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from awen_api.cli import check_pack, demo, odds, operator, serve, simulate, table
+from awen_api.cli import check_pack, demo, odds, operator, power_play, serve, simulate, table
 from awen_core.refusals import Refusal
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ for command in (serve.serve, demo.demo, odds.odds, table.table, check_pack.check
 for chore in (operator.campaigns, operator.backup, operator.schema, operator.export):
     app.command()(chore)
 app.command("import")(operator.import_)
+app.command()(power_play.power_play)
 app.add_typer(simulate.simulate, name="simulate")
 
 

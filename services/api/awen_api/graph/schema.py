@@ -12,9 +12,11 @@ from awen_api.access.issuing import ExpireToken, IssueToken, RevokeToken
 from awen_api.access.operating import IssueBatchToken, ReplaceGuideToken
 from awen_api.graph import campaign, creation, play  # noqa: F401  They add fields to the types.
 from awen_api.graph.advice import AdviceReads
+from awen_api.graph.edge import EdgeReads, EdgeSubmitHarmTable, EdgeSubmitOddsTable
 from awen_api.graph.jobs import JobReads, SubmitOddsTable
 from awen_api.graph.live import Subscription
 from awen_api.graph.mutations import ProblemHandler, errand, mutation
+from awen_api.graph.power_plays import POWER_PLAYS
 from awen_api.graph.queries import Reads
 from awen_api.graph.running import EXTENSIONS, Schema
 from awen_api.graph.short_cuts import ShortCuts
@@ -33,13 +35,16 @@ ERRANDS = (
     errand(IssueBatchToken),
     errand(SubmitOddsTable),
     *SIMULATIONS,
+    *POWER_PLAYS,
+    errand(EdgeSubmitOddsTable),
+    errand(EdgeSubmitHarmTable),
     errand(CancelJob),
     errand(DeleteJob),
 )
 
 
 @strawberry.type(description="Everything that can be read.")
-class Query(Reads, JobReads, AdviceReads):
+class Query(Reads, JobReads, AdviceReads, EdgeReads):
     pass
 
 

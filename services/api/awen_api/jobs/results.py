@@ -63,9 +63,9 @@ class Result:
         return cls(visit.service.database, job, read_spec(spec), count)
 
     def written(self, format: Format) -> Iterator[str]:
-        return self.spec.written(format, self._outputs(), self.job.rules_version)
+        return self.spec.written(format, self.outputs(), self.job.rules_version)
 
-    def _outputs(self) -> Iterator[str]:
+    def outputs(self) -> Iterator[str]:
         ours = select(parts.c.output).where(parts.c.job == self.job.id)
         for number in range(self.parts):
             with self.database.reading() as connection:

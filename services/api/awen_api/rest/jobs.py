@@ -13,6 +13,7 @@ from awen_api.paging import MAX_PAGE
 from awen_api.rest.dependencies import IdempotencyKey, Visiting
 from awen_core.jobs.formats import Format
 from awen_core.jobs.kinds import AnySpec
+from awen_core.jobs.power_play import PowerPlayResult
 from awen_core.values import Document, Id
 
 router = APIRouter(prefix="/jobs", tags=["Jobs"])
@@ -65,7 +66,7 @@ def delete_job(id: Id, visit: Visiting) -> None:
 
 @router.get(
     "/{id}/result",
-    response_model=OddsTableResult | Document,
+    response_model=OddsTableResult | PowerPlayResult | Document,
     responses={200: {"content": _DOWNLOADS}},
 )
 def get_job_result(

@@ -1,0 +1,1 @@
+"""Power plays: intrigues built from the party's own history (section 8)."""

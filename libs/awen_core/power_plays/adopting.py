@@ -1,0 +1,93 @@
+"""Taking a draft into the campaign: keeping its sheet, and making its factions real."""
+
+from awen_core.campaign.commands import Command
+from awen_core.campaign.factions import Faction
+from awen_core.campaign.table import Table
+from awen_core.names import same
+from awen_core.power_plays.plays import PowerPlay, saved
+from awen_core.power_plays.prose import Names, bare, told
+from awen_core.power_plays.secrecy import names_on
+from awen_core.power_plays.sheet import Heading, Sheet, SheetFaction, SheetPart
+from awen_core.values import Id
+
+_NOTE = "In the latest power play:"
+_LINES = ("connection", "resources", "agenda")
+
+
+class KeepPowerPlay(Command):
+    """Store a generated sheet, as a new power play or in place of the one that it regenerates."""
+
+    sheet: Sheet
+    """The sheet, as a worker wrote it."""
+    replacing: Id | None = None
+    """The power play that it regenerates. Only its pinned parts stay revealed."""
+
+    def apply(self, table: Table) -> PowerPlay:
+        play = table.get(PowerPlay, self.replacing) if self.replacing else None
+        play = play or PowerPlay(id=table.new_id())
+        unchanged = [
+            part
+            for part in self.sheet.parts()
+            if part in play.pinned
+            and part in play.revealed
+            and self._reads_alike(table, play, part)
+        ]
+        return saved(table, play.but(revealed=unchanged), self.sheet)
+
+    def _reads_alike(self, table: Table, play: PowerPlay, part: SheetPart) -> bool:
+        """A part may have been pinned, or edited, since the draft was asked for."""
+
+        def reading(sheet: Sheet) -> list[object]:
+            names = names_on(sheet, table)
+            if part.section in (Heading.INSTIGATORS, Heading.TARGET):
+                return [getattr(sheet, part.section)]
+            return [told(line, names) for line in sheet.lines(part)]
+
+        return reading(play.sheet) == reading(self.sheet)
+
+
+class AdoptPowerPlay(Command):
+    """Make a sheet's factions the campaign's own. New ones are hidden until they are revealed.
+
+    A faction that the table can already see gains only Guide's notes and hidden opponents.
+    """
+
+    id: Id
+    """The power play."""
+
+    def apply(self, table: Table) -> PowerPlay:
+        play = table.get(PowerPlay, self.id)
+        names = names_on(play.sheet, table)
+        factions = {e.key: _counterpart(table, play, e, names) for e in play.sheet.factions}
+        for entry in play.sheet.factions:
+            opponents = [factions[quarrel.key] for quarrel in entry.opposed_by]
+            table.put(_updated(factions[entry.key], entry, opponents, names))
+        entries = [entry.but(faction=factions[entry.key].id) for entry in play.sheet.factions]
+        return saved(table, play, play.sheet.but(factions=entries))
+
+
+def _counterpart(table: Table, play: PowerPlay, entry: SheetFaction, names: Names) -> Faction:
+    """The faction that a spot stands for: its own, one of the same name, or a new one."""
+    namesakes = (f for f in table.all(Faction) if same(bare(f.name), bare(entry.name)))
+    if faction := table.find(Faction, entry.faction) or next(namesakes, None):
+        return faction
+    hidden = SheetPart(section=Heading.FACTION, key=entry.key) not in play.revealed
+    return table.put(Faction(id=table.new_id(), name=names[entry.key], hidden=hidden))
+
+
+def _updated(
+    faction: Faction, entry: SheetFaction, opponents: list[Faction], names: Names
+) -> Faction:
+    lines = {line: text for line in _LINES if (text := told(getattr(entry, line), names))}
+    added = [o.id for o in opponents if o.id != faction.id and (faction.hidden or o.hidden)]
+    faction = faction.but(opposed_by=tuple(dict.fromkeys((*faction.opposed_by, *added))))
+    if faction.hidden:
+        return faction.but(**lines)
+    news = [
+        f"{line.capitalize()}: {' '.join(text.split())}"
+        for line, text in lines.items()
+        if text != getattr(faction, line)
+    ]
+    notes = [n for n in faction.guide_notes.split("\n\n") if n and not n.startswith(_NOTE)]
+    notes += ["\n".join([_NOTE, *news])] if news else []
+    return faction.but(guide_notes="\n\n".join(notes))

@@ -1,0 +1,112 @@
+"""A power play in a campaign: its sheet, what is pinned, and what the table has been shown."""
+
+from typing import ClassVar
+
+from awen_core.campaign.entities import Entity, Identified
+from awen_core.campaign.table import Table
+from awen_core.characters.character import Character
+from awen_core.creation.party import party
+from awen_core.power_plays.check import Finding, check
+from awen_core.power_plays.prose import Roll
+from awen_core.power_plays.reading import PowerPlayDraft, read_parts, read_whole
+from awen_core.power_plays.secrecy import Secrets, names_on
+from awen_core.power_plays.sheet import (
+    SENTENCES,
+    Heading,
+    Quarrel,
+    Sheet,
+    SheetFaction,
+    SheetPart,
+    SheetVisitor,
+)
+from awen_core.refusals import InvalidInput
+
+
+class PowerPlayView(PowerPlayDraft, Identified):
+    """An intrigue among factions. Anyone but the Guide sees only the parts that are revealed."""
+
+    revealed: tuple[SheetPart, ...]
+    """The parts that the table can see."""
+    pinned: tuple[SheetPart, ...] = ()
+    """The parts that regenerating keeps. Empty for all but the Guide."""
+    findings: tuple[Finding, ...] = ()
+    """What is missing or inconsistent. Empty for all but the Guide."""
+
+
+class PowerPlay(Entity):
+    kind: ClassVar[str] = "power play"
+    limit: ClassVar[int] = 500
+
+    sheet: Sheet = Sheet()
+    pinned: tuple[SheetPart, ...] = ()
+    revealed: tuple[SheetPart, ...] = ()
+
+    def seen_by(self, table: Table) -> bool:
+        return table.viewer.is_guide or bool(self.revealed and self._on_show(table)[0])
+
+    def view(self, table: Table) -> PowerPlayView:
+        shown, secrets = self._on_show(table)
+        own = {"id": self.id, "revision": self.revision, "revealed": shown}
+        if not table.viewer.is_guide:
+            return PowerPlayView.of(read_parts(secrets.fit_to_show(), secrets.known, shown), **own)
+        findings = check(self.sheet, secrets.names, party_names(table))
+        whole = read_whole(self.sheet, secrets.names)
+        return PowerPlayView.of(whole, pinned=self.pinned, findings=findings, **own)
+
+    def as_seen(self, table: Table) -> "PowerPlay":
+        """The revealed parts alone, rebuilt from the view so that nothing else can slip in."""
+        view = self.view(table)
+        keys = {faction.name: faction.key for faction in view.factions}
+        factions = [
+            SheetFaction.of(
+                faction,
+                believes="",
+                opposed_by=[Quarrel.of(c) for c in faction.collisions if c.name in keys],
+            )
+            for faction in view.factions
+        ]
+        sheet = Sheet(
+            groups=view.groups,
+            factions=tuple(factions),
+            visitors=tuple(SheetVisitor.of(visitor) for visitor in view.visitors),
+        ).but(
+            instigators=keys.get(view.strife.instigators or ""),
+            target=keys.get(view.strife.target or ""),
+            **{line: getattr(view, line) or "" for line in ("title", "location", "truth")},
+            **{line: getattr(view.strife, line) or "" for line in SENTENCES},
+        )
+        return self.but(sheet=sheet, pinned=(), revealed=view.revealed)
+
+    def part(self, part: SheetPart) -> SheetPart:
+        """The part as this sheet knows it. One that it lacks is refused."""
+        if part.section is Heading.FACTION:
+            return SheetPart(section=part.section, key=self.sheet.faction(part.key or "").key)
+        if part.section is Heading.VISITOR:
+            return SheetPart(section=part.section, key=self.sheet.visitor(part.key or "").key)
+        if part.key:
+            raise InvalidInput(f"Only a faction or a visitor has a key, not the {part.section}.")
+        return SheetPart(section=part.section)
+
+    def _on_show(self, table: Table) -> tuple[list[SheetPart], Secrets]:
+        """An earlier version, as in the history, shows only what is revealed now as well."""
+        now = table.find(PowerPlay, self.id) or self
+        revealed = [part for part in self.revealed if part in now.revealed]
+        secrets = Secrets(table, self.sheet, revealed)
+        return [part for part in revealed if not secrets.given_away_by(part)], secrets
+
+
+def party_names(table: Table) -> dict[str, str]:
+    return {member.id: member.name for member in party(table) if isinstance(member, Character)}
+
+
+def saved(table: Table, play: PowerPlay, sheet: Sheet) -> PowerPlay:
+    """Store a sheet, with the names in its text made into references."""
+    sheet = sheet.rewritten(Roll(names_on(sheet, table)).linked)
+    parts = set(sheet.parts())
+    return table.put(
+        play.but(
+            sheet=sheet,
+            pinned=[part for part in play.pinned if part in parts],
+            revealed=[part for part in play.revealed if part in parts],
+        )
+    )

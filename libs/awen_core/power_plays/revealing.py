@@ -1,0 +1,66 @@
+"""Showing a power play to the table, a part at a time."""
+
+from awen_core.campaign.commands import Command
+from awen_core.campaign.factions import Faction
+from awen_core.campaign.table import Table
+from awen_core.names import listed
+from awen_core.power_plays.editing import Parts
+from awen_core.power_plays.plays import PowerPlay
+from awen_core.power_plays.prose import inside
+from awen_core.power_plays.secrecy import Secrets
+from awen_core.power_plays.sheet import Heading, SheetPart
+from awen_core.refusals import AgainstTheRules
+from awen_core.values import Id
+
+
+class RevealPowerPlay(Command):
+    """Show the table some parts of a power play. A faction comes out of hiding with its part.
+
+    A part that names anything still hidden is refused: reveal that first, or in the same step.
+    """
+
+    id: Id
+    """The power play."""
+    parts: Parts
+    """The parts to show."""
+
+    def apply(self, table: Table) -> PowerPlay:
+        play = table.get(PowerPlay, self.id)
+        parts = [play.part(part) for part in self.parts]
+        unveiled = {part: _unveil(table, play, part) for part in parts}
+        play = play.but(revealed=tuple(dict.fromkeys((*play.revealed, *parts))))
+        secrets = Secrets(table, play.sheet, play.revealed)
+        for part in parts:
+            if hidden := secrets.given_away_by(part) or secrets.named_in(unveiled[part]):
+                names = listed(dict.fromkeys(map(inside, hidden)))
+                raise AgainstTheRules(
+                    f"Revealing the {part.section} would name {names}, still hidden from the "
+                    "table. Reveal that as well, or reword it.",
+                    dict.fromkeys(hidden),
+                )
+        return table.put(play)
+
+
+def _unveil(table: Table, play: PowerPlay, part: SheetPart) -> list[str]:
+    """Bring a part's faction out of hiding, and give the text that comes to light with it."""
+    if part.section is not Heading.FACTION:
+        return []
+    faction = table.find(Faction, play.sheet.faction(str(part.key)).faction)
+    if not (faction and faction.hidden):
+        return []
+    table.put(faction.but(hidden=False))
+    return [faction.connection, faction.resources, faction.agenda]
+
+
+class ConcealPowerPlay(Command):
+    """Take back revealed parts. A campaign's faction stays in view until it is hidden itself."""
+
+    id: Id
+    """The power play."""
+    parts: Parts
+    """The parts to hide again."""
+
+    def apply(self, table: Table) -> PowerPlay:
+        play = table.get(PowerPlay, self.id)
+        parts = [play.part(part) for part in self.parts]
+        return table.put(play.but(revealed=[part for part in play.revealed if part not in parts]))

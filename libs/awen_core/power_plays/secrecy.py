@@ -1,0 +1,80 @@
+"""Which names the table may hear. A part that holds any other is never shown to it."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+
+from awen_core.campaign.factions import Faction
+from awen_core.campaign.regions import Region
+from awen_core.campaign.table import Table
+from awen_core.characters.character import Character
+from awen_core.creation.groups import Group
+from awen_core.power_plays.prose import Prose, Roll, referred_to, told
+from awen_core.power_plays.sheet import Heading, Sheet, SheetFaction, SheetPart
+
+
+def names_on(sheet: Sheet, table: Table) -> dict[str, str]:
+    """The present name of everything that a sheet can refer to, its own factions first."""
+    names: dict[str, str] = {
+        entry.key: (table.find(Faction, entry.faction) or entry).name for entry in sheet.factions
+    }
+    return names | {entity.id: entity.name for entity in _nameable(table)}
+
+
+def _nameable(table: Table) -> list[Character | Faction]:
+    return [*table.all(Character), *table.all(Faction)]
+
+
+class Secrets:
+    """A faction is known if the campaign shows it, or if it is only on the sheet and revealed."""
+
+    def __init__(self, table: Table, sheet: Sheet, revealed: Collection[SheetPart]) -> None:
+        self._table, self._sheet, self._revealed = table, sheet, revealed
+        self.names = names_on(sheet, table)
+
+    @cached_property
+    def known(self) -> dict[str, str]:
+        ids = [entry.key for entry in self._sheet.factions if self._is_known(entry)]
+        ids += [entity.id for entity in _nameable(self._table) if not entity.hidden]
+        return {id: self.names[id] for id in ids}
+
+    def given_away_by(self, part: SheetPart) -> list[str]:
+        """The hidden names that showing a part would bring out."""
+        lines = self._sheet.lines(part)
+        subject = part.key if part.section is Heading.FACTION else None
+        if part.section in (Heading.INSTIGATORS, Heading.TARGET):
+            subject = getattr(self._sheet, part.section)
+        hidden = [self.names[subject]] if subject and subject not in self.known else []
+        return list(dict.fromkeys(hidden + self.named_in(lines)))
+
+    def named_in(self, lines: Iterable[Prose]) -> list[str]:
+        """Hidden names in some text, whether as references or in plain words of any case."""
+        prose = "\n".join(lines)
+        ids = referred_to(prose) + self._roll.found_in(told(prose, self.names))
+        return [self._hidden[id] for id in dict.fromkeys(ids) if id in self._hidden]
+
+    def fit_to_show(self) -> Sheet:
+        """The sheet without those quarrels whose subject is itself a secret."""
+        return self._sheet.but(
+            factions=[
+                entry.but(opposed_by=[q for q in entry.opposed_by if not self.named_in([q.over])])
+                for entry in self._sheet.factions
+            ]
+        )
+
+    def _is_known(self, entry: SheetFaction) -> bool:
+        if faction := self._table.find(Faction, entry.faction):
+            return not faction.hidden
+        return SheetPart(section=Heading.FACTION, key=entry.key) in self._revealed
+
+    @cached_property
+    def _hidden(self) -> dict[str, str]:
+        hidden = {id: name for id, name in self.names.items() if id not in self.known}
+        hidden |= {group.id: group.name for group in self._table.all(Group) if group.hidden}
+        for region in self._table.all(Region):
+            sites = (site for site in region.sites if site.hidden)
+            hidden |= {f"{region.id} {site.marker}": site.name for site in sites if site.name}
+        return hidden
+
+    @cached_property
+    def _roll(self) -> Roll:
+        return Roll(self.known | self._hidden, any_case=True)

@@ -1,0 +1,189 @@
+"""What a power play is built from: the Guide's view of a campaign, as plain data."""
+
+from collections import defaultdict
+
+from awen_core.campaign.campaigns import campaign_of
+from awen_core.campaign.factions import Faction
+from awen_core.campaign.regions import Place, Region
+from awen_core.campaign.table import Table
+from awen_core.catalog.catalog import Catalog, find
+from awen_core.catalog.homebrew import catalog_of
+from awen_core.catalog.relations import Relation
+from awen_core.characters.character import Character
+from awen_core.characters.traits import Trait, TraitKind
+from awen_core.creation.groups import Group
+from awen_core.creation.party import party
+from awen_core.creation.questions import story_of
+from awen_core.creation.ties import Tie
+from awen_core.names import fold
+from awen_core.power_plays.prose import bare
+from awen_core.values import Id, Value
+
+
+class Root(Value):
+    """A trait, as the source of a group. `family` is its affinity or its vocation's category."""
+
+    name: str
+    kind: TraitKind
+    family: str = ""
+
+
+class Tale(Value):
+    """Something that has been told of how a character came by a trait."""
+
+    trait: str
+    text: str
+
+
+class Hero(Value):
+    """A character. `tales` are what has been told of their past, apart from their ties."""
+
+    id: Id
+    name: str
+    roots: tuple[Root, ...]
+    tales: tuple[Tale, ...]
+
+
+class Link(Value):
+    """A tie, from the group's end."""
+
+    hero: Id
+    relation: Relation
+    trait: str | None
+    note: str
+
+
+class Known(Value):
+    """A faction or a group that the table has named. `key` is its spot on an earlier sheet."""
+
+    name: str
+    faction: Id | None = None
+    key: Id | None = None
+    is_person: bool = False
+    is_local: bool = True
+    hidden: bool = False
+    description: str = ""
+    connection: str = ""
+    resources: str = ""
+    agenda: str = ""
+    opposed_by: tuple[Id, ...] = ()
+    links: tuple[Link, ...] = ()
+
+
+class Setting(Value):
+    """`hubs` are the cultures and praxes centred on the location. `names` are for bit parts."""
+
+    location: str
+    hubs: tuple[Root, ...]
+    heroes: tuple[Hero, ...]
+    known: tuple[Known, ...]
+    names: tuple[str, ...]
+
+
+def spelling(name: str) -> str:
+    """The form in which groups' names are compared."""
+    return fold(bare(name))
+
+
+def setting_of(table: Table, location: str | None, nowhere: str) -> Setting:
+    """At the named place, or where play begins, or in `nowhere` if there is no map."""
+    catalog, ties = catalog_of(table), table.visible(Tie)
+    characters = [member for member in party(table) if isinstance(member, Character)]
+    name, place = _location(table, location)
+    known = _known(table, characters, ties, place)
+    in_use = [character.name for character in characters] + [group.name for group in known]
+    taken = {word for full_name in in_use for word in full_name.split()}
+    return Setting(
+        location=name or nowhere,
+        hubs=_hubs(table, catalog, place),
+        heroes=tuple(_hero(table, catalog, character, ties) for character in characters),
+        known=known,
+        names=tuple(name for name in _given_names(catalog, characters) if name not in taken),
+    )
+
+
+def _location(table: Table, wanted: str | None) -> tuple[str | None, Place | None]:
+    regions = table.all(Region)
+    sites = [(s, Place(region=r.id, marker=s.marker)) for r in regions for s in r.sites]
+    places = [(site.name, place) for site, place in sites if site.name and not site.hidden]
+    places += [(region.name, Place(region=region.id)) for region in regions if region.name]
+    if wanted:
+        places += [(site.name, place) for site, place in sites if site.name and site.hidden]
+        matching = (pair for pair in places if spelling(pair[0]) == spelling(wanted))
+        return next(matching, (wanted, None))
+    start = campaign_of(table).starting_site
+    nearest_first = sorted(
+        places, key=lambda pair: (pair[1] != start, not start or pair[1].region != start.region)
+    )
+    return nearest_first[0] if places else (None, None)
+
+
+def _hubs(table: Table, catalog: Catalog, place: Place | None) -> tuple[Root, ...]:
+    if not place:
+        return ()
+    region = table.get(Region, place.region)
+    sites = [region.site(place.marker)] if place.marker else region.sites
+    praxes = (find(name, catalog.praxes) for site in sites for name in site.praxes)
+    return (
+        *(Root(name=presence.culture, kind=TraitKind.CULTURE) for presence in region.cultures),
+        *(Root(name=p.name, kind=TraitKind.PRAXIS, family=p.affinity) for p in praxes if p),
+    )
+
+
+def _hero(table: Table, catalog: Catalog, character: Character, ties: list[Tie]) -> Hero:
+    own = [tie for tie in ties if tie.character == character.id]
+    tied = {(tie.trait, tie.question) for tie in own if tie.group or tie.faction}
+    answers = story_of(table, character.id).view(table).answers
+    tales = [(tie.trait, tie.note) for tie in own if not (tie.group or tie.faction)]
+    tales += [(a.trait, a.answer) for a in answers if (a.trait, a.key) not in tied]
+    tales += [(trait, character.origins.career_note) for trait in character.origins.career]
+    traits = (trait for trait in character.traits if trait.kind is not TraitKind.KITH)
+    return Hero(
+        id=character.id,
+        name=character.name,
+        roots=tuple(_root(trait, catalog) for trait in traits),
+        tales=tuple(
+            Tale(trait=trait, text=text) for trait, text in tales if trait and text.strip()
+        ),
+    )
+
+
+def _root(trait: Trait, catalog: Catalog) -> Root:
+    name = trait.name.removesuffix(f" ({trait.toward})")
+    vocation = find(name, catalog.vocations) if trait.kind is TraitKind.VOCATION else None
+    family = vocation.category if vocation else trait.affinity
+    return Root(name=name, kind=trait.kind, family=family or "")
+
+
+def _known(
+    table: Table, characters: list[Character], ties: list[Tie], here: Place | None
+) -> tuple[Known, ...]:
+    """A group that has since become a faction is one and the same, and keeps its ties."""
+    heroes = {character.id for character in characters}
+    links: dict[Id | None, list[Link]] = defaultdict(list)
+    for tie in ties:
+        if tie.character in heroes:
+            links[tie.group or tie.faction].append(Link.of(tie, hero=tie.character))
+    known: dict[str, Known] = {}
+    for faction in table.all(Faction):
+        entry = Known.of(faction, faction=faction.id, links=links[faction.id])
+        known.setdefault(spelling(faction.name), entry)
+    for group in table.all(Group):
+        is_local = not (here and group.place) or group.place.region == here.region
+        entry = Known.of(group, agenda=group.wants, is_local=is_local, links=links[group.id])
+        if twin := known.get(spelling(group.name)):
+            entry = twin.but(is_person=group.is_person, links=twin.links + entry.links)
+        if twin or entry.links or not group.hidden:
+            known[spelling(group.name)] = entry
+    return tuple(known.values())
+
+
+def _given_names(catalog: Catalog, characters: list[Character]) -> list[str]:
+    """Those of the party's own kiths, since only they matter to the game, if they have enough."""
+    held = {trait.name for character in characters for trait in character.traits}
+    by_kith = {
+        kith.name: [name for sort in kith.names if not sort.family for name in sort.names]
+        for kith in catalog.kiths
+    }
+    ours = [name for kith, names in by_kith.items() if kith in held for name in names]
+    return ours if len(ours) >= 20 else [name for names in by_kith.values() for name in names]

@@ -1,0 +1,195 @@
+"""The power play record sheet, as it is stored."""
+
+from collections.abc import Callable, Iterator
+from enum import StrEnum, auto
+from typing import Self
+
+from pydantic import Field
+
+from awen_core.power_plays.prose import Prose
+from awen_core.refusals import NotFound
+from awen_core.values import Id, Name, Value
+
+MAX_FACTIONS = 20
+MAX_VISITORS = 20
+MAX_GROUPS = 200
+
+SENTENCES = ("timing", "deed", "reaction", "escalation")
+FACTION_LINES = ("connection", "resources", "agenda", "believes")
+VISITOR_LINES = ("who", "why", "want", "know", "offer")
+
+
+class Heading(StrEnum):
+    """A heading on a power play's sheet."""
+
+    TITLE = auto()
+    LOCATION = auto()
+    GROUPS = auto()
+    FACTION = auto()
+    INSTIGATORS = auto()
+    TARGET = auto()
+    TIMING = auto()
+    DEED = auto()
+    REACTION = auto()
+    ESCALATION = auto()
+    TRUTH = auto()
+    VISITOR = auto()
+
+
+class SheetPart(Value):
+    """As much of a power play as is pinned or revealed at once."""
+
+    section: Heading
+    """Its heading."""
+    key: Id | None = None
+    """For a faction or a visitor: which one."""
+
+
+class Openness(StrEnum):
+    """How much of a deed was meant to be seen."""
+
+    OPEN = auto()
+    HIDDEN = auto()
+    FRAMED = auto()
+
+
+class Structure(Value):
+    """What the generator built a draft on."""
+
+    generator_version: str
+    """The same campaign, request and version give the same drafts."""
+    seed: int
+    """The seed of the request."""
+    matter: str
+    """What the instigators and their target are contesting."""
+    deed: str
+    """The kind of deed."""
+    manner: Openness
+    """Whether the deed was open, hidden or framed on another."""
+    reaction: str
+    """The kind of reaction."""
+
+
+class Quarrel(Value):
+    key: Id
+    over: Prose = ""
+
+
+class SheetFaction(Value):
+    """`faction` is the campaign's own faction, whose name overrides the one here."""
+
+    key: Id
+    name: Name
+    faction: Id | None = None
+    is_person: bool = False
+    connection: Prose = ""
+    resources: Prose = ""
+    agenda: Prose = ""
+    believes: Prose = ""
+    opposed_by: tuple[Quarrel, ...] = ()
+
+
+class SheetVisitor(Value):
+    """`side` is the key of the faction that they come from."""
+
+    key: Id
+    side: Id | None = None
+    character: Id | None = None
+    who: Prose = ""
+    why: Prose = ""
+    want: Prose = ""
+    know: Prose = ""
+    offer: Prose = ""
+
+
+class Sheet(Value):
+    """Any of it may be blank. `instigators` and `target` are keys of its factions."""
+
+    title: Prose = ""
+    location: str = ""
+    groups: tuple[Prose, ...] = Field((), max_length=MAX_GROUPS)
+    factions: tuple[SheetFaction, ...] = Field((), max_length=MAX_FACTIONS)
+    instigators: Id | None = None
+    target: Id | None = None
+    timing: Prose = ""
+    deed: Prose = ""
+    reaction: Prose = ""
+    escalation: Prose = ""
+    truth: Prose = ""
+    visitors: tuple[SheetVisitor, ...] = Field((), max_length=MAX_VISITORS)
+    structure: Structure | None = None
+
+    def faction(self, key: str) -> SheetFaction:
+        """By its key on the sheet, or by its id in the campaign."""
+        for faction in self.factions:
+            if key in (faction.key, faction.faction):
+                return faction
+        raise NotFound(f'This power play has no faction with the key "{key}".')
+
+    def visitor(self, key: str) -> SheetVisitor:
+        for visitor in self.visitors:
+            if visitor.key == key:
+                return visitor
+        raise NotFound(f'This power play has no visitor with the key "{key}".')
+
+    def with_faction(self, faction: SheetFaction) -> Self:
+        factions = {old.key: old for old in self.factions} | {faction.key: faction}
+        return self.but(factions=tuple(factions.values()))
+
+    def without_faction(self, key: Id) -> Self:
+        return self.but(
+            factions=[
+                faction.but(opposed_by=[q for q in faction.opposed_by if q.key != key])
+                for faction in self.factions
+                if faction.key != key
+            ],
+            instigators=None if self.instigators == key else self.instigators,
+            target=None if self.target == key else self.target,
+            visitors=[v.but(side=None) if v.side == key else v for v in self.visitors],
+        )
+
+    def with_visitor(self, visitor: SheetVisitor) -> Self:
+        visitors = {old.key: old for old in self.visitors} | {visitor.key: visitor}
+        return self.but(visitors=tuple(visitors.values()))
+
+    def parts(self) -> Iterator[SheetPart]:
+        for section in Heading:
+            if section in (Heading.FACTION, Heading.VISITOR):
+                entries = self.factions if section is Heading.FACTION else self.visitors
+                yield from (SheetPart(section=section, key=entry.key) for entry in entries)
+            else:
+                yield SheetPart(section=section)
+
+    def lines(self, part: SheetPart) -> list[Prose]:
+        """The prose that one part holds, and that revealing it would show."""
+        match part.section:
+            case Heading.FACTION:
+                faction = self.faction(str(part.key))
+                return [faction.connection, faction.resources, faction.agenda]
+            case Heading.VISITOR:
+                return [getattr(self.visitor(str(part.key)), line) for line in VISITOR_LINES]
+            case Heading.GROUPS:
+                return list(self.groups)
+            case Heading.INSTIGATORS | Heading.TARGET:
+                return []
+        return [getattr(self, part.section)]
+
+    def rewritten(self, change: Callable[[Prose], Prose]) -> Self:
+        """The sheet with every piece of its prose changed."""
+
+        def changed(entry: Value, lines: tuple[str, ...]) -> dict[str, Prose]:
+            return {line: change(getattr(entry, line)) for line in lines}
+
+        factions = [
+            faction.but(
+                opposed_by=[q.but(over=change(q.over)) for q in faction.opposed_by],
+                **changed(faction, FACTION_LINES),
+            )
+            for faction in self.factions
+        ]
+        return self.but(
+            groups=[change(group) for group in self.groups],
+            factions=factions,
+            visitors=[v.but(**changed(v, VISITOR_LINES)) for v in self.visitors],
+            **changed(self, ("title", *SENTENCES, "truth")),
+        )

@@ -1,0 +1,64 @@
+"""Asking for drafts of a power play, reading them, and keeping one."""
+
+from pydantic import Field
+
+from awen_api.graph.mutations import errand
+from awen_api.graph.types import Info, field_of
+from awen_api.jobs.job import JobStatus, JobView, find_job
+from awen_api.jobs.results import Result
+from awen_api.jobs.submitting import submit
+from awen_api.visit import Visit
+from awen_core.jobs.power_play import PowerPlayJob, PowerPlayRequest, drafts_in, sheets_in
+from awen_core.names import counted
+from awen_core.power_plays.adopting import KeepPowerPlay
+from awen_core.power_plays.markdown import as_markdown
+from awen_core.power_plays.plays import PowerPlayView
+from awen_core.power_plays.reading import PowerPlayDraft
+from awen_core.refusals import InvalidInput
+from awen_core.values import Id, Value
+
+
+@field_of(JobView)
+def drafts(root: JobView, info: Info) -> tuple[PowerPlayDraft, ...] | None:
+    """A power play job's drafts, best first, once it is done."""
+    if root.kind != "power_play" or root.status is not JobStatus.DONE:
+        return None
+    return drafts_in(Result.open(info.context, root).outputs())
+
+
+@field_of(PowerPlayDraft, PowerPlayView)
+def markdown(root: PowerPlayDraft) -> str:
+    """As much of it as the viewer may see, written out for their notes."""
+    return as_markdown(root)
+
+
+class SubmitPowerPlay(PowerPlayRequest):
+    """Have the workers draft a power play from the party's own history. For the Guide."""
+
+    def run(self, visit: Visit, key: str | None = None) -> JobView:
+        job = PowerPlayJob.of(self, kind="power_play", campaign=visit.campaign.id)
+        return submit(visit, job, key)
+
+
+class KeepPowerPlayDraft(Value):
+    """Store a job's draft as a power play. A regenerated one replaces the sheet it came from."""
+
+    job: Id
+    """A power play job that is done."""
+    draft: int = Field(1, ge=1)
+    """Which of its drafts, counting from 1."""
+
+    def run(self, visit: Visit, key: str | None = None) -> PowerPlayView:
+        visit.table.require_guide("keep a power play")
+        result = Result.open(visit, find_job(visit, self.job))
+        if not isinstance(result.spec, PowerPlayJob):
+            raise InvalidInput(f"That job is of the kind {result.job.kind}, not a power play.")
+        sheets = sheets_in(result.outputs())
+        if self.draft > len(sheets):
+            raise InvalidInput(f"That job has only {counted(len(sheets), 'draft', 'drafts')}.")
+        keeping = KeepPowerPlay(sheet=sheets[self.draft - 1], replacing=result.spec.regenerate)
+        kept: PowerPlayView = visit.run(keeping, key)
+        return kept
+
+
+POWER_PLAYS = (errand(SubmitPowerPlay), errand(KeepPowerPlayDraft))
