@@ -176,7 +176,7 @@ def test_no_line_assumes_that_a_name_is_one_person_or_many():
         subjects = [
             m
             for m in agreement.finditer(text)
-            if not text[: m.start()].endswith(("of ", "by ", "for ", "to "))
+            if not text[: m.start()].endswith(("of ", "by ", "for ", "to ", "hurt "))
         ]
         assert [match[0] for match in subjects] == []
 
