@@ -41,7 +41,7 @@ ROLL = {"calls": ["Raider", "Seafarers", "Jotunn"], "threat": 3}
 
 def stock(folder, log_entries=0, campaigns=0):
     """A data folder with the sample campaign, and then a long log or many other campaigns."""
-    with operating(folder) as visit:
+    with operating(folder, create=True) as visit:
         sample = add_sample(visit.service)
         roll = RollExchange(character=sample.characters[0], **ROLL)
         with visit.writing() as connection:

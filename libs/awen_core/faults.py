@@ -1,7 +1,6 @@
 """Validation errors, put into plain words."""
 
 from collections.abc import Iterable, Mapping
-from itertools import islice
 from typing import Any
 
 from awen_core.refusals import InvalidInput
@@ -24,4 +23,11 @@ def fault(error: Mapping[str, Any]) -> str:
 
 def invalid(errors: Iterable[Mapping[str, Any]]) -> InvalidInput:
     """A refusal that names the first few faults."""
-    return InvalidInput(" ".join(map(fault, islice(errors, _MOST_REPORTED))))
+    return InvalidInput(" ".join(map(fault, root_causes(errors)[:_MOST_REPORTED])))
+
+
+def root_causes(errors: Iterable[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+    """A list with a bad item is also reported as too short, which would only mislead."""
+    found = list(errors)
+    parents = {tuple(e["loc"][:depth]) for e in found for depth in range(len(e["loc"]))}
+    return [error for error in found if tuple(error["loc"]) not in parents]

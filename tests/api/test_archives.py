@@ -77,6 +77,11 @@ def test_a_players_export_imports_as_the_world_they_saw(admin, host, sample):
     [
         (lambda text: text[:-50], "not valid UTF-8 JSON"),
         (lambda text: text.replace('"version":1', '"version":2'), "version 2"),
+        (
+            lambda text: text.replace('"marker":"circle"', '"marker":"square"'),
+            "a square and a circle",
+        ),
+        (lambda text: text[: text.index('"history"')] + '"history":{}}', "is a list"),
         (lambda text: "{}", "not an Awen export"),
         (lambda text: text.replace('"kind":"tie"', '"kind":"tye"'), "not a kind of entity"),
         (lambda text: text.replace('{"revision":90,', '{"revision":89,'), "repeats"),
@@ -104,7 +109,8 @@ def test_a_character_moves_with_their_past_their_homebrew_and_their_history(
     path = f"/v1/campaigns/{guide.campaign_id}/characters/import"
     assert player.post(path, content=document).status_code == 403
     assert "not of a character" in guide.post(path, content=export(host)).json()["detail"]
-    ids = {guide.post(path, content=document).json()["id"] for _ in range(2)}
+    keys = [{"Idempotency-Key": key} for key in "aab"]
+    ids = {guide.post(path, content=document, headers=key).json()["id"] for key in keys}
     sheet = "characters { name gear { name } traits { name rating } answers { answer } }"
     assert guide.campaign(sheet)["characters"] == host.campaign(sheet)["characters"][:1] * 2
     world = guide.campaign(

@@ -99,6 +99,40 @@ def test_queries_mutations_and_a_job_can_share_the_socket(server, guide):
         assert line.receive()["type"] == "complete"
 
 
+@pytest.mark.parametrize("query", ["subscription { changes { revision }", "", "subscription { x }"])
+def test_a_faulty_subscription_is_told_what_is_wrong(server, guide, query):
+    with socket_to(server, guide.token) as line:
+        line.subscribe(query)
+        try:
+            complaint = line.receive()["payload"][0]["message"]
+        except ConnectionClosed as closed:
+            complaint = closed.rcvd.reason
+    assert complaint.startswith(("Syntax Error", "The query has no", "Cannot query field"))
+
+
+def test_a_subscription_over_plain_http_is_told_which_header_it_needs(guide):
+    assert "text/event-stream" in guide.graphql(CHANGES)["errors"][0]["message"]
+    odd = guide.post("/graphql", json={"query": "{ __typename }", "operationName": []})
+    assert odd.status_code < 500
+
+
+def test_stopping_the_server_ends_a_stream_cleanly_and_tells_a_socket_to_reconnect(tmp_path):
+    with Server(tmp_path) as server:
+        token = server.admin.found().token
+        headers = {"Authorization": f"Bearer {token}", "Accept": "text/event-stream"}
+        with (
+            server.http.stream("POST", "/graphql", json={"query": CHANGES}, headers=headers) as sse,
+            socket_to(server, token) as line,
+        ):
+            line.subscribe()
+            line.event()
+            server.popen.terminate()
+            assert "event: complete" in sse.read().decode()
+            with pytest.raises(ConnectionClosed, match="1012"):
+                line.receive()
+    assert "Traceback" not in server.output
+
+
 def test_an_event_reaches_a_subscriber_of_another_process(tmp_path):
     with (
         own_queue("embedded") as url,
@@ -125,6 +159,7 @@ def test_the_command_line_backs_up_exports_and_imports_a_live_folder(
         "File exists" in run(AWEN, "backup", restored / "awen.sqlite", "--data-dir", folder).stderr
     )
     run(AWEN, "export", guide.campaign_id, "-o", file, "--data-dir", restored).check_returncode()
+    assert "no database" in run(AWEN, "backup", file, "--data-dir", tmp_path / "typo").stderr
     imported = json.loads(run(AWEN, "import", file, "--data-dir", folder).stdout)
     copy = guide.using(imported["tokens"]["guide"])
     assert copy.campaign("characters { name }") == {"characters": [{"name": "Ёлка"}]}

@@ -1,19 +1,13 @@
 """The campaign itself: its name, its game and its premise."""
 
-from enum import StrEnum, auto
 from typing import ClassVar
 
-from awen_core.campaign.commands import Command, Undoing
+from awen_core.campaign.commands import AnyGameCommand, Undoing
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.regions import Place, checked_place, seen_place
+from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
 from awen_core.values import Name, Text, Value
-
-
-class Ruleset(StrEnum):
-    """The game that a campaign plays."""
-
-    AWEN = auto()
 
 
 class CampaignFields(Value):
@@ -49,7 +43,7 @@ def campaign_of(table: Table) -> Campaign:
     return table.get(Campaign, table.state.id)
 
 
-class StartCampaign(CampaignFields, Command):
+class StartCampaign(CampaignFields, AnyGameCommand):
     """Start a campaign."""
 
     undoing: ClassVar[Undoing] = Undoing.IS_PASSED_OVER
@@ -58,7 +52,7 @@ class StartCampaign(CampaignFields, Command):
         return table.put(Campaign.of(self, id=table.state.id))
 
 
-class UpdateCampaign(Command):
+class UpdateCampaign(AnyGameCommand):
     """Change the campaign's details. What is left out stays as it is."""
 
     name: Name | None = None
@@ -72,7 +66,7 @@ class UpdateCampaign(Command):
         return table.put(campaign_of(table).but(**self.edits()))
 
 
-class SetStartingSite(Command):
+class SetStartingSite(AnyGameCommand):
     """Say where play begins."""
 
     site: Place

@@ -7,6 +7,7 @@ from typing import ClassVar
 from pydantic import ValidationError
 
 from awen_core.campaign.entities import Viewable
+from awen_core.campaign.rulesets import Ruleset, require_ruleset
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
 from awen_core.faults import invalid
@@ -25,8 +26,9 @@ class Undoing(Enum):
 
 
 class Command(Value):
-    """A request to change a campaign. It is the Guide's alone unless `roles` says otherwise."""
+    """A request to change a campaign. It is Awen's, and the Guide's alone, unless it says not."""
 
+    plays: ClassVar[Ruleset | None] = Ruleset.AWEN
     roles: ClassVar[frozenset[Role]] = frozenset({Role.GUIDE})
     undoing: ClassVar[Undoing] = Undoing.CAN_BE_UNDONE
 
@@ -45,14 +47,24 @@ class Command(Value):
         return {name: value for name, value in given.items() if name not in ("id", *but)}
 
 
+class AnyGameCommand(Command):
+    """A command for a campaign of either game."""
+
+    plays: ClassVar[Ruleset | None] = None
+
+
 def perform(command: Command, table: Table, expected_revision: int | None = None) -> Viewable:
     """Apply a command as the table's viewer. If it raises, the table is to be thrown away.
 
     With `expected_revision`, the command is refused if anything it changes has been changed since.
     """
+    if command.plays:
+        require_ruleset(table, command.plays, command.mutation())
     if table.viewer.role not in command.roles:
         who = "the Guide and the players" if Role.PLAYER in command.roles else "the Guide"
         raise Forbidden(f"Only {who} can do that.")
+    if expected_revision is not None and expected_revision > table.revision:
+        raise Conflict(f"The campaign is only at revision {table.revision}. Read it again.")
     try:
         outcome = command.apply(table)
     except ValidationError as error:  # The result would be past a limit of what can be stored.

@@ -25,7 +25,7 @@ class Identified(Value):
 
     id: Id
     """Its id."""
-    revision: int = Field(0, ge=0, lt=2**31)
+    revision: int = Field(0, ge=0, lt=2 * 10**9)
     """The campaign's revision when it last changed."""
 
 
@@ -49,7 +49,7 @@ class Entity(Identified, Viewable):
         return True
 
     def outline(self, table: "Table") -> object:
-        """What other entities' views depend on, besides whether this can be seen."""
+        """Which parts of this the viewer can see, and anything that other views depend on."""
         return None
 
     def as_seen(self, table: "Table") -> Self | None:

@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from awen_core.campaign.commands import Command
+from awen_core.campaign.commands import AnyGameCommand
 from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
 from awen_core.campaign.table import Table
 from awen_core.refusals import InvalidInput
@@ -48,7 +48,7 @@ def _opponents(table: Table, faction: Id, opponents: tuple[Id, ...]) -> tuple[Id
     return tuple(table.get(Faction, id).id for id in dict.fromkeys(opponents))
 
 
-class CreateFaction(Concealable, FactionFields, Command):
+class CreateFaction(Concealable, FactionFields, AnyGameCommand):
     """Add a faction."""
 
     def apply(self, table: Table) -> Faction:
@@ -56,7 +56,7 @@ class CreateFaction(Concealable, FactionFields, Command):
         return table.put(Faction.of(self, id=id, opposed_by=_opponents(table, id, self.opposed_by)))
 
 
-class UpdateFaction(Command):
+class UpdateFaction(AnyGameCommand):
     """Change a faction. What is left out stays as it is."""
 
     id: Id
@@ -83,7 +83,7 @@ class UpdateFaction(Command):
         return table.put(faction)
 
 
-class DeleteFaction(Command):
+class DeleteFaction(AnyGameCommand):
     """Delete a faction."""
 
     id: Id

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from awen_core.campaign.commands import Command
+from awen_core.campaign.commands import AnyGameCommand
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.table import Table
 from awen_core.values import Id, Name, Text, Value
@@ -32,14 +32,14 @@ class Note(NoteFields, Entity):
         return NoteView.of(self)
 
 
-class CreateNote(NoteFields, Command):
+class CreateNote(NoteFields, AnyGameCommand):
     """Write a note."""
 
     def apply(self, table: Table) -> Note:
         return table.put(Note.of(self, id=table.new_id()))
 
 
-class UpdateNote(Command):
+class UpdateNote(AnyGameCommand):
     """Change, hide or reveal a note. What is left out stays as it is."""
 
     id: Id
@@ -55,7 +55,7 @@ class UpdateNote(Command):
         return table.put(table.get(Note, self.id).but(**self.edits()))
 
 
-class DeleteNote(Command):
+class DeleteNote(AnyGameCommand):
     """Delete a note."""
 
     id: Id

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from awen_core.campaign.commands import Command, Undoing
+from awen_core.campaign.commands import AnyGameCommand, Undoing
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.table import Table
 from awen_core.refusals import Forbidden
@@ -34,7 +34,7 @@ def seat_for(table: Table, player: Id | None) -> Id | None:
     return table.get(Player, seat).id if seat else None
 
 
-class AddPlayer(PlayerFields, Command):
+class AddPlayer(PlayerFields, AnyGameCommand):
     """Give someone a seat at the table."""
 
     undoing: ClassVar[Undoing] = Undoing.IS_PASSED_OVER
@@ -43,7 +43,7 @@ class AddPlayer(PlayerFields, Command):
         return table.put(Player.of(self, id=table.new_id()))
 
 
-class RemovePlayer(Command):
+class RemovePlayer(AnyGameCommand):
     """Take a seat away. Its tokens stop working, and its characters pass to the Guide."""
 
     undoing: ClassVar[Undoing] = Undoing.IS_PASSED_OVER

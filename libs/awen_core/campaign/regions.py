@@ -3,9 +3,9 @@
 from enum import auto
 from typing import Annotated, ClassVar
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
-from awen_core.campaign.commands import Command
+from awen_core.campaign.commands import AnyGameCommand
 from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
 from awen_core.campaign.table import Table
 from awen_core.refusals import InvalidInput
@@ -93,8 +93,16 @@ class Region(RegionFields, Entity):
     sites: tuple[Site, ...] = tuple(Site(marker=marker) for marker in Marker)
     cultures: tuple[Presence, ...] = ()
 
+    @field_validator("sites")
+    @classmethod
+    def _has_each_marker(cls, sites: tuple[Site, ...]) -> tuple[Site, ...]:
+        if [site.marker for site in sites] != list(Marker):
+            raise ValueError("must be a triangle, a square and a circle")
+        return sites
+
     def view(self, table: Table) -> RegionView:
-        return RegionView.of(self, sites=[site.view(table) for site in self.sites])
+        sites = [site.view(table) for site in self.sites]
+        return RegionView.of(self, sites=sites, neighbours=table.known(Region, self.neighbours))
 
     def outline(self, table: Table) -> object:
         return [site.seen_by(table) for site in self.sites]
@@ -127,7 +135,7 @@ def draw_borders(table: Table, region: Region, neighbours: tuple[Id, ...]) -> Re
     """Store a region with exactly these neighbours, and mend their side of each border."""
     if region.id in neighbours:
         raise InvalidInput("A region cannot border itself.")
-    for id in dict.fromkeys((*region.neighbours, *neighbours)):
+    for id in dict.fromkeys((*table.known(Region, region.neighbours), *neighbours)):
         other = table.get(Region, id)
         if id not in neighbours:
             table.put(other.but(neighbours=[n for n in other.neighbours if n != region.id]))
@@ -136,14 +144,14 @@ def draw_borders(table: Table, region: Region, neighbours: tuple[Id, ...]) -> Re
     return table.put(region.but(neighbours=tuple(dict.fromkeys(neighbours))))
 
 
-class CreateRegion(RegionFields, Command):
+class CreateRegion(RegionFields, AnyGameCommand):
     """Add a region, with three unused sites."""
 
     def apply(self, table: Table) -> Region:
         return draw_borders(table, Region.of(self, id=table.new_id()), self.neighbours)
 
 
-class UpdateRegion(Command):
+class UpdateRegion(AnyGameCommand):
     """Change a region. What is left out stays as it is."""
 
     id: Id
@@ -161,11 +169,12 @@ class UpdateRegion(Command):
 
     def apply(self, table: Table) -> Region:
         region = table.get(Region, self.id).but(**self.edits("neighbours"))
-        neighbours = region.neighbours if self.neighbours is None else self.neighbours
-        return draw_borders(table, region, neighbours)
+        if self.neighbours is None:
+            return table.put(region)
+        return draw_borders(table, region, self.neighbours)
 
 
-class UpdateSite(Command):
+class UpdateSite(AnyGameCommand):
     """Change one of a region's sites. What is left out stays as it is."""
 
     region: Id
@@ -186,7 +195,7 @@ class UpdateSite(Command):
         return table.put(region.with_site(region.site(self.marker).but(**self.edits("region"))))
 
 
-class DeleteRegion(Command):
+class DeleteRegion(AnyGameCommand):
     """Delete a region and its sites."""
 
     id: Id

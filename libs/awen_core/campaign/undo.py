@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from awen_core.campaign.commands import Command, Undoing
+from awen_core.campaign.commands import AnyGameCommand, Undoing
 from awen_core.campaign.entities import Viewable
 from awen_core.campaign.table import Table
 from awen_core.refusals import AgainstTheRules, Conflict
@@ -24,7 +24,7 @@ class Undone(Viewable):
         return self
 
 
-class Undo(Command):
+class Undo(AnyGameCommand):
     """Take back the latest action that still stands. Both stay in the history."""
 
     undoing: ClassVar[Undoing] = Undoing.REVERSES

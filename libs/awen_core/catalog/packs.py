@@ -18,7 +18,7 @@ from awen_core.catalog.entries import (
     Vocation,
     VocationCategory,
 )
-from awen_core.faults import fault
+from awen_core.faults import fault, root_causes
 from awen_core.names import fold, unknown
 from awen_core.refusals import InvalidInput
 from awen_core.values import Value, Word
@@ -98,7 +98,7 @@ def read_pack(document: object, base: Catalog) -> Pack:
     try:
         pack = Pack.model_validate(document)
     except ValidationError as error:
-        raise FaultyPack([_malformed(document, e) for e in _root_causes(error)]) from error
+        raise FaultyPack([_malformed(document, e) for e in root_causes(error.errors())]) from error
     pack = pack.but(**{s: _as_spelt_in(entries(base, s), entries(pack, s)) for s in Section})
     references = _References(base.but(**overlaid(base, pack)))
     spelt = {s: [references.spell(s, entry) for entry in entries(pack, s)] for s in Section}
@@ -120,13 +120,6 @@ def _repeated_questions(pack: Pack, base: Catalog) -> Iterator[str]:
             keys = Counter(fold(q.key) for q in (*general, *getattr(entry, "questions", ())))
             for key in (key for key, times in keys.items() if times > 1):
                 yield f'{section}, "{entry.name}", questions: the key "{key}" is already used.'
-
-
-def _root_causes(error: ValidationError) -> list[Mapping[str, Any]]:
-    """A list with a bad item is also reported as too short, which would only mislead."""
-    errors = error.errors()
-    parents = {e["loc"][:depth] for e in errors for depth in range(len(e["loc"]))}
-    return [e for e in errors if e["loc"] not in parents]
 
 
 def _malformed(document: Any, error: Mapping[str, Any]) -> str:

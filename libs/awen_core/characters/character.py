@@ -4,8 +4,8 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from awen_core.campaign.campaigns import Ruleset
 from awen_core.campaign.entities import Concealable, Entity, Identified
+from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
 from awen_core.catalog.catalog import look_up
 from awen_core.catalog.entries import Boon, BoonEffect
@@ -20,7 +20,7 @@ from awen_core.values import Id, Name, Text, Value
 STARTING_WEALTH = 50
 MAX_THREAT = 60
 
-Threat = Annotated[int, Field(ge=0, le=MAX_THREAT)]
+Threat = Annotated[int, Field(ge=0, le=MAX_THREAT, strict=True)]
 Wealth = Annotated[int, Field(ge=0, le=1_000_000_000)]
 
 
@@ -115,7 +115,7 @@ class Character(Concealable, CharacterFields, Entity):
         )
 
     def outline(self, table: Table) -> object:
-        return self.shows_threat(table), [trait.name for trait in self.traits]
+        return self.name, self.shows_threat(table), {trait.name for trait in self.traits}
 
     def shows_threat(self, table: Table) -> bool:
         return not self.threat_hidden or may_direct(table, self)

@@ -54,6 +54,7 @@ class ImportCharacter(Command):
         for group in self.groups:
             spec = GroupSpec.of(group, place=None)
             here = group_for(table, spec, hidden=group.hidden or self.character.hidden)
+            table.put(here.but(guide_notes=here.guide_notes or group.guide_notes))
             for tie in (tie for tie in self.ties if tie.group == group.id):
                 table.put(
                     tie.but(id=table.new_id(), ordinal=0, character=id, group=here.id, place=None)

@@ -11,6 +11,7 @@ from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
 from awen_core.catalog.homebrew import catalog_of
 from awen_core.characters.character import Character, Origins, Threat, Wealth, played
+from awen_core.characters.departed import Departed
 from awen_core.creation.drafts import Draft
 from awen_core.creation.kith_and_culture import ancestral_culture_choice, other_kith_choice
 from awen_core.creation.sheets import TraitChoice, with_traits
@@ -134,4 +135,6 @@ class DeleteCharacter(Command):
     """The character."""
 
     def apply(self, table: Table) -> Removed:
-        return table.remove(table.get(Character, self.id))
+        character = table.get(Character, self.id)
+        table.put(Departed.of(character, ordinal=0))
+        return table.remove(character)

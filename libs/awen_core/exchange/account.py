@@ -37,8 +37,9 @@ def _hand(side: Footing) -> HandView:
     table, hand = side.table, side.hand
     if hand.who and not hand.who.seen_by(table):
         return HandView(name=UNSEEN, concealed=True, ready=hand.ready)
-    name = hand.who.name if hand.who else "The threat"
-    goal = side.project or side.duel
+    name = hand.who.name_for(table) if hand.who else "The threat"
+    goal, has_goal = side.project or side.duel, hand.stakes.project or hand.stakes.duel
+    goal_is_known = table.viewer.is_guide or not has_goal or (goal and goal.seen_by(table))
     outline = HandView(
         name=f"{name}'s {hand.family}" if hand.family else name,
         character=hand.who and hand.who.id,
@@ -46,7 +47,7 @@ def _hand(side: Footing) -> HandView:
         concealed=is_concealed(table, hand),
         action=hand.action,
         manner=hand.manner,
-        stakes=Stakes() if goal and not goal.seen_by(table) else hand.stakes,
+        stakes=hand.stakes if goal_is_known else Stakes(),
         ready=hand.ready,
     )
     return outline if outline.concealed else _with_dice(side, outline)
@@ -92,6 +93,8 @@ def _call(side: Footing, call: Call) -> Call:
 def _helper(table: Table, helper: Helper) -> HelperView:
     if helper.who and not helper.who.seen_by(table):
         return HelperView(name=UNSEEN, dice=0, rolled=(), gives=helper.gives)
+    if helper.who and helper.name == helper.who.name:
+        helper = helper.but(name=helper.who.name_for(table))
     if helper.who and not helper.who.shows_dice(table):
         return HelperView.of(helper, character=helper.who.id, dice=0, rolled=())
     return HelperView.of(helper, character=helper.who and helper.who.id)
@@ -110,7 +113,7 @@ def _story(table: Table, record: Record, result: Result, *hands: HandView) -> It
         yield f"{source} makes that {step.successes}."
     for effect in record.effects:
         if effect.who.seen_by(table):
-            yield f"{effect.who.name} {effect.text}."
+            yield f"{effect.who.name_for(table)} {effect.text}."
     if record.stage is Stage.UNDONE:
         yield "The Guide has undone this roll."
 

@@ -10,6 +10,7 @@ from awen_core.catalog.entries import Sphere
 from awen_core.catalog.mechanics import Preparation
 from awen_core.catalog.triggers import Circumstance
 from awen_core.characters.character import Character
+from awen_core.characters.departed import Departed
 from awen_core.exchange.calling import Call
 from awen_core.exchange.stakes import Stakes
 from awen_core.values import Id, Name, Text, Value, Word
@@ -63,13 +64,26 @@ class Figure(Value):
 
     def seen_by(self, table: Table) -> bool:
         character = table.find(Character, self.id)
-        return character.seen_by(table) if character else table.viewer.is_guide or not self.hidden
+        if character:
+            return character.seen_by(table)
+        return table.viewer.is_guide or not self._last_known(table).hidden
+
+    def name_for(self, table: Table) -> str:
+        """The name that they had while hidden may be a secret too, so the table gets today's."""
+        if table.viewer.is_guide or not self.hidden:
+            return self.name
+        return (table.find(Character, self.id) or self._last_known(table)).name
 
     def shows_dice(self, table: Table) -> bool:
         """Whether the viewer may know how many dice they roll."""
         character = table.find(Character, self.id)
-        known = table.viewer.is_guide or not self.threat_hidden
-        return self.seen_by(table) and (character.shows_threat(table) if character else known)
+        if character:
+            return character.seen_by(table) and character.shows_threat(table)
+        last = self._last_known(table)
+        return table.viewer.is_guide or not (last.hidden or last.threat_hidden)
+
+    def _last_known(self, table: Table) -> "Departed | Figure":
+        return table.find(Departed, self.id) or self
 
 
 class HelpRequest(Value):

@@ -82,6 +82,9 @@ class Project(ProjectTerms, ProjectFields, Entity):
     def seen_by(self, table: Table) -> bool:
         return table.seen(Character, self.character) is not None
 
+    def outline(self, table: Table) -> object:
+        return self.threat_hidden
+
     def view(self, table: Table) -> ProjectView:
         known = table.viewer.is_guide or not self.threat_hidden
         return ProjectView.of(self, threat=self.threat if known else None, finished=not self.needed)

@@ -6,9 +6,11 @@ from datetime import UTC, datetime
 from pydantic import AwareDatetime
 
 from awen_api.paging import newest_first
+from awen_api.past import Past
 from awen_api.storage.log import LogEntry, entries_before
 from awen_api.visit import Visit
-from awen_core.campaign.table import Change, Table
+from awen_core.campaign.entities import Entity
+from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
 from awen_core.values import Document, Id, Value
 
@@ -59,7 +61,7 @@ def latest_history(visit: Visit, last: int, before: str | None) -> HistoryPage:
         while entries := entries_before(visit.campaign, start, batch):
             visit.table.expect((type(c.entity), c.entity.id) for e in entries for c in e.changes)
             for entry in entries:
-                if touched := tuple(_touched(visit.table, entry)):
+                if touched := tuple(_touched(visit, entry)):
                     yield entry.revision, _told(entry, touched)
             start = entries[-1].revision
 
@@ -79,22 +81,21 @@ def _told(entry: LogEntry, touched: tuple[Touched, ...]) -> HistoryEntry:
     )
 
 
-def _touched(table: Table, entry: LogEntry) -> Iterator[Touched]:
+def _touched(visit: Visit, entry: LogEntry) -> Iterator[Touched]:
+    just_before, just_after = Past(visit, entry.revision - 1), Past(visit, entry.revision)
     for change in entry.changes:
-        entity = change.entity
-        if _may_see(table, change):
-            before, after = (
-                e.view(table).model_dump(mode="json", exclude={"revision"})
-                if e and e.seen_by(table)
-                else None
-                for e in (change.before, change.after)
-            )
-            if before != after or table.viewer.is_guide:
-                yield Touched.model_validate(
-                    {"kind": entity.kind, "id": entity.id, "before": before, "after": after}
-                )
+        before = _as_seen(change.before, just_before, visit.table)
+        after = _as_seen(change.after, just_after, visit.table)
+        if before != after or visit.caller.is_guide:
+            yield Touched(kind=change.entity.kind, id=change.entity.id, before=before, after=after)
 
 
-def _may_see(table: Table, change: Change) -> bool:
-    """A player's history holds only what they can see now, so deleted things are left out."""
-    return table.viewer.is_guide or bool(table.seen(type(change.entity), change.entity.id))
+def _as_seen(copy: Entity | None, then: Table, table: Table) -> Document | None:
+    """An old copy is shown only if it could be seen then, and no part of it is hidden now."""
+    if copy and not table.viewer.is_guide:
+        current = table.seen(type(copy), copy.id)
+        alike = current and copy.seen_by(table) and copy.outline(table) == current.outline(table)
+        copy = copy if alike and copy.seen_by(then) else None
+    if copy is None:
+        return None
+    return Document(copy.view(table).model_dump(mode="json", exclude={"revision"}))

@@ -41,7 +41,12 @@ class Settings(BaseSettings):
     def database(self) -> URL:
         if self.database_url:
             return make_url(self.database_url.get_secret_value())
-        return URL.create("sqlite", database=str(self.data_folder().resolve() / "awen.sqlite"))
+        self.data_folder()
+        return URL.create("sqlite", database=str(self.sqlite_file))
+
+    @property
+    def sqlite_file(self) -> Path:
+        return self.data_dir.resolve() / "awen.sqlite"
 
     def admin_secret(self) -> str:
         """The admin key: the one that is set, or else one generated into the data folder."""

@@ -9,7 +9,8 @@ from awen_api.storage.campaigns import StoredCampaign
 from awen_api.storage.tables import campaigns, entities
 from awen_api.storage.tokens import Token
 from awen_api.visit import Visit, new_id
-from awen_core.campaign.campaigns import Campaign, Ruleset
+from awen_core.campaign.campaigns import Campaign
+from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.viewers import Role
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Value

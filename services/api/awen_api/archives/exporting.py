@@ -11,11 +11,13 @@ from awen_api.archives import FORMAT, VERSION
 from awen_api.storage.tables import changes, entities, log
 from awen_api.visit import Visit
 from awen_core.campaign.entities import Entity
+from awen_core.campaign.table import Table
 from awen_core.catalog.homebrew import Homebrew
 from awen_core.characters.character import Character
 from awen_core.creation.groups import Group
 from awen_core.creation.questions import Story
 from awen_core.creation.ties import Tie
+from awen_core.edge.character import EdgeCharacter
 
 _CHUNK_CHARACTERS = 256 * 1024
 _ROWS_AT_ONCE = 200
@@ -31,14 +33,19 @@ def export_campaign(visit: Visit) -> Iterator[str]:
     return _document(visit, "campaign", _shared(visit, stored), None)
 
 
+def either_character(table: Table, id: str) -> Character | EdgeCharacter:
+    """A character of whichever game. One that is missing is refused as in Awen."""
+    return table.seen(Character, id) or table.seen(EdgeCharacter, id) or table.get(Character, id)
+
+
 def export_character(visit: Visit, id: str) -> Iterator[str]:
     """A sheet with its story, its ties to groups, and the campaign's homebrew."""
     table = visit.table
-    character = table.get(Character, id)
+    character = either_character(table, id)
     ties = [tie for tie in table.visible(Tie) if tie.character == id and tie.group]
     groups = [table.get(Group, id) for id in dict.fromkeys(str(tie.group) for tie in ties)]
     parts = [character, table.find(Story, id), *groups, *ties, table.find(Homebrew, Homebrew.kind)]
-    history = (changes.c.kind == Character.kind) & (changes.c.entity == id)
+    history = (changes.c.kind == character.kind) & (changes.c.entity == id)
     shared = _shared(visit, filter(None, parts))
     return _document(visit, "character", shared, history if visit.caller.is_guide else None)
 

@@ -3,8 +3,9 @@
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from sqlalchemy import Table, insert, literal, select
 from sqlalchemy.exc import IntegrityError
@@ -12,15 +13,18 @@ from sqlalchemy.exc import IntegrityError
 from awen_api.access.issuing import mint
 from awen_api.archives.reading import Archive, PastAction
 from awen_api.storage.campaigns import StoredCampaign, change_row, entity_row
+from awen_api.storage.replies import once
 from awen_api.storage.tables import changes, entities, log
 from awen_api.storage.tokens import Token
-from awen_api.visit import Visit, new_id
+from awen_api.visit import Visit, new_id, reply_type
 from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Change, revision_of_birth
 from awen_core.campaign.viewers import Role, Viewer
 from awen_core.characters.character import CharacterView
 from awen_core.creation.arriving import ImportCharacter
+from awen_core.edge.character import EdgeCharacter, EdgeCharacterView
+from awen_core.edge.sheets import EdgeImportCharacter
 from awen_core.refusals import Forbidden, InvalidInput, TooLarge
 from awen_core.values import Id, Value
 
@@ -40,8 +44,8 @@ def import_campaign(visit: Visit, file: IO[bytes]) -> Imported:
     visit.caller.require_admin("import a campaign")
     archive = Archive(file, "campaign")
     id = next((entity.id for entity in archive.entities() if isinstance(entity, Campaign)), None)
-    if id is None:
-        raise InvalidInput("This export has no campaign among its entities.")
+    if id is None or not archive.gave(id):
+        raise InvalidInput("This export has no campaign, with its own id, among its entities.")
     try:
         with visit.writing() as connection:
             campaign = StoredCampaign.create(connection, id)
@@ -55,13 +59,17 @@ def import_campaign(visit: Visit, file: IO[bytes]) -> Imported:
     return Imported(campaign=id, tokens={Role.GUIDE: secret})
 
 
-def import_character(visit: Visit, file: IO[bytes]) -> CharacterView:
+def import_character(
+    visit: Visit, file: IO[bytes], key: str | None = None
+) -> CharacterView | EdgeCharacterView:
     """Add a character to the Guide's campaign. Its history goes on the end of the campaign's."""
     id, viewer = check_may_import_character(visit)
     archive = Archive(file, "character")
-    command = ImportCharacter.from_entities(archive.entities())
-    with visit.writing() as connection:
-        campaign = StoredCampaign.open(connection, id, lock=True)
+    found = list(archive.entities())
+    is_edge = any(isinstance(entity, EdgeCharacter) for entity in found)
+    command = (EdgeImportCharacter if is_edge else ImportCharacter).from_entities(found)
+
+    def arrive(campaign: StoredCampaign) -> CharacterView | EdgeCharacterView:
         past = (
             (action.but(revision=revision, undid=None), input, made)
             for revision, (action, input, made) in enumerate(
@@ -70,9 +78,18 @@ def import_character(visit: Visit, file: IO[bytes]) -> CharacterView:
             if [change.entity.id for change in made] == [command.character.id]
         )
         revision = max(campaign.revision, _store_history(campaign, past))
-        campaign = campaign.advanced_to(revision)
-        character: CharacterView = visit.apply(command, campaign, viewer)
-    return character
+        character: CharacterView | EdgeCharacterView = visit.apply(
+            command, campaign.advanced_to(revision), viewer
+        )
+        return character
+
+    with visit.writing() as connection:
+        work = partial(arrive, StoredCampaign.open(connection, id, lock=True))
+        reply = reply_type(type(command))
+        sheet: CharacterView | EdgeCharacterView = once(
+            connection, visit.caller, key, archive.digest, cast(Any, reply), work
+        )
+        return sheet
 
 
 def check_may_import_character(visit: Visit) -> tuple[Id, Viewer]:
@@ -111,7 +128,8 @@ def _store_history(
     last, passed_over = 0, {"campaign": campaign.id, "next_to_undo": campaign.next_to_undo()}
     while batch := list(islice(history, _ROWS_AT_ONCE)):
         heads = (
-            a.model_dump(exclude={"changes"}) | passed_over | {"input": i} for a, i, _ in batch
+            a.model_dump(exclude={"changes"}) | passed_over | {"input": i, "imported": True}
+            for a, i, _ in batch
         )
         _insert(campaign, log, heads)
         made = (change_row(campaign.id, a.revision, c) for a, _, cs in batch for c in cs)

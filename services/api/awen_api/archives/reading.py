@@ -4,6 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from mmap import ACCESS_READ, mmap
 from typing import IO, Any, TypeVar
 
@@ -41,6 +42,10 @@ class _Touched(Value):
     after: Document | None
 
 
+class _Digest(Value):
+    sha256: str
+
+
 class PastAction(Value):
     revision: int = Field(ge=1, lt=2**30)
     at: float = Field(ge=0, lt=2**35)
@@ -58,7 +63,12 @@ class Archive:
         self._check_head(scope)
         with mmap(file.fileno(), 0, access=ACCESS_READ) as text:
             declared = {match[1].decode() for match in _DECLARED_ID.finditer(text)}
+            self.digest = _Digest(sha256=sha256(text).hexdigest())
         self._new_ids = {id: new_id() for id in declared}
+
+    def gave(self, id: str) -> bool:
+        """Whether this is one of the new ids."""
+        return id in self._new_ids.values()
 
     def entities(self) -> Iterator[Entity]:
         for number, item in enumerate(self._items("entities.item")):
@@ -97,8 +107,13 @@ class Archive:
             raise InvalidInput(f'This is not an Awen export: it has no "format": "{FORMAT}".')
         if version != VERSION:
             raise InvalidInput(
-                f"This export is of version {version}, and this Awen reads {VERSION}."
+                f"This export is of version {version!r}, and this Awen reads {VERSION}."
             )
+        if (
+            next(self._items("history.item"), None) is None
+            and next(self._items("history"), None) != []
+        ):
+            raise InvalidInput('An export\'s "history" is a list.')
         if found != scope:
             raise InvalidInput(f"This is the export of a {found}, not of a {scope}.")
 

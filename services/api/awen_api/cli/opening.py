@@ -58,11 +58,16 @@ def open_service(settings: Settings) -> Iterator[Service]:
 
 
 @contextmanager
-def operating(data_dir: Path | None, campaign: str | None = None) -> Iterator[Visit]:
+def operating(
+    data_dir: Path | None, campaign: str | None = None, *, create: bool = False
+) -> Iterator[Visit]:
     """A visit by whoever has the database: as the admin, or as one campaign's Guide."""
+    settings = read_settings(data_dir)
+    if not (create or settings.database_url or settings.sqlite_file.exists()):
+        raise InvalidInput(f"There is no database in {settings.data_dir}. Check --data-dir.")
     guide = Caller(ADMIN.id, ADMIN.name, Identifier(campaign), GUIDE) if campaign else None
     with (
-        open_service(read_settings(data_dir)) as service,
+        open_service(settings) as service,
         Visit(service, f"Bearer {service.admin_key}", caller=guide) as visit,
     ):
         yield visit
@@ -86,7 +91,9 @@ def _using_database() -> Iterator[None]:
     except (ArgumentError, ImportError, ValueError):
         # The library's own message can quote the password.
         forms = "postgresql://user:password@host/awen or sqlite:///path/awen.sqlite"
-        raise InvalidInput(f"AWEN_DATABASE_URL must look like {forms}.") from None
+        raise InvalidInput(
+            f"AWEN_DATABASE_URL must look like {forms}, with @ in a password as %40."
+        ) from None
     except Unavailable as error:
         raise InvalidInput(f"Cannot open the database: {error}.") from None
     except DBAPIError as error:

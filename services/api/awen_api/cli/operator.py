@@ -47,7 +47,7 @@ def import_(
     from awen_api.archives.importing import import_campaign, import_character
     from awen_api.cli.opening import operating
 
-    with operating(data_dir, into) as visit, file.open("rb") as document:
+    with operating(data_dir, into, create=not into) as visit, file.open("rb") as document:
         if into:
             print(import_character(visit, document).model_dump_json(include={"id"}))
         else:

@@ -1,5 +1,6 @@
 """Starting the parts of a server in order, and stopping them in reverse."""
 
+import asyncio
 import gc
 import os
 import socket
@@ -56,7 +57,18 @@ def run_server(
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )
         print(greeting, flush=True)
-        uvicorn.Server(config).run([listener])
+        _Server(config, service).run([listener])
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, service: Service) -> None:
+        super().__init__(config)
+        self._service = service
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """uvicorn would wait for event streams, which never end by themselves."""
+        asyncio.get_running_loop().call_soon(self._service.bells.close)
+        await super().shutdown(sockets)
 
 
 def _built_app(service: Service) -> ASGIApp:

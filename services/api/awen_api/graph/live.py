@@ -62,6 +62,8 @@ class Subscription:
     ) -> AsyncGenerator[JobView, None]:
         visit, last = info.context, None
         while last is None or last.status in (JobStatus.QUEUED, JobStatus.RUNNING):
+            if visit.service.bells.closed:
+                return
             await asyncio.sleep(_JOB_POLL_SECONDS if last else 0)
             await visit.look_again()
             if (job := await visit.reading(lambda: find_job(visit, id), brief=True)) != last:

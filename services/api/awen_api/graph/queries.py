@@ -44,7 +44,7 @@ class Me(Value):
     """Whether it is barred from changing anything."""
 
 
-def _one(kind: type[Entity]) -> Any:
+def one(kind: type[Entity]) -> Any:
     def resolve(info: Info, id: Annotated[strawberry.ID, described("Its id.")]) -> object:
         table = info.context.table
         return table.get(kind, id).view(table)
@@ -66,12 +66,12 @@ _odds.__annotations__ |= {"actor": _side("Who acts."), "opposition": _side("Who 
 
 @strawberry.type
 class Reads:
-    character = _one(Character)
-    draft = _one(Draft)
-    region = _one(Region)
-    faction = _one(Faction)
-    exchange = _one(Exchange)
-    project = _one(Project)
+    character = one(Character)
+    draft = one(Draft)
+    region = one(Region)
+    faction = one(Faction)
+    exchange = one(Exchange)
+    project = one(Project)
     odds = strawberry.field(_odds, description="The exact odds of an exchange. Needs no token.")
 
     @read

@@ -15,10 +15,12 @@ from graphql import (
     get_operation_ast,
     parse,
 )
+from strawberry.exceptions import MissingQueryError
 from strawberry.extensions import AddValidationRules, MaxTokensLimiter, ParserCache, ValidationCache
 from strawberry.extensions.max_aliases import create_validator as alias_rule
 from strawberry.extensions.query_depth_limiter import create_validator as depth_rule
 from strawberry.pydantic import InputValidationError
+from strawberry.schema.exceptions import CannotGetOperationTypeError
 from strawberry.types import ExecutionResult
 from strawberry.types.execution import PreExecutionError
 
@@ -27,7 +29,7 @@ from awen_api.graph.mutations import problem_from
 from awen_api.problems import FAILED, UNAVAILABLE
 from awen_api.storage.engines import Unavailable
 from awen_api.visit import Visit
-from awen_core.refusals import Refusal, TooLarge
+from awen_core.refusals import InvalidInput, Refusal, TooLarge
 
 MAX_CHARACTERS = 200_000
 MAX_TOKENS = 10_000
@@ -77,6 +79,9 @@ class Schema(strawberry.Schema):
                 visit, TooLarge(f"A query is at most {MAX_CHARACTERS:,} characters.")
             )
         shape = self._shape(query, options["operation_name"])
+        if shape.operation is OperationType.SUBSCRIPTION:
+            advice = 'A subscription needs a WebSocket, or "Accept: text/event-stream".'
+            return self._refusing(visit, InvalidInput(advice))
         work = partial(self.execute_sync, query, **options)
         if shape.operation is OperationType.MUTATION:
             result = await visit.changing(work)
@@ -93,20 +98,25 @@ class Schema(strawberry.Schema):
             refusal: Exception | None = (await visit.admit()).refusal()
         except Unavailable as error:
             refusal = error
-        short = query and len(query) <= MAX_CHARACTERS
-        operation = self._shape(query, options["operation_name"]).operation if short else None
-        if refusal or not short or operation in (OperationType.QUERY, OperationType.MUTATION):
-            return _once(
-                self._refusing(visit, refusal)
-                if refusal
-                else await self._run(query or "{", **options)
-            )
-        return _letting_go(visit, await super().stream(query, **options))
+        if refusal:
+            return _once(self._refusing(visit, refusal))
+        if self._shape(query, options["operation_name"]).operation is OperationType.SUBSCRIPTION:
+            return _letting_go(visit, await super().stream(query, **options))
+        try:
+            result = await self._run(query, **options)
+        except (MissingQueryError, CannotGetOperationTypeError):
+            result = self._refusing(visit, InvalidInput("The query has no such operation."))
+        failed_to_start = result.data is None and result.errors
+        return _once(PreExecutionError(None, result.errors) if failed_to_start else result)
+
+    def _shape(self, query: str | None, name: object) -> _Shape:
+        readable = query and len(query) <= MAX_CHARACTERS and isinstance(name, str | None)
+        return self._known_shape(query, name) if readable else _Shape()
 
     @lru_cache(_CACHED_QUERIES)  # noqa: B019  There is one schema, and it lasts.
-    def _shape(self, query: str | None, name: str | None) -> _Shape:
+    def _known_shape(self, query: str, name: str | None) -> _Shape:
         try:
-            document = parse(query or "", no_location=True, max_tokens=MAX_TOKENS)
+            document = parse(query, no_location=True, max_tokens=MAX_TOKENS)
             operation = get_operation_ast(document, name)
             cost = Appraisal(self._schema, document).of(operation) if operation else 0
         except (GraphQLError, RecursionError):  # Running it will say what is wrong.

@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, tuple_
 from awen_api.jobs import limits
 from awen_api.jobs.job import JobStatus
 from awen_api.jobs.tables import jobs, parts
+from awen_api.metrics import JOB_TIMES
 from awen_core.jobs.messages import News, Report, Task
 from awen_core.jobs.spec import Part
 
@@ -106,7 +107,10 @@ def end(connection: Connection, job: str, status: JobStatus, error: str | None =
         .where(jobs.c.id == job, jobs.c.ended_at.is_(None))
         .values(status=status, error=error, ended_at=now, lapses_at=limits.expiry(now))
     )
-    if connection.execute(closing).rowcount and status is not JobStatus.DONE:
+    closed = connection.execute(closing.returning(jobs.c.kind, jobs.c.ordinal)).first()
+    if closed:
+        JOB_TIMES.labels(closed.kind, status).observe(now - closed.ordinal / 1e6)
+    if closed and status is not JobStatus.DONE:
         connection.execute(delete(parts).where(parts.c.job == job))
         emptied = update(jobs).where(jobs.c.id == job).values(spec="", size=limits.BYTES_A_JOB)
         connection.execute(emptied)

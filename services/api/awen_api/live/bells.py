@@ -36,6 +36,7 @@ class Bell:
 class Bells:
     def __init__(self) -> None:
         self._bells: dict[str, Bell] = {}
+        self.closed = False
         self.relay: Callable[[str], None] | None = None
 
     def ring(self, campaign: str) -> None:
@@ -48,6 +49,12 @@ class Bells:
         if bell := self._bells.get(campaign):
             with suppress(RuntimeError):  # The server has stopped.
                 bell.loop.call_soon_threadsafe(bell.ring)
+
+    def close(self) -> None:
+        """End every subscription, because the server is stopping."""
+        self.closed = True
+        for bell in list(self._bells.values()):
+            bell.ring()
 
     @contextmanager
     def listening(self, campaign: str) -> Iterator[Bell]:

@@ -20,7 +20,7 @@ async def follow(visit: Visit, since: int | None) -> AsyncGenerator[Changes, Non
         revision = await visit.look_again()
         page = await _page(visit, bell, revision if since is None else since, revision)
         yield page
-        while True:
+        while not visit.service.bells.closed:
             if not page.more:
                 await rung.wait()
             rung = bell.rung

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, cached_property, partial
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import Any
 
 from pydantic import PrivateAttr
 
-from awen_api.storage.log import LogEntry, as_it_was, entries_after
-from awen_api.visit import Visit, new_id
+from awen_api.past import Past
+from awen_api.storage.log import LogEntry, entries_after
+from awen_api.visit import Visit
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table, revision_of_birth
 from awen_core.refusals import Conflict, InvalidInput
@@ -16,7 +17,6 @@ from awen_core.values import Document, Id, Value
 
 REVISIONS_A_PAGE = 500
 
-E = TypeVar("E", bound=Entity)
 Key = tuple[type[Entity], Id]
 
 
@@ -55,18 +55,6 @@ class Changes(Value):
         return {}
 
 
-class _Past(Table):
-    """The viewer's table at an earlier revision: enough to tell what they could see then."""
-
-    def __init__(self, visit: Visit, revision: int) -> None:
-        super().__init__(visit.campaign, visit.table.viewer, visit.service.dice, new_id)
-        self.then = revision
-        self._look_back = cache(partial(as_it_was, visit.campaign, revision=revision))
-
-    def find(self, kind: type[E], id: str | None) -> E | None:
-        return self._look_back(kind, id) if id else None
-
-
 def changes_since(visit: Visit, since: int) -> Changes:
     campaign, table = visit.campaign, visit.table
     if since < 0:
@@ -98,11 +86,11 @@ def _changed(table: Table, key: Key, was_seen: bool) -> Changed | None:
 
 def _affected(visit: Visit, entry: LogEntry, *, first_sync: bool) -> Iterator[tuple[Key, bool]]:
     """What an action may have changed for the viewer, and whether they could see it just before."""
-    before, after = _Past(visit, entry.revision - 1), _Past(visit, entry.revision)
+    before, after = Past(visit, entry.revision - 1), Past(visit, entry.revision)
     for change in entry.changes:
         entity = change.entity
         is_new = change.before is None and not entry.undid
-        if first_sync or is_new:
+        if first_sync or is_new or entry.imported:
             yield (type(entity), entity.id), False
             continue
         was, now = _outline(change.before, before), _outline(change.after, after)
@@ -116,7 +104,7 @@ def _outline(entity: Entity | None, table: Table) -> tuple[object] | None:
     return (entity.outline(table),) if entity and entity.seen_by(table) else None
 
 
-def _dependants(visit: Visit, id: str, before: _Past, after: _Past) -> Iterator[tuple[Key, bool]]:
+def _dependants(visit: Visit, id: str, before: Past, after: Past) -> Iterator[tuple[Key, bool]]:
     """When something comes into sight or leaves it, whatever mentions it looks different too."""
     waiting, done = [id], {id}
     while waiting:

@@ -11,8 +11,9 @@ from starlette.responses import StreamingResponse
 
 from awen_api.archives import exporting, importing
 from awen_api.archives.reading import MAX_IMPORT_BYTES
-from awen_api.rest.dependencies import Visiting
+from awen_api.rest.dependencies import IdempotencyKey, Visiting
 from awen_core.characters.character import CharacterView
+from awen_core.edge.character import EdgeCharacterView
 from awen_core.refusals import TooLarge
 
 router = APIRouter(tags=["Export and import"])
@@ -49,12 +50,14 @@ async def import_campaign(request: Request, visit: Visiting) -> importing.Import
 
 
 @router.post("/campaigns/{id}/characters/import", status_code=201, openapi_extra=_TAKES_ONE)
-async def import_character(id: str, request: Request, visit: Visiting) -> CharacterView:
+async def import_character(
+    id: str, request: Request, visit: Visiting, idempotency_key: IdempotencyKey = None
+) -> CharacterView | EdgeCharacterView:
     """Add an exported character to the campaign, with a new id. For the Guide."""
     visit.require_campaign(id)
     importing.check_may_import_character(visit)
     async with _spooled(request) as file:
-        return await run_in_threadpool(importing.import_character, visit, file)
+        return await run_in_threadpool(importing.import_character, visit, file, idempotency_key)
 
 
 @asynccontextmanager

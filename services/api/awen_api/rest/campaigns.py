@@ -4,9 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from awen_api.archives.exporting import either_character
 from awen_api.live.sync import Changes, changes_since
 from awen_api.rest.dependencies import IdempotencyKey, Visiting
-from awen_core.characters.character import Character, CharacterView
+from awen_core.characters.character import CharacterView
+from awen_core.edge.character import EdgeCharacterView
 from awen_core.exchange.one_step import RollExchange
 from awen_core.exchange.views import ExchangeView
 
@@ -14,9 +16,11 @@ router = APIRouter(tags=["Campaigns"])
 
 
 @router.get("/characters/{id}/sheet", responses={304: {"description": "It is as it was."}})
-async def get_sheet(id: str, visit: Visiting) -> CharacterView:
+async def get_sheet(id: str, visit: Visiting) -> CharacterView | EdgeCharacterView:
     """A character's record sheet. With its ETag as `If-None-Match`, an unchanged one is a 304."""
-    return await visit.reading(lambda: visit.table.get(Character, id).view(visit.table), brief=True)
+    return await visit.reading(
+        lambda: either_character(visit.table, id).view(visit.table), brief=True
+    )
 
 
 @router.post("/campaigns/{id}/exchanges", status_code=201)

@@ -172,4 +172,4 @@ def change_row(campaign: Id, revision: int, change: Change) -> dict[str, Any]:
 
 
 def no_such_campaign(id: str) -> NotFound:
-    return NotFound(f'This token reaches no campaign with the id "{id}".')
+    return NotFound(f'You reach no campaign with the id "{id}".')

@@ -33,7 +33,8 @@ def engines_for(url: URL) -> Engines:
             # SQLite has one writer at a time. Queueing for one connection beats retrying.
             writers = _sqlite(url, "BEGIN IMMEDIATE", pool_size=1, max_overflow=0)
             return Engines(readers, writers, readers)
-        case "postgresql" | "postgres":
+        # A bare @ in the password would put the rest of it in the host, and so in error messages.
+        case "postgresql" | "postgres" if "@" not in (url.host or ""):
             return Engines(
                 _postgresql(url, "REPEATABLE READ", pool_size=8, max_overflow=12),
                 _postgresql(url, "READ COMMITTED", pool_size=6, max_overflow=0),

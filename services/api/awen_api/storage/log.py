@@ -24,7 +24,7 @@ _EARLIER = (
     .limit(bindparam("most"))
 )
 _BETWEEN = (
-    select(*log.c["revision", "command", "at", "author", "role", "undid"])
+    select(*log.c["revision", "command", "at", "author", "role", "undid", "imported"])
     .add_columns(*changes.c["kind", "before", "after"])
     .outerjoin(
         changes, (changes.c.campaign == log.c.campaign) & (changes.c.revision == log.c.revision)
@@ -47,6 +47,7 @@ class LogEntry(Action):
     author: str
     role: str
     undid: int | None
+    imported: bool
 
 
 def entries_after(campaign: "StoredCampaign", after: int, through: int) -> list[LogEntry]:
@@ -63,7 +64,14 @@ def entries_after(campaign: "StoredCampaign", after: int, through: int) -> list[
             )
     return [
         LogEntry(
-            revision, head.command, made[revision], head.at, head.author, head.role, head.undid
+            revision,
+            head.command,
+            made[revision],
+            head.at,
+            head.author,
+            head.role,
+            head.undid,
+            bool(head.imported),
         )
         for revision, head in heads.items()
     ]

@@ -53,6 +53,7 @@ log = Table(
     Column("command", Text, nullable=False),
     Column("input", Text, nullable=False),
     Column("undid", Integer),
+    Column("imported", Boolean),  # True where it happened in another campaign.
     Column("next_to_undo", Integer),  # The top of the undo stack, just after this entry.
 )
 

@@ -39,6 +39,7 @@ def upgrade() -> None:
         sa.Column("command", sa.Text, nullable=False),
         sa.Column("input", sa.Text, nullable=False),
         sa.Column("undid", sa.Integer),
+        sa.Column("imported", sa.Boolean),
         sa.Column("next_to_undo", sa.Integer),
     )
     op.create_table(

@@ -1,0 +1,31 @@
+"""What is kept of a deleted character, so that their exchanges stay as secret as they were."""
+
+from typing import ClassVar
+
+from awen_core.campaign.entities import Entity, Identified
+from awen_core.campaign.table import Table
+from awen_core.values import Name, Value
+
+
+class DepartedFields(Value):
+    name: Name
+    """The name they last had."""
+    hidden: bool
+    """Whether they were hidden."""
+    threat_hidden: bool
+    """Whether their threat was."""
+
+
+class DepartedView(DepartedFields, Identified):
+    """A character who has been deleted. Only the Guide sees this."""
+
+
+class Departed(DepartedFields, Entity):
+    kind: ClassVar[str] = "departed"
+    limit: ClassVar[int] = 100_000
+
+    def seen_by(self, table: Table) -> bool:
+        return table.viewer.is_guide
+
+    def view(self, table: Table) -> DepartedView:
+        return DepartedView.of(self)

@@ -1,0 +1,39 @@
+"""What the rules sheet leaves to the table."""
+
+from typing import ClassVar
+
+from awen_core.campaign.entities import Identified, Singleton
+from awen_core.campaign.table import Table
+from awen_core.edge.commands import EdgeCommand
+from awen_core.edge.throws import Amount, EdgeDice
+from awen_core.values import Value
+
+
+class SettingsFields(Value):
+    dice: EdgeDice = EdgeDice()
+    """The dice of an action. The rules name none, so 2d6 is an assumption."""
+    rally_willpower: Amount = 1
+    """The temporary willpower that a Rally grants. The rules give no figure."""
+
+
+class EdgeSettingsView(SettingsFields, Identified):
+    """How this table plays Edge."""
+
+
+class EdgeSettings(SettingsFields, Singleton):
+    kind: ClassVar[str] = "edge settings"
+
+    def view(self, table: Table) -> EdgeSettingsView:
+        return EdgeSettingsView.of(self)
+
+
+class EdgeUpdateSettings(EdgeCommand):
+    """Change how this table plays. What is left out stays as it is."""
+
+    dice: EdgeDice | None = None
+    """The dice of an action."""
+    rally_willpower: Amount | None = None
+    """The temporary willpower that a Rally grants."""
+
+    def apply(self, table: Table) -> EdgeSettings:
+        return table.put(EdgeSettings.at(table).but(**self.edits()))

@@ -1,0 +1,177 @@
+"""Making, correcting, handing over and deleting characters."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from awen_core.campaign.entities import Concealable, Entity, Removed
+from awen_core.campaign.players import seat_for
+from awen_core.campaign.table import Table
+from awen_core.edge.character import (
+    Attributes,
+    EdgeCharacter,
+    EdgeFate,
+    Particulars,
+    Ticks,
+    played,
+)
+from awen_core.edge.commands import EdgeCommand, EdgeMove
+from awen_core.edge.lines import (
+    Assets,
+    EdgeAttribute,
+    EdgeTrack,
+    Entries,
+    Names,
+    Pools,
+    added,
+    without,
+    written,
+)
+from awen_core.edge.throws import Amount
+from awen_core.edge.wealth import Tier, Vinmarh
+from awen_core.refusals import Conflict, InvalidInput
+from awen_core.values import Id, Name, Text
+
+
+class EdgeCreateCharacter(Concealable, Particulars, EdgeMove):
+    """Make an Edge character, with their edge and willpower full."""
+
+    endurance: Amount
+    """Their Endurance edge."""
+    ego: Amount
+    """Their Ego edge."""
+    focus: Amount
+    """Their Focus edge."""
+    resources: Amount
+    """Their Resources edge."""
+    willpower: Amount
+    """Their willpower."""
+
+    def apply(self, table: Table) -> EdgeCharacter:
+        if self.hidden or self.guide_notes:
+            table.require_guide("hide a character or keep notes on one")
+        starting = {str(track): getattr(self, track) for track in (*EdgeAttribute, "willpower")}
+        character = EdgeCharacter.of(
+            self,
+            id=table.new_id(),
+            player=seat_for(table, self.player),
+            assets=added((), *self.assets),
+            entries=added((), *self.entries),
+            **{track: EdgeTrack(current=full, maximum=full) for track, full in starting.items()},
+        )
+        return table.put(character)
+
+
+class EdgeUpdateCharacter(EdgeMove):
+    """Reword your own sheet. What is left out stays as it is."""
+
+    id: Id
+    """The character."""
+    name: Name | None = None
+    """A new name."""
+    archetype: Name | None = None
+    """A new archetype."""
+    notes: Text | None = None
+    """New notes."""
+    search_questions: Names | None = None
+    """All their search questions."""
+
+    def apply(self, table: Table) -> EdgeCharacter:
+        return table.put(played(table, self.id).but(**self.edits()))
+
+
+class EdgeCorrectCharacter(EdgeCommand):
+    """Set anything on a sheet, with no rule applied. What is left out stays as it is."""
+
+    id: Id
+    """The character."""
+    endurance: EdgeTrack | None = None
+    """Their Endurance edge."""
+    ego: EdgeTrack | None = None
+    """Their Ego edge."""
+    focus: EdgeTrack | None = None
+    """Their Focus edge."""
+    resources: EdgeTrack | None = None
+    """Their Resources edge."""
+    willpower: EdgeTrack | None = None
+    """Their own willpower."""
+    temporary_willpower: Amount | None = None
+    """Their temporary willpower."""
+    bonus_resistance: Attributes | None = None
+    """Every attribute for which they have the bonus resistance roll."""
+    wealth: Tier | None = None
+    """Their tier of Wealth."""
+    vinmarh: Vinmarh | None = None
+    """Their ready money."""
+    fate: EdgeFate | None = None
+    """Whether they can still act."""
+    downtime_ticks: Ticks | None = None
+    """The ticks of downtime that they have used."""
+    hidden: bool | None = None
+    """Hide them or reveal them."""
+    guide_notes: Text | None = None
+    """New notes for the GM alone."""
+    pools: Pools = ()
+    """Pools to add, or to put in place of those of the same name."""
+    entries: Entries = ()
+    """Entries to add, or to put in place of those of the same name."""
+    assets: Assets = ()
+    """Assets to add, or to put in place of those of the same name."""
+    remove_pools: Names = ()
+    """Pools to remove first."""
+    remove_entries: Names = ()
+    """Entries to remove first."""
+    remove_assets: Names = ()
+    """Assets to remove first."""
+
+    def apply(self, table: Table) -> EdgeCharacter:
+        sheet = table.get(EdgeCharacter, self.id)
+        pools = without(sheet.pools, *map(sheet.pool, self.remove_pools))
+        entries = without(sheet.entries, *map(sheet.entry, self.remove_entries))
+        assets = without(sheet.assets, *map(sheet.asset, self.remove_assets))
+        edits = self.edits("remove_pools", "remove_entries", "remove_assets") | {
+            "pools": written(pools, *self.pools),
+            "entries": written(entries, *self.entries),
+            "assets": written(assets, *self.assets),
+        }
+        return table.put(sheet.but(**edits))
+
+
+class EdgeAssignCharacter(EdgeCommand):
+    """Say who plays an Edge character."""
+
+    id: Id
+    """The character."""
+    player: Id | None = None
+    """Their new seat. With none, the GM plays them."""
+
+    def apply(self, table: Table) -> EdgeCharacter:
+        character = table.get(EdgeCharacter, self.id)
+        return table.put(character.but(player=seat_for(table, self.player)))
+
+
+class EdgeDeleteCharacter(EdgeCommand):
+    """Delete an Edge character. The GM keeps the record of their rolls."""
+
+    id: Id
+    """The character."""
+
+    def apply(self, table: Table) -> Removed:
+        return table.remove(table.get(EdgeCharacter, self.id))
+
+
+class EdgeImportCharacter(EdgeCommand):
+    """Add a character from another campaign, less their seat, place and unsettled harm."""
+
+    character: EdgeCharacter
+
+    @classmethod
+    def from_entities(cls, entities: Iterable[Entity]) -> Self:
+        match list(entities):
+            case [EdgeCharacter() as character]:
+                return cls(character=character)
+        raise InvalidInput("The export of an Edge character holds that one sheet and no more.")
+
+    def apply(self, table: Table) -> EdgeCharacter:
+        if table.find(EdgeCharacter, self.character.id):
+            raise Conflict(f"{self.character.name} has the id of a character who is already here.")
+        return table.put(self.character.but(ordinal=0, player=None, place=None, pending_harm=()))

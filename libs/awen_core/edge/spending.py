@@ -1,0 +1,102 @@
+"""Spending outside a roll, and buying at the standard price."""
+
+from enum import auto
+from typing import Annotated
+
+from pydantic import Field
+
+from awen_core.campaign.table import Table
+from awen_core.edge.character import EdgeCharacter, able, played
+from awen_core.edge.commands import EdgeMove
+from awen_core.edge.lines import MAX_LINES, EdgeAsset, EdgeAttribute, added
+from awen_core.edge.throws import Amount, Positive
+from awen_core.edge.wealth import TIERS, Tier, Vinmarh
+from awen_core.refusals import AgainstTheRules
+from awen_core.values import Id, Name, Value, Word
+
+
+class EdgeOutlay(Value):
+    """Edge spent from an advantage, a disadvantage or a wound."""
+
+    pool: Name
+    """The pool."""
+    edge: Positive = 1
+    """How much."""
+
+
+Outlays = Annotated[tuple[EdgeOutlay, ...], Field(max_length=MAX_LINES)]
+
+
+def paying(character: EdgeCharacter, outlays: Outlays) -> EdgeCharacter:
+    for outlay in outlays:
+        character = character.spending_from(outlay.pool, outlay.edge)
+    return character
+
+
+class EdgeSpend(EdgeMove):
+    """Spend from a sheet, for whatever the table has agreed."""
+
+    character: Id
+    """Who spends."""
+    endurance: Amount = 0
+    """Endurance edge."""
+    ego: Amount = 0
+    """Ego edge."""
+    focus: Amount = 0
+    """Focus edge."""
+    resources: Amount = 0
+    """Resources edge."""
+    willpower: Amount = 0
+    """Willpower, the temporary kind first."""
+    vinmarh: Vinmarh = 0
+    """Vinmarh."""
+    pools: Outlays = ()
+    """Edge from pools."""
+
+    def apply(self, table: Table) -> EdgeCharacter:
+        character = paying(able(played(table, self.character)), self.pools)
+        for attribute in EdgeAttribute:
+            character = character.spending_edge(attribute, getattr(self, attribute))
+        return table.put(
+            character.spending_willpower(self.willpower).spending_vinmarh(self.vinmarh)
+        )
+
+
+class EdgePayment(Word):
+    """How an asset is paid for. Only the GM can call a cost negligible."""
+
+    VINMARH = auto()
+    RESOURCES_EDGE = auto()
+    NEGLIGIBLE = auto()
+
+
+class EdgeBuyAsset(EdgeMove):
+    """Buy an asset at its tier's standard price, or for nothing if it is negligible to them."""
+
+    character: Id
+    """Who buys."""
+    name: Name
+    """The asset."""
+    tier: Tier
+    """Its tier."""
+    payment: EdgePayment | None = None
+    """By default Vinmarh, or Resources edge at the tiers with no price in Vinmarh."""
+
+    def apply(self, table: Table) -> EdgeCharacter:
+        buyer = able(played(table, self.character))
+        free_up_to = TIERS[buyer.wealth].negligible_tier
+        if free_up_to is None or self.tier > free_up_to:
+            buyer = self._paid(table, buyer)
+        return table.put(buyer.but(assets=added(buyer.assets, EdgeAsset.of(self))))
+
+    def _paid(self, table: Table, buyer: EdgeCharacter) -> EdgeCharacter:
+        vinmarh, edge = TIERS[self.tier].price_vinmarh, TIERS[self.tier].price_edge
+        if self.payment is EdgePayment.NEGLIGIBLE:
+            table.require_guide("call a cost negligible")
+            return buyer
+        if vinmarh and self.payment is not EdgePayment.RESOURCES_EDGE:
+            return buyer.spending_vinmarh(vinmarh)
+        if edge and self.payment is not EdgePayment.VINMARH:
+            return buyer.spending_edge(EdgeAttribute.RESOURCES, edge)
+        price = f"{vinmarh} Vinmarh" if vinmarh else f"{edge} Resources edge"
+        raise AgainstTheRules(f"An asset of tier {self.tier} can only be paid for with {price}.")
