@@ -13,7 +13,7 @@ from awen_api.problems import (
     ProblemDocument,
     refusal_response,
 )
-from awen_api.rest import archives, campaigns, jobs, rules
+from awen_api.rest import archives, campaigns, jobs, pictures, rules
 from awen_core.faults import invalid
 from awen_core.refusals import InvalidInput
 
@@ -36,7 +36,7 @@ def create_api() -> FastAPI:
         strict_content_type=False,
         exception_handlers={**HANDLERS, RequestValidationError: _malformed},
     )
-    for routes in (rules, campaigns, archives, jobs):
+    for routes in (rules, campaigns, archives, jobs, pictures):
         api.include_router(routes.router)
     return api
 

@@ -1,0 +1,1 @@
+"""Sheets, maps and charts, drawn from views alone."""

@@ -1,0 +1,121 @@
+"""Routes for pictures. Only views are handed on to be drawn."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from awen_api.cli.ranges import numbers
+from awen_api.pictures.charts import draw_odds, draw_odds_table
+from awen_api.pictures.map.atlas import draw_map
+from awen_api.pictures.rendering import Drawing, Page, Picture
+from awen_api.pictures.sheets import awen_sheet, edge_sheet, power_play_sheet
+from awen_api.pictures.web import draw_web
+from awen_api.quick_odds import SECONDS_A_REQUEST, OddsAllowance
+from awen_api.rest.dependencies import Visiting
+from awen_core.campaign.campaigns import CampaignView, campaign_of
+from awen_core.campaign.factions import Faction
+from awen_core.campaign.players import Player
+from awen_core.campaign.regions import Region
+from awen_core.campaign.table import Table
+from awen_core.characters.character import Character
+from awen_core.creation.drafts import Draft
+from awen_core.creation.groups import Group
+from awen_core.creation.party import party
+from awen_core.creation.ties import Tie
+from awen_core.edge.character import EdgeCharacter
+from awen_core.odds import Side, estimated_table_seconds, odds_table
+from awen_core.odds.request import OddsRequest
+from awen_core.power_plays.plays import PowerPlay
+from awen_core.refusals import TooCostly, TooLarge
+from awen_core.values import Id
+
+MAX_HEADINGS = 30
+
+router = APIRouter(tags=["Pictures"])
+
+Hands = Annotated[str, Query(max_length=200, description="Numbers of dice, such as 1-8 or 2,4,6.")]
+
+
+@router.get("/characters/{id}/sheet.html", response_class=Page)
+def get_sheet_page(id: str, visit: Visiting) -> Picture:
+    """A character's sheet, of either game, to read on a phone or print on one page."""
+    with visit:
+        table = visit.table
+        if found := table.seen(EdgeCharacter, id):
+            edge = found.view(table)
+            return edge_sheet(edge, _campaign(table), _seat(table, edge.player))
+        sheet = table.get(Character, id).view(table)
+        return awen_sheet(sheet, _campaign(table), _seat(table, sheet.player))
+
+
+@router.get("/campaigns/{id}/map.svg", response_class=Drawing)
+def get_map(id: str, visit: Visiting) -> Picture:
+    """The water and the regions. Only a change of regions, borders or coasts moves anything."""
+    visit.require_campaign(id)
+    with visit:
+        table = visit.table
+        campaign, regions = _campaign(table), [r.view(table) for r in table.visible(Region)]
+    return draw_map(campaign, regions)
+
+
+@router.get("/campaigns/{id}/factions.svg", response_class=Drawing)
+def get_faction_web(id: str, visit: Visiting) -> Picture:
+    """Who opposes whom, and how the characters are tied to them."""
+    visit.require_campaign(id)
+    with visit:
+        table = visit.table
+        ties = [tie.view(table) for tie in table.visible(Tie)]
+        cast = {member.id for member in party(table)} | {tie.character for tie in ties}
+        return draw_web(
+            _campaign(table),
+            [faction.view(table) for faction in table.visible(Faction)],
+            [group.view(table) for group in table.visible(Group)],
+            ties,
+            {id: name for id, name in _names(table).items() if id in cast},
+        )
+
+
+@router.get("/power-plays/{id}/sheet.html", response_class=Page)
+def get_power_play_page(id: str, visit: Visiting) -> Picture:
+    """A power play, to print. Anyone but the Guide gets only the parts that are revealed."""
+    with visit:
+        table = visit.table
+        play = table.get(PowerPlay, id).view(table)
+        return power_play_sheet(play, _campaign(table), _names(table))
+
+
+@router.get("/odds.svg", response_class=Drawing)
+def get_odds_chart(request: Annotated[OddsRequest, Query()]) -> Picture:
+    """The exact odds of an exchange, as a bar chart."""
+    sides = request.sides()
+    return draw_odds(*sides, OddsAllowance().report(*sides))
+
+
+@router.get("/odds-table.svg", response_class=Drawing)
+def get_odds_heat_map(dice: Hands = "1-8", against: Hands = "1-8") -> Picture:
+    """The actor's chance of winning for each pairing of two lists of hands, as a heat map."""
+    rows, columns = numbers(dice), numbers(against)
+    if max(len(rows), len(columns)) > MAX_HEADINGS:
+        raise TooLarge(f"A heat map has at most {MAX_HEADINGS} rows and {MAX_HEADINGS} columns.")
+    sides = [Side(hand) for hand in rows], [Side(hand) for hand in columns]
+    if estimated_table_seconds(*sides) > SECONDS_A_REQUEST:
+        raise TooCostly(
+            "This table is too costly to work out at once. Ask for smaller hands, "
+            "or submit it as an odds_table job, at POST /v1/jobs."
+        )
+    return draw_odds_table(rows, columns, odds_table(*sides))
+
+
+def _campaign(table: Table) -> CampaignView:
+    return campaign_of(table).view(table)
+
+
+def _seat(table: Table, id: Id | None) -> str | None:
+    player = table.seen(Player, id)
+    return player.view(table).name if player else None
+
+
+def _names(table: Table) -> dict[Id, str]:
+    """Of every character and draft in sight."""
+    characters = {c.id: c.view(table).name for c in table.visible(Character)}
+    return characters | {d.id: d.view(table).name or "Unnamed" for d in table.visible(Draft)}
