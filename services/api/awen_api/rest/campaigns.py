@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 
 from awen_api.archives.exporting import either_character
 from awen_api.live.sync import Changes, changes_since
@@ -15,12 +15,18 @@ from awen_core.exchange.views import ExchangeView
 router = APIRouter(tags=["Campaigns"])
 
 
-@router.get("/characters/{id}/sheet", responses={304: {"description": "It is as it was."}})
-async def get_sheet(id: str, visit: Visiting) -> CharacterView | EdgeCharacterView:
+@router.get(
+    "/characters/{id}/sheet",
+    response_model=CharacterView | EdgeCharacterView,
+    responses={304: {"description": "It is as it was."}},
+)
+async def get_sheet(id: str, visit: Visiting) -> Response:
     """A character's record sheet. With its ETag as `If-None-Match`, an unchanged one is a 304."""
-    return await visit.reading(
+    sheet = await visit.reading(
         lambda: either_character(visit.table, id).view(visit.table), brief=True
     )
+    # Writing through the union would take longer than writing the sheet's own type.
+    return Response(sheet.model_dump_json(), media_type="application/json")
 
 
 @router.post("/campaigns/{id}/exchanges", status_code=201)
