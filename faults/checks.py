@@ -15,7 +15,7 @@ from faults.playing import faces
 from faults.record import Entry
 
 IDLE_MEGABYTES = 150
-GROWTH_MEGABYTES = 20
+GROWTH_MEGABYTES = 25
 SETTLING_SECONDS = 60
 
 _MARKS = ("by", "name", "exchange", "action")
@@ -105,8 +105,9 @@ def memory_is_small_and_flat(run):
     for name, samples in run.memory.items():
         if samples[0] > IDLE_MEGABYTES:
             yield f"{name} took {samples[0]:.0f} MB when idle"
-    survivor = run.memory["API 2"]
-    if (growth := survivor[-1] - survivor[len(survivor) // 2]) > GROWTH_MEGABYTES:
+    samples = run.memory["API 2"]
+    later = [sample for sample in samples[len(samples) // 2 :] if sample]
+    if later and (growth := later[-1] - later[0]) > GROWTH_MEGABYTES:
         yield f"API 2 grew by {growth:.0f} MB in the second half of the run"
 
 

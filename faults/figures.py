@@ -19,7 +19,7 @@ def figures(run):
     )
     yield "Subscribers", f"{len(run.subscribers)}, which resumed {resumed} times"
     yield "Retries", f"{statuses[None]:,} after no reply, {statuses[503]:,} after a 503"
-    if run.returns:
+    if run.outages:
         yield from _outages(run)
     for name, samples in run.memory.items():
         megabytes = " ".join(f"{sample:.0f}" if sample else "down" for sample in samples)
@@ -28,12 +28,18 @@ def figures(run):
 
 def _outages(run):
     attempts = run.record.attempts
-    waits = [1000 * (each.answered - each.sent) for each in attempts if each.status == 503]
+    waits = [
+        1000 * (each.answered - each.sent)
+        for struck, back in run.outages
+        for each in attempts
+        if each.status == 503 and struck < each.sent < back
+    ]
     p99 = quantiles(waits, n=100, method="inclusive")[-1]
-    yield "Time to a 503, ms", f"median {median(waits):.0f}, p99 {p99:.0f}, most {max(waits):.0f}"
+    spread = f"median {median(waits):.0f}, p99 {p99:.0f}, most {max(waits):.0f}"
+    yield "Time to a 503 with the database down, ms", f"{spread}, of {len(waits):,}"
     written = [each for each in attempts if each.is_write and each.status in (200, 201, 202)]
     delays = [
         min((each.answered for each in written if each.sent > back), default=math.inf) - back
-        for back in run.returns
+        for _, back in run.outages
     ]
     yield "From the database's return to a write, s", " ".join(f"{s:.2f}" for s in delays)

@@ -42,19 +42,19 @@ def schedule(names, commands, count, seed):
 
 
 def inflict(fault, members, record):
-    """Gives the moment at which each victim was running again."""
-    before = len(record.attempts)
+    """Gives the moments between which each victim was down."""
+    before, struck = len(record.attempts), time.monotonic()
     for name in fault.victims:
         members[name].fail()
     # SQLite goes on writing to a full disk until it has used up the room in its own files.
     while "disk" in fault.victims and _refusals(record, before) < _REFUSALS_AWAITED:
         record.pause(0.1)
     record.pause(fault.seconds)
-    back = {}
+    down = {}
     for name in fault.victims:
         members[name].start()
-        back[name] = time.monotonic()
-    return back
+        down[name] = struck, time.monotonic()
+    return down
 
 
 def _refusals(record, since):

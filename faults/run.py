@@ -30,7 +30,7 @@ class Run:
     def __init__(self, stack, storage):
         self.record = Record(deadline=time.monotonic() + MOST_SECONDS)
         self.members = {}  # In the order in which they have to start.
-        self.faults, self.returns = [], []
+        self.faults, self.outages = [], []
         self._threads = stack.enter_context(ThreadPoolExecutor(2 * CAMPAIGNS * CLIENTS_EACH))
         self._start_cluster(stack, storage)
         stack.callback(self.record.stopped.set)
@@ -72,8 +72,8 @@ class Run:
         self.faults = schedule(list(self.members), commands, faults, seed)
         for fault in self.faults:
             self._wait_for(fault.after)
-            back = inflict(fault, self.members, self.record)
-            self.returns += [at for name, at in back.items() if name in DATABASES]
+            down = inflict(fault, self.members, self.record)
+            self.outages += [span for name, span in down.items() if name in DATABASES]
         self._wait_for(commands)
         finished.set()
         for task in players + readers:
@@ -92,7 +92,7 @@ class Run:
             while len(self.record.answered) < commands * number // MEMORY_SAMPLES:
                 self.record.pause(0.05)
             for name, samples in self.memory.items():
-                samples.append(self.members[name].megabytes() or 0)
+                samples.append(self.members[name].megabytes())
 
     def _start_cluster(self, stack, storage):
         scratch = stack.enter_context(scratch_space())
