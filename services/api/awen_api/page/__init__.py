@@ -1,0 +1,1 @@
+"""The table page: a client of the public API, served as it is written."""
