@@ -20,6 +20,7 @@ check: $(UV)
 bench: $(UV)
 	$(RUN) python -m benchmarks.api
 	$(RUN) python -m benchmarks.scale
+	$(RUN) python -m benchmarks.pictures
 	$(RUN) python benchmarks/odds.py
 	$(RUN) python benchmarks/tables.py
 	$(RUN) python benchmarks/simulation.py

@@ -1,4 +1,4 @@
-"""Time each picture through the API, at the usual size and at ten times it."""
+"""The processor time of each picture through the API, at the usual size and at ten times it."""
 
 import time
 from statistics import median
@@ -18,11 +18,11 @@ from tests.support.dice import LoadedDice
 def report(name, client, address, before=lambda: None):
     """Changing an unrelated header gets past the response cache."""
     seconds = []
-    for attempt in range(7):
+    for attempt in range(5):
         before()
-        start = time.perf_counter()
+        start = time.process_time()
         response = client.get(f"/v1/{address}", headers={"Accept": f"*/*;n={name}{attempt}"})
-        seconds.append(time.perf_counter() - start)
+        seconds.append(time.process_time() - start)
         response.raise_for_status()
     print(f"{name:<34}{1000 * median(seconds):>7.0f} ms{len(response.content) / 1000:>7.0f} kB")
 
