@@ -84,7 +84,7 @@ def stock(database, count):
 
 
 def _copying(table, first, others):
-    ids = func.unnest(literal(others, ARRAY(Text))).column_valued()
+    ids = func.unnest(literal(others, ARRAY(Text))).column_valued(joins_implicitly=True)
     columns = [func.replace(c, first, ids) if isinstance(c.type, Text) else c for c in table.c]
     owner = table.c.get("campaign", table.c.get("id"))
     return insert(table).from_select(table.c.keys(), select(*columns).where(owner == first))

@@ -38,10 +38,13 @@ class Subscriber:
 
 
 def keep(copy, page):
+    """The campaign's own entry carries the revision at which it was sent, so that is left out."""
     for change in page["changes"]:
         copy[change["kind"], change["id"]] = change["data"]
         if change["removed"]:
             del copy[change["kind"], change["id"]]
+        elif change["kind"] == "campaign":
+            del change["data"]["revision"]
 
 
 def fresh_sync(client, campaign):
