@@ -3,7 +3,6 @@
 from starlette.applications import Starlette
 from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.gzip import GZipMiddleware
-from starlette.responses import RedirectResponse
 from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.types import ASGIApp
 
@@ -13,6 +12,7 @@ from awen_api.door.cache import ResponseCache
 from awen_api.door.doorkeeper import Doorkeeper
 from awen_api.graph.endpoint import Endpoint
 from awen_api.health import health_routes
+from awen_api.page.serving import page_routes
 from awen_api.problems import HANDLERS
 from awen_api.rest.api import create_api
 from awen_api.service import Service
@@ -41,7 +41,7 @@ def _routes(service: Service) -> Starlette:
             Mount("/v1", create_api()),
             WebSocketRoute("/graphql", graphql),
             *health_routes(service),
-            Route("/", RedirectResponse("graphql")),
+            *page_routes(),
         ],
         exception_handlers=HANDLERS,
     )

@@ -13,6 +13,7 @@ def welcome(address: str, settings: Settings, sample: Sample | None) -> str:
     key = "AWEN_ADMIN_KEY" if settings.admin_key else settings.data_dir.resolve() / "admin-key"
     lines = [
         f"Awen is at {address}",
+        f"  Table page        {address}/",
         f"  GraphQL explorer  {address}/graphql",
         f"  REST reference    {address}/v1/docs",
         f"  Admin key         in {key}",
@@ -24,6 +25,8 @@ def _sample_lines(address: str, sample: Sample) -> list[str]:
     return [
         "",
         f"The sample campaign is {sample.campaign}",
+        f"  Be its Guide      {address}/#token={sample.tokens[Role.GUIDE]}",
+        f"  Be a player       {address}/#token={sample.tokens[Role.PLAYER]}",
         *(f"  {f'{role.title()} token':<18}{secret}" for role, secret in sample.tokens.items()),
         "",
         "Try it:",
