@@ -1,10 +1,9 @@
-import json
-import re
 from codecs import BOM_UTF8
 
 import pytest
 
 from awen_api.sample import add_sample
+from tests.support.exports import ids_in, numbered
 
 PACK = {"vocations": [{"name": "Ice-Cutter", "category": "Menial"}]}
 
@@ -34,16 +33,6 @@ def bring_in(admin, document):
     response = admin.post("/v1/campaigns/import", content=document)
     assert response.status_code == 201, response.text
     return admin.using(response.json()["tokens"]["guide"])
-
-
-def ids_in(document):
-    return list(dict.fromkeys(re.findall('"([0-9a-f]{20})"', document)))
-
-
-def numbered(document):
-    for number, id in enumerate(ids_in(document)):
-        document = document.replace(id, f"id{number}")
-    return json.loads(document)
 
 
 def test_export_import_export_gives_equal_content_with_new_ids_and_no_tokens(admin, host):

@@ -140,3 +140,9 @@ def test_both_tables_are_jobs_with_csv(player, database, mutation, ranges, count
     lines = csv.DictReader(player.get(f"/v1/jobs/{job}/result?format=csv").text.splitlines())
     assert (len(rows), rows[0][column]) == (count, first)
     assert [line[column] for line in lines] == [row[column] for row in rows]
+
+
+def test_an_edge_campaign_gets_no_power_play(admin):
+    guide = admin.found(ruleset="EDGE")
+    refusal = guide.post("/v1/jobs", json={"kind": "power_play", "campaign": guide.campaign_id})
+    assert "this campaign plays Edge" in refusal.json()["detail"]

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.clients import ADMIN_KEY
-from tests.support.manual import Reader
+from tests.support.manual import sample_reader
 from tests.support.processes import AWEN, Server, run
 
 PAGES = [Path("README.md"), Path("CONTRIBUTING.md"), *sorted(Path("docs").glob("*.md"))]
@@ -22,14 +21,8 @@ def pages_with(pattern):
 @pages_with(r"```graphql|```sh\n(curl|awen)")
 def test_the_requests_and_commands_work(page, tmp_path):
     sample = json.loads(run(AWEN, "demo", "--data-dir", tmp_path).stdout)
-    heidrun, jif, zarrin = sample["characters"]
-    known = {"heidrun": heidrun, "jif": jif, "zarrin": zarrin, "CHARACTER": heidrun}
-    known |= {"CAMPAIGN": sample["campaign"], "ADMIN_KEY": ADMIN_KEY}
-    known |= {"TOKEN": sample["tokens"]["player"], "GUIDE": sample["tokens"]["guide"]}
-    (tmp_path / "examples").symlink_to(Path("examples").resolve())
     with Server(tmp_path) as server:
-        senders = sample["tokens"] | {"admin": ADMIN_KEY}
-        assert Reader(server.anyone, senders, known, tmp_path).follow(page) > 0
+        assert sample_reader(server, sample, tmp_path).follow(page) > 0
 
 
 @pages_with("```pycon")

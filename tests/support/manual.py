@@ -10,9 +10,12 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+from tests.support.clients import ADMIN_KEY
 
 _BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
@@ -87,3 +90,15 @@ class Reader:
             self.senders |= {"guide": value["guideToken"]} if "guideToken" in value else {}
             for key, inner in value.items():
                 self._remember(key, inner)
+
+
+def sample_reader(server, sample, folder):
+    """A reader who has the sample campaign's ids and tokens, and works in `folder`."""
+    heidrun, jif, zarrin = sample["characters"]
+    known = {"heidrun": heidrun, "jif": jif, "zarrin": zarrin, "CHARACTER": heidrun}
+    known |= {"CAMPAIGN": sample["campaign"], "ADMIN_KEY": ADMIN_KEY}
+    known |= {"TOKEN": sample["tokens"]["player"], "GUIDE": sample["tokens"]["guide"]}
+    shutil.copytree(
+        "examples", folder / "examples", ignore=lambda *_: ["plugin"], dirs_exist_ok=True
+    )
+    return Reader(server.anyone, sample["tokens"] | {"admin": ADMIN_KEY}, known, folder)

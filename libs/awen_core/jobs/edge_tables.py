@@ -9,13 +9,14 @@ from math import prod
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
 from awen_core.edge import odds
 from awen_core.edge.effects import EdgeAction, EdgePosition
 from awen_core.edge.odds import ActionTerms, DiceCount, HarmDice, HarmTerms, Sides
 from awen_core.edge.throws import Amount, Modifier
-from awen_core.jobs.spec import PART_SECONDS, JobSpec, Part
+from awen_core.jobs.rows import RowsJob
+from awen_core.jobs.spec import PART_SECONDS, Part
 from awen_core.refusals import TooLarge
 from awen_core.values import Value
 
@@ -25,7 +26,7 @@ _SECONDS_A_ROW = 100e-6
 _Listed = Field(min_length=1, max_length=200)
 
 
-class EdgeTable(JobSpec):
+class EdgeTable(RowsJob):
     """Its ranges have the names of the fields of `terms`, and later ones vary faster."""
 
     terms: ClassVar[type[Value]]
@@ -49,15 +50,6 @@ class EdgeTable(JobSpec):
             self.row(self.terms(**dict(zip(names, values, strict=True)))).model_dump_json()
             for values in islice(product(*self._ranges), part.start, part.stop)
         )
-
-    def as_json(self, outputs: Iterable[str], rules_version: str) -> Iterator[str]:
-        heading = to_json({"kind": self.kind, "rules_version": rules_version}).decode()
-        for number, output in enumerate(outputs):
-            yield ("," if number else f'{heading[:-1]},"rows":[') + output.replace("\n", ",")
-        yield "]}"
-
-    def as_jsonl(self, outputs: Iterable[str]) -> Iterator[str]:
-        return (f"{output}\n" for output in outputs)
 
     def as_csv(self, outputs: Iterable[str]) -> Iterator[str]:
         for number, output in enumerate(outputs):

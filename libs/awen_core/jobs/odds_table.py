@@ -10,10 +10,10 @@ from math import prod
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
-from pydantic_core import to_json
 
 from awen_core.jobs.odds_rows import OddsRow
-from awen_core.jobs.spec import PART_SECONDS, JobSpec, Part
+from awen_core.jobs.rows import RowsJob
+from awen_core.jobs.spec import PART_SECONDS, Part
 from awen_core.odds import MAX_BOOST, MAX_DICE, MAX_HELPERS, Side, odds_table
 from awen_core.odds.cost import Workload
 from awen_core.odds.report import Face, HelperDice
@@ -77,7 +77,7 @@ class _Axis(NamedTuple):
         return [Side(d, p, h, boost=b) for d, p, h, b in islice(every, start, stop)]
 
 
-class OddsTable(OddsRanges, JobSpec):
+class OddsTable(OddsRanges, RowsJob):
     """Exact odds, with a row for every pairing of the listed values."""
 
     kind: Literal["odds_table"]
@@ -105,15 +105,6 @@ class OddsTable(OddsRanges, JobSpec):
             for actor, row in zip(actors, odds_table(actors, oppositions), strict=True)
             for opposition, odds in zip(oppositions, row, strict=True)
         )
-
-    def as_json(self, outputs: Iterable[str], rules_version: str) -> Iterator[str]:
-        yield f'{{"kind":"{self.kind}","rules_version":{to_json(rules_version).decode()},"rows":['
-        for number, output in enumerate(outputs):
-            yield ("," if number else "") + output.replace("\n", ",")
-        yield "]}"
-
-    def as_jsonl(self, outputs: Iterable[str]) -> Iterator[str]:
-        return (f"{output}\n" for output in outputs)
 
     def as_csv(self, outputs: Iterable[str]) -> Iterator[str]:
         most = self._most_successes

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
+from awen_core.campaign.rulesets import Ruleset, require_ruleset
 from awen_core.campaign.table import Table
 from awen_core.creation.random_characters import seeded
 from awen_core.jobs.spec import JobSpec, Part
@@ -65,8 +66,9 @@ class PowerPlayJob(PowerPlayRequest, JobSpec):
     def snapshot(self, table: Callable[[], Table]) -> "PowerPlayJob":
         ours = table()
         if ours.state.id != self.campaign:
-            raise NotFound(f'This token reaches no campaign with the id "{self.campaign}".')
+            raise NotFound(f'You reach no campaign with the id "{self.campaign}".')
         ours.require_guide("draw up a power play")
+        require_ruleset(ours, Ruleset.AWEN, "A power play")
         commission = commission_for(ours, self.pins, self.factions, self.regenerate, self.sequel_to)
         seed = seeded(ours, None).randrange(SEEDS) if self.seed is None else self.seed
         return self.but(commission=commission, seed=seed)

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import TypeVar
 
 from awen_api.visit import Visit
-from awen_core.exchange.exchanges import Exchange
+from awen_core.campaign.entities import Entity
 from awen_core.exchange.views import ExchangeView
 from awen_core.refusals import InvalidInput
 from awen_core.values import Value
@@ -46,11 +46,13 @@ def _position(cursor: str) -> int:
     return int(cursor)
 
 
-def latest_exchanges(visit: Visit, last: int, before: str | None) -> ExchangePage:
-    def seen(start: int, batch: int) -> Iterator[tuple[int, Exchange]]:
-        while exchanges := visit.campaign.latest(Exchange, start, batch):
-            yield from ((e.ordinal, e) for e in exchanges if e.seen_by(visit.table))
-            start = exchanges[-1].ordinal
+def latest_of(visit: Visit, kind: type[Entity], last: int, before: str | None) -> dict[str, object]:
+    """The `nodes` and `cursor` of a page of the latest entities that the viewer may see."""
 
-    exchanges, cursor = newest_first(seen, last, before)
-    return ExchangePage(nodes=tuple(e.view(visit.table) for e in exchanges), cursor=cursor)
+    def seen(start: int, batch: int) -> Iterator[tuple[int, Entity]]:
+        while entities := visit.campaign.latest(kind, start, batch):
+            yield from ((e.ordinal, e) for e in entities if e.seen_by(visit.table))
+            start = entities[-1].ordinal
+
+    entities, cursor = newest_first(seen, last, before)
+    return {"nodes": [entity.view(visit.table) for entity in entities], "cursor": cursor}

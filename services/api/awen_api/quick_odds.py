@@ -14,10 +14,13 @@ class OddsAllowance:
         self._seconds = SECONDS_A_REQUEST
 
     def report(self, actor: Side, opposition: Side) -> OddsReport:
-        self._seconds -= estimated_seconds(actor, opposition)
+        self.spend(estimated_seconds(actor, opposition))
+        return OddsReport.from_odds(exchange_odds(actor, opposition))
+
+    def spend(self, seconds: float) -> None:
+        self._seconds -= seconds
         if self._seconds < 0:
             raise TooCostly(
                 "These odds are too costly to work out at once. "
                 "Submit them as an odds_table job, at POST /v1/jobs."
             )
-        return OddsReport.from_odds(exchange_odds(actor, opposition))

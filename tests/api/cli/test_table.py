@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import pytest
 
-from awen_api.cli.ranges import groups, numbers, numbers_or_none
+from awen_api.ranges import groups, numbers, numbers_or_none
 from awen_core.refusals import InvalidInput
 from tests.support.clients import ADMIN_KEY
 from tests.support.processes import AWEN, Process, Server, eventually, reaches, run

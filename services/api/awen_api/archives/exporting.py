@@ -11,13 +11,11 @@ from awen_api.archives import FORMAT, VERSION
 from awen_api.storage.tables import changes, entities, log
 from awen_api.visit import Visit
 from awen_core.campaign.entities import Entity
-from awen_core.campaign.table import Table
 from awen_core.catalog.homebrew import Homebrew
-from awen_core.characters.character import Character
 from awen_core.creation.groups import Group
 from awen_core.creation.questions import Story
 from awen_core.creation.ties import Tie
-from awen_core.edge.character import EdgeCharacter
+from awen_core.either_game import either_character
 
 _CHUNK_CHARACTERS = 256 * 1024
 _ROWS_AT_ONCE = 200
@@ -31,11 +29,6 @@ def export_campaign(visit: Visit) -> Iterator[str]:
         return _document(visit, "campaign", ((row.kind, row.body) for row in rows), true())
     stored = (Entity.kinds[row.kind].model_validate_json(row.body) for row in rows)
     return _document(visit, "campaign", _shared(visit, stored), None)
-
-
-def either_character(table: Table, id: str) -> Character | EdgeCharacter:
-    """A character of whichever game. One that is missing is refused as in Awen."""
-    return table.seen(Character, id) or table.seen(EdgeCharacter, id) or table.get(Character, id)
 
 
 def export_character(visit: Visit, id: str) -> Iterator[str]:

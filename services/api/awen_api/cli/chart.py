@@ -2,21 +2,19 @@
 
 import sys
 from collections.abc import Iterator
-from fractions import Fraction
 
 from typer import echo, style
 
-from awen_core.names import counted, listed
+from awen_api.odds_words import described, percent
 from awen_core.odds import Odds, Side
 
 _BAR_WIDTH = 30
-_SMALLEST_SHOWN = Fraction(1, 1000)
 _LINE = "{:<10}  {:>9}  {:>6}  {:>8}  {}"
 
 
 def print_chart(actor: Side, opposition: Side, odds: Odds) -> None:
-    echo(style(f"{_described(actor)} against {_described(opposition)}", bold=True))
-    echo(f"The actor wins {_percent(odds.win)} ({odds.win}).")
+    echo(style(f"{described(actor)} against {described(opposition)}", bold=True))
+    echo(f"The actor wins {percent(odds.win)} ({odds.win}).")
     echo(f"Mean successes: {float(odds.mean):.2f}, a loss counting as 0.\n")
     for cells in (("Winner", "Successes", "Chance", "At least", ""), *_rows(odds)):
         echo(_LINE.format(*cells).rstrip())
@@ -32,21 +30,4 @@ def _rows(odds: Odds) -> Iterator[tuple[object, ...]]:
     ):
         for successes, chance in list(view.actor_wins.items())[::order]:
             bar = style(block * round(_BAR_WIDTH * chance / tallest), fg=colour)
-            yield winner, successes, _percent(chance), _percent(view.at_least(successes)), bar
-
-
-def _percent(chance: Fraction) -> str:
-    """Only what is impossible or certain reads as 0% or 100%."""
-    if 0 < chance < _SMALLEST_SHOWN:
-        return "<0.1%"
-    if 0 < 1 - chance < _SMALLEST_SHOWN:
-        return ">99.9%"
-    return f"{float(chance):.1%}"
-
-
-def _described(side: Side) -> str:
-    extras = [f"a place die of {side.place}"] if side.place else []
-    extras += [f"a helper with {counted(dice, 'die', 'dice')}" for dice in side.helpers]
-    extras += [f"a boost of {side.boost}"] if side.boost else []
-    hand = counted(side.dice, "die", "dice")
-    return f"{hand} ({listed(extras)})" if extras else hand
+            yield winner, successes, percent(chance), percent(view.at_least(successes)), bar

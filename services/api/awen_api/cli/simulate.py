@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from awen_api.cli.options import Output, OutputFormat, ServerUrl, Token
-from awen_api.cli.ranges import numbers
+from awen_api.ranges import numbers
 from awen_core.jobs.formats import Format
 from awen_core.refusals import InvalidInput
 

@@ -1,14 +1,13 @@
 """The fields through which everything in a campaign is read."""
 
-from collections.abc import Iterator
 from typing import Annotated
 
 from awen_api.graph.types import Info, add_field, described, field_of
 from awen_api.history import HistoryPage, latest_history
-from awen_api.paging import ExchangePage, latest_exchanges, newest_first
+from awen_api.paging import ExchangePage, latest_of
 from awen_api.search import Found
 from awen_api.search import search as search_table
-from awen_api.visit import Visit, view_type
+from awen_api.visit import view_type
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.factions import Faction
@@ -21,6 +20,7 @@ from awen_core.creation.groups import Group
 from awen_core.creation.ties import Tie
 from awen_core.edge.character import EdgeCharacter
 from awen_core.edge.clocks import EdgeClock
+from awen_core.exchange.exchanges import Exchange
 from awen_core.injuries.curses import Curse
 from awen_core.power_plays.plays import PowerPlay
 from awen_core.projects.projects import Project
@@ -63,18 +63,6 @@ Last = Annotated[int, described("How many, up to 200.")]
 Before = Annotated[str | None, described("A page's `cursor`, for the one before.")]
 
 
-def latest_of(visit: Visit, kind: type[Entity], last: int, before: str | None) -> dict[str, object]:
-    """The `nodes` and `cursor` of a page of the latest entities that the viewer may see."""
-
-    def seen(start: int, batch: int) -> Iterator[tuple[int, Entity]]:
-        while entities := visit.campaign.latest(kind, start, batch):
-            yield from ((e.ordinal, e) for e in entities if e.seen_by(visit.table))
-            start = entities[-1].ordinal
-
-    entities, cursor = newest_first(seen, last, before)
-    return {"nodes": [entity.view(visit.table) for entity in entities], "cursor": cursor}
-
-
 @field_of(CampaignView)
 def history(info: Info, last: Last = 20, before: Before = None) -> HistoryPage:
     """The latest actions, oldest first, including those that were undone."""
@@ -84,7 +72,7 @@ def history(info: Info, last: Last = 20, before: Before = None) -> HistoryPage:
 @field_of(CampaignView)
 def exchanges(info: Info, last: Last = 20, before: Before = None) -> ExchangePage:
     """The latest exchanges, oldest first."""
-    return latest_exchanges(info.context, last, before)
+    return ExchangePage.model_validate(latest_of(info.context, Exchange, last, before))
 
 
 @field_of(CampaignView)

@@ -36,6 +36,7 @@ class Appraisal:
             d.name.value: d for d in definitions if isinstance(d, FragmentDefinitionNode)
         }
         self._known: dict[str, int] = {}
+        self.only_reads_by_id = True
 
     def of(self, operation: OperationDefinitionNode) -> int:
         return self._all(operation.selection_set, self._schema.get_root_type(operation.operation))
@@ -65,12 +66,14 @@ class Appraisal:
 
     def _field(self, node: FieldNode, parent: GraphQLNamedType | None) -> int:
         if node.name.value in ("__schema", "__type"):
+            self.only_reads_by_id = False
             return _INTROSPECTION
         field = getattr(parent, "fields", {}).get(node.name.value)
         if field is None:
             return 1
         named = get_named_type(field.type)
         is_looked_up = field.extensions["strawberry-definition"].base_resolver is not None
+        self.only_reads_by_id &= not is_looked_up or list(field.args) == ["id"]
         own = _PAGE if named.name.endswith(("Page", "Changes")) else _LOOK_UP if is_looked_up else 1
         times = _LIST_LENGTH if is_list_type(get_nullable_type(field.type)) else 1
         return own + times * self._all(node.selection_set, named)

@@ -9,11 +9,12 @@ from strawberry.extensions import FieldExtension
 from strawberry.types import get_object_definition
 
 from awen_api.graph import creation, play
-from awen_api.graph.campaign import Before, Last, latest_of
+from awen_api.graph.campaign import Before, Last
 from awen_api.graph.queries import one
 from awen_api.graph.types import Info, described, field_of, output, read
 from awen_api.jobs.job import JobView
 from awen_api.jobs.submitting import submit
+from awen_api.paging import latest_of
 from awen_api.visit import Visit
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.rulesets import Ruleset, require_ruleset

@@ -118,11 +118,13 @@ class Schema(strawberry.Schema):
         try:
             document = parse(query, no_location=True, max_tokens=MAX_TOKENS)
             operation = get_operation_ast(document, name)
-            cost = Appraisal(self._schema, document).of(operation) if operation else 0
+            appraisal = Appraisal(self._schema, document)
+            cost = appraisal.of(operation) if operation else 0
         except (GraphQLError, RecursionError):  # Running it will say what is wrong.
             return _Shape()
         kind = operation.operation if operation else None
-        return _Shape(kind, kind is OperationType.QUERY and cost <= _BRIEF_COST)
+        brief = kind is OperationType.QUERY and appraisal.only_reads_by_id and cost <= _BRIEF_COST
+        return _Shape(kind, brief)
 
     def _refusing(self, visit: Visit, refusal: Exception) -> ExecutionResult:
         visit.volatile = True

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import PrivateAttr
 
 from awen_api.past import Past
-from awen_api.storage.log import LogEntry, entries_after
+from awen_api.storage.log import LogEntry, entries_after, touched_through
 from awen_api.visit import Visit
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table, revision_of_birth
@@ -63,8 +63,10 @@ def changes_since(visit: Visit, since: int) -> Changes:
         raise Conflict(f"The campaign is only at revision {campaign.revision}. Sync again from 0.")
     reached = min(campaign.revision, since + REVISIONS_A_PAGE)
     was_seen: dict[Key, bool] = defaultdict(bool)
-    for entry in entries_after(campaign, since, reached):
-        for key, seen in _affected(visit, entry, first_sync=since == 0):
+    if since == 0:  # There is nothing to drop yet, so the log's documents need not be read.
+        was_seen.update(dict.fromkeys(touched_through(campaign, reached), False))
+    for entry in entries_after(campaign, since, reached) if since else ():
+        for key, seen in _affected(visit, entry):
             was_seen[key] |= seen
     table.expect(was_seen)
     changed = (_changed(table, key, seen) for key, seen in was_seen.items())
@@ -84,13 +86,13 @@ def _changed(table: Table, key: Key, was_seen: bool) -> Changed | None:
     return Changed(kind=kind.kind, id=id, removed=True, data=None) if was_seen else None
 
 
-def _affected(visit: Visit, entry: LogEntry, *, first_sync: bool) -> Iterator[tuple[Key, bool]]:
+def _affected(visit: Visit, entry: LogEntry) -> Iterator[tuple[Key, bool]]:
     """What an action may have changed for the viewer, and whether they could see it just before."""
     before, after = Past(visit, entry.revision - 1), Past(visit, entry.revision)
     for change in entry.changes:
         entity = change.entity
         is_new = change.before is None and not entry.undid
-        if first_sync or is_new or entry.imported:
+        if is_new or entry.imported:
             yield (type(entity), entity.id), False
             continue
         was, now = _outline(change.before, before), _outline(change.after, after)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
-from awen_api.pictures.odds_words import described, percent
+from awen_api.odds_words import described, percent
 from awen_api.pictures.rendering import Picture, drawing
 from awen_core.odds import Odds, Side
 from awen_core.odds.report import OddsReport, SuccessOdds

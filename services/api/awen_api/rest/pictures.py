@@ -4,13 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from awen_api.cli.ranges import numbers
 from awen_api.pictures.charts import draw_odds, draw_odds_table
 from awen_api.pictures.map.atlas import draw_map
 from awen_api.pictures.rendering import Drawing, Page, Picture
 from awen_api.pictures.sheets import awen_sheet, edge_sheet, power_play_sheet
 from awen_api.pictures.web import draw_web
-from awen_api.quick_odds import SECONDS_A_REQUEST, OddsAllowance
+from awen_api.quick_odds import OddsAllowance
+from awen_api.ranges import numbers
 from awen_api.rest.dependencies import Visiting
 from awen_core.campaign.campaigns import CampaignView, campaign_of
 from awen_core.campaign.factions import Faction
@@ -26,7 +26,7 @@ from awen_core.edge.character import EdgeCharacter
 from awen_core.odds import Side, estimated_table_seconds, odds_table
 from awen_core.odds.request import OddsRequest
 from awen_core.power_plays.plays import PowerPlay
-from awen_core.refusals import TooCostly, TooLarge
+from awen_core.refusals import TooLarge
 from awen_core.values import Id
 
 MAX_HEADINGS = 30
@@ -98,11 +98,7 @@ def get_odds_heat_map(dice: Hands = "1-8", against: Hands = "1-8") -> Picture:
     if max(len(rows), len(columns)) > MAX_HEADINGS:
         raise TooLarge(f"A heat map has at most {MAX_HEADINGS} rows and {MAX_HEADINGS} columns.")
     sides = [Side(hand) for hand in rows], [Side(hand) for hand in columns]
-    if estimated_table_seconds(*sides) > SECONDS_A_REQUEST:
-        raise TooCostly(
-            "This table is too costly to work out at once. Ask for smaller hands, "
-            "or submit it as an odds_table job, at POST /v1/jobs."
-        )
+    OddsAllowance().spend(estimated_table_seconds(*sides))
     return draw_odds_table(rows, columns, odds_table(*sides))
 
 

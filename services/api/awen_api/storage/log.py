@@ -9,6 +9,7 @@ from sqlalchemy import BigInteger, Row, bindparam, select
 from awen_api.storage.tables import changes, log
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Action, Change
+from awen_core.values import Id
 
 if TYPE_CHECKING:
     from awen_api.storage.campaigns import StoredCampaign
@@ -75,6 +76,15 @@ def entries_after(campaign: "StoredCampaign", after: int, through: int) -> list[
         )
         for revision, head in heads.items()
     ]
+
+
+def touched_through(campaign: "StoredCampaign", through: int) -> list[tuple[type[Entity], Id]]:
+    """The kind and id of everything that has been changed, up to a revision."""
+    touched = select(changes.c.kind, changes.c.entity).where(
+        _changed, changes.c.revision <= through
+    )
+    rows = campaign.connection.execute(touched.order_by(changes.c.revision), {"owner": campaign.id})
+    return [(Entity.kinds[kind], id) for kind, id in rows]
 
 
 def entries_before(campaign: "StoredCampaign", before: int, most: int) -> list[LogEntry]:
