@@ -33,8 +33,8 @@ const endTime = (span) =>
   });
 
 async function undo() {
-  const { revision } = state.campaign;
-  const undone = await act("undo", { revision }, "... on Undone { command }");
+  const latest = () => ({ revision: state.campaign.revision });
+  const undone = await act("undo", latest, "... on Undone { command }");
   const command = undone?.command.replace(/\B[A-Z]/g, " $&");
   if (command) update({ notice: { text: `Undone: ${spoken(command)}.` } });
 }
