@@ -1,10 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from alembic.util import CommandError
 from sqlalchemy import make_url, text
 
 from awen_api.storage.database import Database
+from awen_core.refusals import Conflict
 
 
 def test_metrics_count_requests_and_queued_work_for_the_operator_alone(anyone, admin, guide):
@@ -47,6 +47,6 @@ def test_a_database_from_a_newer_release_is_refused_untouched(guide, database, s
     with database.writing() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     before = stored_text()
-    with pytest.raises(CommandError):
+    with pytest.raises(Conflict, match="newer Awen"):
         database.migrate()
     assert stored_text() == before

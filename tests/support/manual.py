@@ -96,7 +96,7 @@ def sample_reader(server, sample, folder):
     """A reader who has the sample campaign's ids and tokens, and works in `folder`."""
     heidrun, jif, zarrin = sample["characters"]
     known = {"heidrun": heidrun, "jif": jif, "zarrin": zarrin, "CHARACTER": heidrun}
-    known |= {"CAMPAIGN": sample["campaign"], "ADMIN_KEY": ADMIN_KEY}
+    known |= {"CAMPAIGN": sample["campaign"], "ADMIN_KEY": ADMIN_KEY, "AWEN_DATA_DIR": str(folder)}
     known |= {"TOKEN": sample["tokens"]["player"], "GUIDE": sample["tokens"]["guide"]}
     shutil.copytree(
         "examples", folder / "examples", ignore=lambda *_: ["plugin"], dirs_exist_ok=True

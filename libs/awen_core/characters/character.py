@@ -20,7 +20,7 @@ from awen_core.values import Id, Name, Text, Value
 STARTING_WEALTH = 50
 MAX_THREAT = 60
 
-Threat = Annotated[int, Field(ge=0, le=MAX_THREAT, strict=True)]
+Threat = Annotated[int, Field(ge=0, le=MAX_THREAT)]
 Wealth = Annotated[int, Field(ge=0, le=1_000_000_000)]
 
 

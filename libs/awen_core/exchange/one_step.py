@@ -1,6 +1,8 @@
 """A whole exchange in one command, made of the same steps as a staged one."""
 
-from typing import ClassVar
+from typing import Annotated, ClassVar
+
+from pydantic import Strict
 
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.table import Table
@@ -32,7 +34,7 @@ class RollExchange(HandChoices, Intent, Command):
 
     character: Id
     """Who acts."""
-    threat: Threat | None = None
+    threat: Annotated[Threat, Strict()] | None = None
     """The dice that oppose them. Projects, injuries and characters bring their own."""
     threat_hidden: bool = False
     """For the Guide: keep the threat's dice from the table."""

@@ -103,7 +103,8 @@ class Visit:
 
     async def admit(self) -> Allowance:
         """Count this request against its token or, with no valid one, against its address."""
-        caller, _ = await self.reading(lambda: self.identity, brief=True)
+        local = self.service.database.is_local
+        caller, _ = self.identity if local else await run_in_threadpool(lambda: self.identity)
         return self.service.rate_limit.spend(caller.id if caller else f"@{self.address}")
 
     async def look_again(self) -> int:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from alembic.util import CommandError
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -98,5 +97,3 @@ def _using_database() -> Iterator[None]:
         raise InvalidInput(f"Cannot open the database: {error}.") from None
     except DBAPIError as error:
         raise InvalidInput(f"Cannot open the database: {error.orig}.") from None
-    except CommandError:
-        raise Conflict("The database was written by a newer Awen. Upgrade to open it.") from None

@@ -77,6 +77,7 @@ def _built_app(service: Service) -> ASGIApp:
 
     app = create_app(service)
     gc.freeze()
+    gc.set_threshold(10_000)  # A request's garbage goes by reference counting, so look less often.
     gc.enable()
     return app
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
+from awen_api.storage.engines import first_value
 from awen_api.storage.log import entries_after
 from awen_api.storage.tables import campaigns, changes, entities, log
 from awen_core.campaign.commands import Command, Undoing
@@ -59,7 +60,7 @@ class StoredCampaign:
     @classmethod
     def open(cls, connection: Connection, id: Id, *, lock: bool = False) -> "StoredCampaign":
         """With `lock`, other writers to this campaign wait until the transaction ends."""
-        revision = connection.scalar(_LOCK if lock else _REVISION, {"owner": id})
+        revision = first_value(connection, _LOCK if lock else _REVISION, {"owner": id})
         if revision is None:
             raise no_such_campaign(id)
         return cls(connection, id, revision)
@@ -72,7 +73,7 @@ class StoredCampaign:
 
     def find(self, kind: type[E], id: str) -> E | None:
         # PostgreSQL refuses even to look for text with a null in it.
-        body = "\0" not in id and self.connection.scalar(_FIND, self._where(kind, entity=id))
+        body = "\0" not in id and first_value(self.connection, _FIND, self._where(kind, entity=id))
         return kind.model_validate_json(body) if body else None
 
     def all(self, kind: type[E]) -> list[E]:

@@ -3,19 +3,24 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from importlib.resources import files
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from alembic import command
-from alembic.config import Config
-from sqlalchemy import URL, Connection, PoolProxiedConnection, Select, exc, func, select
-from sqlalchemy.dialects import sqlite
+from sqlalchemy import (
+    URL,
+    Connection,
+    Select,
+    exc,
+    func,
+    inspect,
+    select,
+    text,
+)
 
-from awen_api.storage.engines import Unavailable, engines_for
-from awen_core.refusals import InvalidInput
-
-_NAMED_PARAMETERS = sqlite.dialect(paramstyle="named")
+from awen_api.storage.engines import Unavailable, as_sqlite, directly, engines_for
+from awen_core.refusals import Conflict, InvalidInput
 
 
 class Database:
@@ -24,8 +29,7 @@ class Database:
     def __init__(self, url: URL) -> None:
         self.is_local = url.get_backend_name() == "sqlite"
         self._engines = engines_for(url)
-        self._compiled: dict[Select[Any], str] = {}
-        self._driver: PoolProxiedConnection | None = None
+        self._glancer: Connection | None = None
         self._one_at_a_time = Lock()
 
     def reading(self) -> Connection:
@@ -44,16 +48,9 @@ class Database:
         if not self.is_local:
             with _promptly(), self._engines.glancers.connect() as connection:
                 return connection.execute(query, values).first()
-        if query not in self._compiled:
-            self._compiled[query] = query.compile(dialect=_NAMED_PARAMETERS).string
-        try:
-            with self._one_at_a_time:
-                self._driver = self._driver or self._engines.glancers.raw_connection()
-                cursor = self._driver.cursor()
-                cursor.execute(self._compiled[query], values)
-                return next(iter(cursor.fetchall()), None)
-        except sqlite3.OperationalError as error:
-            raise Unavailable(str(error)) from error
+        with self._one_at_a_time:
+            self._glancer = self._glancer or self._engines.glancers.connect()
+            return next(iter(directly(self._glancer.connection, as_sqlite(query), values)), None)
 
     def back_up(self, file: Path) -> None:
         """Write a consistent copy, readable only by its owner, while others go on writing."""
@@ -72,6 +69,16 @@ class Database:
 
     def migrate(self) -> None:
         """Bring the schema up to date. Replicas that start together take turns."""
+        with self.reading() as connection:
+            version = _version_of(connection)
+        if version == _latest_version():
+            return
+        if version > _latest_version():
+            raise Conflict("The database was written by a newer Awen. Upgrade to open it.")
+        # Alembic takes 11 MB and a tenth of a second, so it is loaded only when there is work.
+        from alembic import command
+        from alembic.config import Config
+
         config = Config()
         config.set_main_option("script_location", f"{__package__}:migrations")
         with self.writing() as connection:
@@ -80,11 +87,23 @@ class Database:
             command.upgrade(config, "head")
 
     def close(self) -> None:
-        if self._driver:
-            self._driver.close()
-            self._driver = None
+        if self._glancer:
+            self._glancer.close()
+            self._glancer = None
         for engine in self._engines:
             engine.dispose()
+
+
+def _version_of(connection: Connection) -> str:
+    if not inspect(connection).has_table("alembic_version"):
+        return ""
+    return connection.scalar(text("SELECT version_num FROM alembic_version")) or ""
+
+
+def _latest_version() -> str:
+    """Migrations are numbered, and each file's name starts with its number."""
+    names = (file.name for file in (files(__package__) / "migrations/versions").iterdir())
+    return max(name.partition("_")[0] for name in names if name.endswith(".py"))
 
 
 def take_turns(connection: Connection, name: str) -> None:

@@ -1,9 +1,21 @@
 """How each kind of database is connected to."""
 
 import sqlite3
-from typing import NamedTuple
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    PoolProxiedConnection,
+    Select,
+    create_engine,
+    event,
+    exc,
+)
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.engine import ExceptionContext
 
 _WAIT_SECONDS = 30
@@ -43,6 +55,30 @@ def engines_for(url: URL) -> Engines:
     raise exc.ArgumentError("neither a SQLite file nor PostgreSQL")
 
 
+def directly(driver: PoolProxiedConnection, sql: str, values: Mapping[str, object]) -> list[Any]:
+    """Run a statement on SQLite itself, in a tenth of the time that SQLAlchemy would take."""
+    try:
+        rows: list[Any] = driver.execute(sql, values).fetchall()
+    except sqlite3.OperationalError as error:
+        raise Unavailable(str(error)) from error
+    return rows
+
+
+@cache
+def as_sqlite(query: Select[Any]) -> str:
+    return query.compile(dialect=sqlite.dialect(paramstyle="named")).string
+
+
+def first_value(connection: Connection, query: Select[Any], values: Mapping[str, object]) -> Any:
+    """`Connection.scalar`, for the few constant queries that nearly every request makes."""
+    if connection.dialect.name != "sqlite":
+        return connection.scalar(query, values)
+    if not connection.in_transaction():
+        connection.begin()
+    rows = directly(connection.connection, as_sqlite(query), values)
+    return rows[0][0] if rows else None
+
+
 def _postgresql(url: URL, isolation: str, **pool: int) -> Engine:
     options = {name: value for name, value in _POSTGRESQL_OPTIONS.items() if name not in url.query}
     url = url.set(drivername="postgresql+psycopg")
@@ -59,7 +95,7 @@ def _sqlite(url: URL, begin: str, **pool: int) -> Engine:
 
     @event.listens_for(engine, "begin")
     def start(connection: Connection) -> None:
-        connection.exec_driver_sql(begin)
+        directly(connection.connection, begin, {})
 
     return engine
 
