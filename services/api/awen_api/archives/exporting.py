@@ -8,6 +8,7 @@ from pydantic_core import from_json, to_json
 from sqlalchemy import ColumnElement, Row, select, true
 
 from awen_api.archives import FORMAT, VERSION
+from awen_api.either_game import either_character
 from awen_api.storage.tables import changes, entities, log
 from awen_api.visit import Visit
 from awen_core.campaign.entities import Entity
@@ -15,7 +16,6 @@ from awen_core.catalog.homebrew import Homebrew
 from awen_core.creation.groups import Group
 from awen_core.creation.questions import Story
 from awen_core.creation.ties import Tie
-from awen_core.either_game import either_character
 
 _CHUNK_CHARACTERS = 256 * 1024
 _ROWS_AT_ONCE = 200

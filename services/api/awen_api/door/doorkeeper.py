@@ -33,7 +33,7 @@ class Doorkeeper:
 
         async def send_with_allowance(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message = {**message, "headers": [*message["headers"], *allowance.headers()]}
+                message["headers"] = [*message["headers"], *allowance.headers()]
             await send(message)
 
         refusal = allowance.refusal()

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
+from awen_api.either_game import either_character
 from awen_api.live.sync import Changes, changes_since
 from awen_api.rest.dependencies import IdempotencyKey, Visiting
 from awen_core.characters.character import CharacterView
 from awen_core.edge.character import EdgeCharacterView
-from awen_core.either_game import either_character
 from awen_core.exchange.one_step import RollExchange
 from awen_core.exchange.views import ExchangeView
 

@@ -50,7 +50,7 @@ class Database:
                 return connection.execute(query, values).first()
         with self._one_at_a_time:
             self._glancer = self._glancer or self._engines.glancers.connect()
-            return next(iter(directly(self._glancer.connection, as_sqlite(query), values)), None)
+            return next(iter(directly(self._glancer, as_sqlite(query), values)), None)
 
     def back_up(self, file: Path) -> None:
         """Write a consistent copy, readable only by its owner, while others go on writing."""

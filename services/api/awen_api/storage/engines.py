@@ -9,7 +9,6 @@ from sqlalchemy import (
     URL,
     Connection,
     Engine,
-    PoolProxiedConnection,
     Select,
     create_engine,
     event,
@@ -55,8 +54,9 @@ def engines_for(url: URL) -> Engines:
     raise exc.ArgumentError("neither a SQLite file nor PostgreSQL")
 
 
-def directly(driver: PoolProxiedConnection, sql: str, values: Mapping[str, object]) -> list[Any]:
+def directly(connection: Connection, sql: str, values: Mapping[str, object]) -> list[Any]:
     """Run a statement on SQLite itself, in a tenth of the time that SQLAlchemy would take."""
+    driver: Any = connection.connection.dbapi_connection
     try:
         rows: list[Any] = driver.execute(sql, values).fetchall()
     except sqlite3.OperationalError as error:
@@ -75,7 +75,7 @@ def first_value(connection: Connection, query: Select[Any], values: Mapping[str,
         return connection.scalar(query, values)
     if not connection.in_transaction():
         connection.begin()
-    rows = directly(connection.connection, as_sqlite(query), values)
+    rows = directly(connection, as_sqlite(query), values)
     return rows[0][0] if rows else None
 
 
@@ -95,7 +95,7 @@ def _sqlite(url: URL, begin: str, **pool: int) -> Engine:
 
     @event.listens_for(engine, "begin")
     def start(connection: Connection) -> None:
-        directly(connection.connection, begin, {})
+        directly(connection, begin, {})
 
     return engine
 
