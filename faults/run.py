@@ -104,6 +104,8 @@ class Run:
             self._url = self.members["PostgreSQL"].url
         elif storage == "full-disk":
             self.members["disk"] = SmallDisk(scratch, data)
+        with closing(Database(make_url(self._url))) as database:
+            database.migrate()
         redis = cluster.redis(scratch.folder)
         self.members |= {"Redis": redis}
         self.members |= {f"worker {n}": cluster.worker(redis.url) for n in (1, 2)}

@@ -150,7 +150,9 @@ def test_a_campaign_is_started_and_a_player_makes_a_character(server, visit, com
     for trait in ("Spy", "Rebel", "Green Caller"):
         choose(trait)
     button(page, "Finish").click()
-    expect(page.frame_locator("iframe").get_by_role("heading", name="Hel")).to_be_visible()
+    expect(
+        page.frame_locator("iframe").get_by_role("heading", name="Hel", exact=True)
+    ).to_be_visible()
 
     page.reload()
     page.get_by_text("Buy gear").click()
@@ -254,7 +256,7 @@ def test_a_player_joins_inside_another_origins_frame_with_no_storage(guide, visi
     button(frame, "Make a character").click()
     frame.get_by_label("Name", exact=True).fill("Tiri")
     button(frame, "Make one at random").click()
-    sheet = frame.frame_locator("iframe").get_by_role("heading", name="Tiri")
+    sheet = frame.frame_locator("iframe").get_by_role("heading", name="Tiri", exact=True)
     expect(sheet).to_be_visible()
     with frame.expect_navigation():
         frame.evaluate("location.reload()")
