@@ -7,15 +7,18 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.databases import sqlite_only
 from tests.support.manual import sample_reader
 from tests.support.processes import AWEN, Server, run
 
 PAGES = [Path("README.md"), Path("CONTRIBUTING.md"), *sorted(Path("docs").glob("*.md"))]
+MARKS = {"operations.md": [sqlite_only]}  # It shows `awen backup`.
 
 
 def pages_with(pattern):
     having = [page for page in PAGES if re.search(pattern, page.read_text(encoding="utf-8"))]
-    return pytest.mark.parametrize("page", having, ids=str)
+    cases = [pytest.param(page, id=str(page), marks=MARKS.get(page.name, [])) for page in having]
+    return pytest.mark.parametrize("page", cases)
 
 
 @pages_with(r"```graphql|```sh\n(curl|awen)")
