@@ -101,7 +101,7 @@ def no_process_logged_a_traceback_or_ended_by_itself(run):
                 yield f"{name} ended with status {life.popen.returncode}"
 
 
-def memory_is_small_and_flat(run):
+def memory_is_small_and_grows_little(run):
     for name, samples in run.memory.items():
         if samples[0] > IDLE_MEGABYTES:
             yield f"{name} took {samples[0]:.0f} MB when idle"
@@ -126,5 +126,5 @@ CHECKS = [
     every_job_finishes_once_with_the_right_result,
     no_reply_was_a_500,
     no_process_logged_a_traceback_or_ended_by_itself,
-    memory_is_small_and_flat,
+    memory_is_small_and_grows_little,
 ]
