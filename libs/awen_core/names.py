@@ -1,4 +1,7 @@
-"""Finding things by the names that people really type."""
+"""Telling names apart, and finding things by the names that people really type.
+
+`identity` and `same` say whether two names are one. `fold` is looser, and only ever finds things.
+"""
 
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -6,38 +9,69 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import TypeVar
 
+from anyascii import anyascii
+
 from awen_core.refusals import InvalidInput
 
 T = TypeVar("T")
 
+# Zero-width spaces, soft hyphens and direction marks, which pasted text brings along unseen.
+_INVISIBLE = dict.fromkeys(
+    [0xAD, 0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), 0x2060, *range(0x2066, 0x206A), 0xFEFF]
+)
+
 
 @lru_cache(maxsize=4096)
-def fold(name: str) -> str:
-    """The form in which names are compared: no case, accents, spaces or punctuation."""
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    return "".join(c for c in letters if unicodedata.category(c)[0] in "LNS") or name
+def identity(name: str) -> str:
+    """What makes a name itself: everything but its case, its spacing and its Unicode form."""
+    caseless = unicodedata.normalize("NFKD", name.translate(_INVISIBLE)).casefold()
+    return " ".join(unicodedata.normalize("NFKC", caseless).split())
 
 
 def same(one: str, other: str) -> bool:
     """Whether two spellings are the same name."""
-    return fold(one) == fold(other)
+    return identity(one) == identity(other)
+
+
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """A name as it might be typed in a hurry: plain Latin letters and digits, and nothing else."""
+    return "".join(filter(str.isalnum, anyascii(identity(name)).lower())) or identity(name)
+
+
+def matches(name: str, spellings: Iterable[tuple[str, T]]) -> list[T]:
+    """The things with this very name or, if there are none, those whose names fold like it."""
+    known = list(spellings)
+    for key in (identity, fold):
+        wanted = key(name)
+        if found := [thing for spelling, thing in known if key(spelling) == wanted]:
+            return [thing for number, thing in enumerate(found) if thing not in found[:number]]
+    return []
 
 
 def pick(name: str, choices: Mapping[str, T], what: str) -> T:
-    """The choice called `name`. `what` completes "X is not ...", as in "a kith"."""
-    wanted = fold(name)
-    for spelling, choice in choices.items():
-        if fold(spelling) == wanted:
-            return choice
-    raise unknown(name, choices, what)
+    """The one choice that `name` means. `what` completes "X is not ...", as in "a kith"."""
+    found = matches(name, choices.items())
+    if not found:
+        raise unknown(name, choices, what)
+    if len(found) > 1:
+        raise ambiguous(name, (spelling for spelling in choices if choices[spelling] in found))
+    return found[0]
+
+
+def ambiguous(name: str, meanings: Iterable[str]) -> InvalidInput:
+    """The refusal for a name that fits several things."""
+    options = list(dict.fromkeys(meanings))
+    return InvalidInput(f'"{name}" could be {listed(options, "or")}. Say which.', options)
 
 
 def unknown(name: str, known: Iterable[str], what: str) -> InvalidInput:
     """The refusal for a name that is not among `known`, suggesting the nearest one."""
-    spellings = {fold(spelling): spelling for spelling in known}
+    options = list(dict.fromkeys(known))
+    spellings = {fold(spelling): spelling for spelling in options}
     near = get_close_matches(fold(name), spellings, n=1, cutoff=0.7)
     hint = f" Did you mean {spellings[near[0]]}?" if near else ""
-    return InvalidInput(f'"{name}" is not {what}.{hint}', spellings.values())
+    return InvalidInput(f'"{name}" is not {what}.{hint}', options)
 
 
 def listed(words: Iterable[object], conjunction: str = "and") -> str:

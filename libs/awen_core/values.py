@@ -5,7 +5,7 @@ from typing import Annotated, Any, NewType, Self
 
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
-from awen_core.names import same
+from awen_core.names import fold
 
 _ONE_LINE = r"^[^\x00-\x1f\x7f-\x9f]*$"
 _PROSE = r"^[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]*$"
@@ -24,7 +24,8 @@ class Word(StrEnum):
 
     @classmethod
     def _missing_(cls, value: object) -> Self | None:
-        return next((word for word in cls if isinstance(value, str) and same(word, value)), None)
+        wanted = fold(value) if isinstance(value, str) else None
+        return next((word for word in cls if fold(word) == wanted), None)
 
 
 class Value(BaseModel):
