@@ -5,19 +5,18 @@ simulation but the spec, whose fighters must all be characters of the game.
 """
 
 from collections import Counter
-from copy import copy
 from random import Random
 
 from awen_core.catalog.costs import GearEffect, Span
 from awen_core.characters.character import Character
 from awen_core.dice import RandomDice
 from awen_core.exchange.assisting import Assist
+from awen_core.exchange.ending_time import EndTime
 from awen_core.exchange.moves import Allocate, CallTraits, RollDice
 from awen_core.exchange.one_step import RollExchange
 from awen_core.exchange.opening import TriggerSeries
 from awen_core.exchange.record import Party, Stage
 from awen_core.injuries.series import due_series
-from awen_core.scenes.passing_time import EndTime
 
 WOUNDING = {"outcome": "injure", "injury": {"name": "Wounded"}}
 
@@ -26,10 +25,7 @@ def plain_fights(game, spec, trials, seed):
     """Counts of each ending, of each (character, span) out, and of the decided fights' lengths."""
     dice, counts = RandomDice(Random(seed)), Counter()
     for _ in range(trials):
-        trial = copy(game)
-        trial.dice, trial._actions, trial.entities = dice, [], copy(game.entities)
-        trial.entities.update({kind: dict(held) for kind, held in game.entities.items()})
-        counts.update(_Fight(trial, spec).play())
+        counts.update(_Fight(game.fork(dice), spec).play())
     return counts
 
 
@@ -49,8 +45,6 @@ class _Fight:
             if not (party and foes):
                 ending = ["party_wins" if party else "foes_win" if foes else "all_fall", round]
                 break
-            if all(map(self.is_safe, party + foes)):
-                break
         outs = ((id, self.game.find(Character, id).out_of_play) for id in self.fighters)
         return ending + [(id, out.span) for id, out in outs if out]
 
@@ -60,16 +54,11 @@ class _Fight:
     def standing(self, side):
         return [fighter for fighter in side if not self.sheet(fighter).out_of_play]
 
-    def is_safe(self, fighter):
-        timers = [family.held_off for family in self.sheet(fighter).injuries]
-        return any(timer and timer.span is not Span.ROUND for timer in timers)
-
     def turns(self, ours, theirs, targeting):
         ours, theirs = self.standing(ours), self.standing(theirs)
-        targets = [foe for foe in theirs if not self.is_safe(foe)] or theirs
         attackers = [each for each in ours if each.assists not in [a.character for a in ours]]
         for turn, attacker in enumerate(attackers):
-            foe = targets[turn % len(targets) if targeting == "spread" else 0]
+            foe = theirs[turn % len(theirs) if targeting == "spread" else 0]
             helpers = [each for each in ours if each.assists == attacker.character]
             for helper in helpers:
                 hand = self.hand(helper, helper.calls, foe) | {"boost": None}

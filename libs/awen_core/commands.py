@@ -20,11 +20,11 @@ from awen_core.creation import (
     world_map,
 )
 from awen_core.edge.listing import EDGE
-from awen_core.exchange import assisting, moves, one_step, opening
+from awen_core.exchange import assisting, ending_time, moves, one_step, opening
 from awen_core.injuries import curses, tending
 from awen_core.power_plays import adopting, editing, revealing
-from awen_core.projects import projects, rune_duels, starting
-from awen_core.scenes import conditions, passing_time, scene
+from awen_core.projects import environment, projects, rune_duels, starting
+from awen_core.scenes import scene
 
 ANY_GAME: tuple[type[Command], ...] = (
     campaigns.UpdateCampaign,
@@ -115,8 +115,8 @@ PLAY: tuple[type[Command], ...] = (
     tending.PutOutOfPlay,
     tending.BringBack,
     tending.ClearTimers,
-    conditions.SetCondition,
-    conditions.RemoveCondition,
+    environment.SetCondition,
+    environment.RemoveCondition,
     starting.StartProject,
     starting.StartGearProject,
     starting.StartConditionProject,
@@ -126,7 +126,7 @@ PLAY: tuple[type[Command], ...] = (
     rune_duels.StartRuneDuel,
     rune_duels.DeleteRuneDuel,
     scene.SetScene,
-    passing_time.EndTime,
+    ending_time.EndTime,
 )
 
 POWER_PLAYS: tuple[type[Command], ...] = (

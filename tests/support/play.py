@@ -11,12 +11,15 @@ from awen_core.characters.traits import trait_named
 from awen_core.creation.characters import CreateCharacter, CreateOpponent
 from awen_core.exchange import prospects
 from awen_core.exchange.assisting import Assist
+from awen_core.exchange.ending_time import EndTime
 from awen_core.exchange.exchanges import Exchange
 from awen_core.exchange.one_step import RollExchange
 from awen_core.exchange.opening import DeclareExchange, RespondToExchange
+from awen_core.exchange.refreshing import refreshed
 from awen_core.injuries.tending import SetInjuries
+from awen_core.projects.projects import UpdateProject
+from awen_core.projects.starting import StartSigil
 from awen_core.refusals import AgainstTheRules
-from awen_core.scenes.passing_time import EndTime
 from tests.support.sheets import rated
 
 _SPARE_VOCATIONS = ["Raider", "Hunter", "Rebel", "Spy", "Elect", "Bravo", "Cultist"]
@@ -24,6 +27,9 @@ _SPARE_VOCATIONS = ["Raider", "Hunter", "Rebel", "Spy", "Elect", "Bravo", "Culti
 
 def injuring(name="Wounded", **more):
     return {"outcome": "injure", "injury": {"name": name, **more}}
+
+
+STRIKING_BACK = {"stakes": injuring()}
 
 
 def healing(name="Wounded"):
@@ -102,8 +108,16 @@ class Play:
         spec = {"effect": effect, "durability": durability, "rating": rating, **more}
         self.do(GrantGear, character=character, name=name, **spec)
 
-    def hurt(self, character, *ratings, name="Wounded", **more):
-        self.do(SetInjuries, character=character, family={"name": name}, ratings=ratings, **more)
+    def hurt(self, character, *ratings, name="Wounded", type=None, **more):
+        family = {"name": name, "type": type}
+        self.do(SetInjuries, character=character, family=family, ratings=ratings, **more)
+
+    def bind(self, creature, binder):
+        self.hurt(creature, *range(1, 11), name="Binding", binder=binder)
+
+    def raise_aura(self, sigilite, praxis, rating):
+        sigil = self.do(StartSigil, character=sigilite, praxis=praxis, rating=rating, threat=1)
+        self.do(UpdateProject, id=sigil.id, progress=sigil.target)
 
     def end(self, *spans):
         return [self.do(EndTime, span=span) for span in spans][-1]
@@ -121,13 +135,15 @@ class Play:
         return {gear.name: gear.rating for gear in self.sheet(character).gear}
 
     def prospect(self, question, exchange, by=None):
-        return question(self.table(by), self.game.find(Exchange, exchange))
+        return question(
+            self.table(by), refreshed(self.table(by), self.game.find(Exchange, exchange))
+        )
 
     def turns(self, exchange, by=None):
         return {turn.side: turn for turn in self.prospect(prospects.turns, exchange, by)}
 
     def all_about(self, exchange, by=None):
         """Everything that someone can read about an exchange, as text."""
-        asked = prospects.obstacle, prospects.sides, prospects.room
+        asked = prospects.obstacle, prospects.odds, prospects.room
         answers = [self.prospect(question, exchange, by) for question in asked]
         return repr([self.look(Exchange, exchange, by), self.turns(exchange, by), *answers])

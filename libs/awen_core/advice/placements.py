@@ -5,29 +5,28 @@ from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
-from awen_core.advice.rolls import Reckon, reckon_freely
 from awen_core.advice.sight import supposing
 from awen_core.campaign.table import Table
 from awen_core.catalog.costs import Span
 from awen_core.characters.character import Character
 from awen_core.exchange.calling import Source, best_order
-from awen_core.exchange.concealment import is_concealed
-from awen_core.exchange.declaring import figure_hand
+from awen_core.exchange.concealment import is_concealed, shows_margin
+from awen_core.exchange.declaring import series_turn
 from awen_core.exchange.exchanges import Exchange
 from awen_core.exchange.footing import Footing
 from awen_core.exchange.inflicting import Blow, blow_of
 from awen_core.exchange.limits import objection
 from awen_core.exchange.offers import best_of, named, within_reach
 from awen_core.exchange.pools import as_side, gather
-from awen_core.exchange.preparing import CallNames, refreshed
-from awen_core.exchange.record import Party, Record, Stage
-from awen_core.exchange.stakes import Outcome, Stakes
+from awen_core.exchange.preparing import CallNames
+from awen_core.exchange.record import Party, Pool, Record, Stage
+from awen_core.exchange.refreshing import refreshed_hand
+from awen_core.exchange.successes import Reckon, odds_of
 from awen_core.injuries.families import RATINGS
 from awen_core.injuries.placing import is_spread
 from awen_core.injuries.series import is_series, out_for
-from awen_core.odds import Side
-from awen_core.odds.report import OddsReport
-from awen_core.refusals import Conflict
+from awen_core.odds import Odds, Side, exchange_odds
+from awen_core.refusals import Conflict, Forbidden
 from awen_core.values import Id, Name, Value
 
 
@@ -69,8 +68,8 @@ class PlacementOption(Value):
 
     ratings: tuple[int, ...]
     """The ratings to place."""
-    next_roll: NextRoll | None
-    """The target's next roll. None where the winner's dice are concealed."""
+    next_roll: NextRoll
+    """The target's next roll."""
     series: SeriesTurn | None
     """The family's turn. None if it would not be a series that takes turns."""
 
@@ -94,7 +93,7 @@ class PlacementQuestion(Value):
 
 
 def placements(
-    table: Table, question: PlacementQuestion, reckon: Reckon = reckon_freely
+    table: Table, question: PlacementQuestion, reckon: Reckon = exchange_odds
 ) -> PlacementAdvice:
     exchange = table.get(Exchange, question.exchange)
     result = exchange.result if exchange.stage is Stage.ALLOCATING else None
@@ -103,14 +102,15 @@ def placements(
     blow = result and blow_of(Footing(supposed, record, result.winner), result)
     if not blow:
         raise Conflict("This exchange has no injuries to place on anyone you know of.")
-    winner, reckon = blow.winner, cache(reckon)
-    open_winner, open_target = (not is_concealed(table, s.hand) for s in (winner, winner.facing))
-    again = _Rematch(table, blow, reckon if open_target else None) if open_winner else None
+    if not shows_margin(table, exchange):
+        raise Forbidden("The winner's successes are hidden, and the options would give them away.")
+    reckon, open_target = cache(reckon), not is_concealed(table, blow.winner.facing.hand)
+    again = _Rematch(table, blow, reckon if open_target else None)
     holding = _holding(blow, question.holds_with) if open_target else None
     options = [
         PlacementOption(
             ratings=ratings,
-            next_roll=again.after(ratings) if again else None,
+            next_roll=again.after(ratings),
             series=_series(supposed, blow, ratings, holding, reckon),
         )
         for ratings in _legal(blow)
@@ -126,8 +126,7 @@ def _legal(blow: Blow) -> Iterator[tuple[int, ...]]:
 
 
 def _strength(option: PlacementOption) -> tuple[int, int]:
-    series, next_roll = option.series, option.next_roll
-    return series.dice if series else 0, next_roll.dice_against if next_roll else 0
+    return option.series.dice if option.series else 0, option.next_roll.dice_against
 
 
 def _bearing(blow: Blow, ratings: tuple[int, ...]) -> Character:
@@ -143,7 +142,8 @@ class _Rematch:
         for each in Party:
             givers = {r: table.seen(Character, r.giver) for r in record.hand(each).help}
             help = [r for r, giver in givers.items() if not giver or giver.shows_threat(table)]
-            record = refreshed(supposed, record.with_hand(each, help=help), each)
+            record = record.with_hand(each, help=help, entered=None)
+            record = refreshed_hand(supposed, record, each)
         winner = _calling_again(Footing(supposed, record, party))
         injuries = [call for call in within_reach(winner) if call.source is Source.INJURY]
         self._calls = [*winner.hand.calls, *(c for c in injuries if not objection(winner, c))]
@@ -157,7 +157,7 @@ class _Rematch:
         calls = (c for c in self._calls if c.family != family.name or c.rating in held)
         dice = self._threat + len(best_order(calls, self._threat))
         odds = self._reckon and self._reckon(self._target, replace(self._winner, dice=dice))
-        return NextRoll(dice_against=dice, chance=odds.win if odds else None)
+        return NextRoll(dice_against=dice, chance=float(odds.win) if odds else None)
 
 
 def _calling_again(side: Footing) -> Footing:
@@ -167,37 +167,30 @@ def _calling_again(side: Footing) -> Footing:
     return side.calling(best_of(side, kept))
 
 
-def _turn(blow: Blow) -> Record:
-    hand = figure_hand(blow.victim)
-    return Record(
-        sphere=blow.family.type,
-        actor=hand.but(family=blow.family.name, stakes=Stakes(outcome=Outcome.OUT_OF_PLAY)),
-        opposition=hand.but(stakes=Stakes(outcome=Outcome.HOLD_OFF)),
-    )
-
-
-def _holding(blow: Blow, names: CallNames | None) -> Side:
+def _holding(blow: Blow, names: CallNames | None) -> Pool:
     table = supposing(blow.winner.table)
     table.put(_bearing(blow, tuple(RATINGS)))
-    side = Footing(table, _turn(blow), Party.OPPOSITION)
+    side = Footing(table, series_turn(blow.victim, blow.family), Party.OPPOSITION)
     traits = [call for call in blow.winner.facing.hand.calls if call.source is Source.TRAIT]
     calls = traits if names is None else named(side, names)
-    return as_side(gather(side.calling(best_of(side, calls))))
+    return gather(side.calling(best_of(side, calls)))
 
 
 def _series(
-    table: Table, blow: Blow, ratings: tuple[int, ...], holding: Side | None, reckon: Reckon
+    table: Table, blow: Blow, ratings: tuple[int, ...], holding: Pool | None, reckon: Reckon
 ) -> SeriesTurn | None:
     family = blow.family
     if not (family.takes_turns and is_series((*family.ratings, *ratings), blow.hostile)):
         return None
     table.put(_bearing(blow, ratings))
-    injuries = as_side(gather(Footing(table, _turn(blow), Party.ACTOR)))
-    return SeriesTurn(dice=injuries.dice, peril=holding and _peril(reckon(injuries, holding)))
+    series = Footing(table, series_turn(blow.victim, blow.family), Party.ACTOR)
+    pool = gather(series)
+    peril = holding and _peril(odds_of(series, pool, holding, reckon))
+    return SeriesTurn(dice=pool.dice, peril=peril)
 
 
-def _peril(odds: OddsReport) -> Peril:
+def _peril(odds: Odds) -> Peril:
     spans: dict[str, float] = dict.fromkeys((Span.SCENE, Span.DAY, Span.WEEK, Span.EVER), 0)
-    for win in odds.actor_wins:
-        spans[out_for(win.successes).span] += win.chance
-    return Peril(holds_off=1 - odds.win, **spans)
+    for successes, chance in odds.actor_wins.items():
+        spans[out_for(successes).span] += float(chance)
+    return Peril(holds_off=float(1 - odds.win), **spans)

@@ -10,9 +10,7 @@ from awen_core.advice.rolls import (
     Opposed,
     PlannedRoll,
     Prospect,
-    Reckon,
     prospect_of,
-    reckon_freely,
     staged,
 )
 from awen_core.advice.sight import open_character, supposing
@@ -24,6 +22,8 @@ from awen_core.characters.character import Character, Wealth
 from awen_core.characters.gear import GearSpec
 from awen_core.characters.outfitting import equipped
 from awen_core.exchange.record import HelpRequest
+from awen_core.exchange.successes import Reckon
+from awen_core.odds import exchange_odds
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Value, Word
@@ -83,7 +83,7 @@ class PurchaseQuestion(Value):
 
 
 def best_purchases(
-    table: Table, question: PurchaseQuestion, reckon: Reckon = reckon_freely
+    table: Table, question: PurchaseQuestion, reckon: Reckon = exchange_odds
 ) -> PurchaseAdvice:
     roll, against, reckon = question.roll, question.against, cache(reckon)
     _check_known(table, question)

@@ -1,29 +1,17 @@
 """A roll that someone is thinking of making, and its odds as things stand."""
 
-from collections.abc import Callable
-
 from awen_core.advice.sight import open_character, open_project
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Threat
 from awen_core.exchange.declaring import Intent, declared, figure_hand, hand_of, responded
 from awen_core.exchange.footing import Footing
 from awen_core.exchange.offers import named
-from awen_core.exchange.pools import as_side
 from awen_core.exchange.preparing import CallNames, HandChoices, HelpRequests, prepared
 from awen_core.exchange.record import Party, Record, Stage
 from awen_core.exchange.standing import final_pools
-from awen_core.exchange.successes import count_successes
-from awen_core.odds import Side, exchange_odds
-from awen_core.odds.report import OddsReport
+from awen_core.exchange.successes import Reckon, odds_of
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Value
-
-Reckon = Callable[[Side, Side], OddsReport]
-"""Works out odds. A service passes one that keeps count of the cost."""
-
-
-def reckon_freely(actor: Side, opposition: Side) -> OddsReport:
-    return OddsReport.from_odds(exchange_odds(actor, opposition))
 
 
 class Prospect(Value):
@@ -68,6 +56,8 @@ class Opposed(Value):
     """The character who opposes it, or whose injuries it heals."""
     calls: CallNames = ()
     """What the opposition calls, in any order, such as the roller's injuries."""
+    response: Intent = Intent()
+    """What the opposition does. By default it only resists."""
 
 
 def staged(table: Table, roll: PlannedRoll, against: Opposed) -> Footing:
@@ -83,15 +73,13 @@ def staged(table: Table, roll: PlannedRoll, against: Opposed) -> Footing:
 
 def _answered(table: Table, record: Record, against: Opposed) -> Record:
     if record.stage is not Stage.CALLING:
-        return responded(table, record, hand_of(table, against.target, against.threat), Intent())
+        hand = hand_of(table, against.target, against.threat)
+        return responded(table, record, hand, against.response)
     if against.threat is not None:
         raise InvalidInput("This opposition brings its own dice, so it takes no threat.")
     return record
 
 
 def prospect_of(side: Footing, reckon: Reckon) -> Prospect:
-    ours, theirs = final_pools(side)
-    odds = reckon(as_side(ours.but(boost=None)), as_side(theirs.but(boost=None)))
-    wins = odds.actor_wins
-    mean = sum(win.chance * count_successes(side, ours, win.successes).successes for win in wins)
-    return Prospect(chance=odds.win, chance_exact=odds.win_exact, mean=mean)
+    odds = odds_of(side, *final_pools(side), reckon)
+    return Prospect(chance=float(odds.win), chance_exact=str(odds.win), mean=float(odds.mean))

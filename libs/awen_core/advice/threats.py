@@ -9,9 +9,7 @@ from awen_core.advice.rolls import (
     Opposed,
     PlannedRoll,
     Prospect,
-    Reckon,
     prospect_of,
-    reckon_freely,
     staged,
 )
 from awen_core.advice.sight import supposing
@@ -19,6 +17,8 @@ from awen_core.campaign.table import Table
 from awen_core.catalog.catalog import book
 from awen_core.characters.character import MAX_THREAT
 from awen_core.exchange.preparing import CallNames
+from awen_core.exchange.successes import Reckon
+from awen_core.odds import exchange_odds
 from awen_core.values import Name, Value
 
 
@@ -54,7 +54,7 @@ class ThreatQuestion(Value):
 
 
 def nearest_threat(
-    table: Table, question: ThreatQuestion, reckon: Reckon = reckon_freely
+    table: Table, question: ThreatQuestion, reckon: Reckon = exchange_odds
 ) -> ThreatAdvice:
     question.roll.check_known(table)
     supposed, names = supposing(table), {level.dice: level.name for level in book().threats}

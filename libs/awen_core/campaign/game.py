@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from copy import copy
 from itertools import count
 from typing import Any, TypeVar, cast
 
@@ -45,6 +46,13 @@ class Game:
         elif command.undoing is Undoing.CAN_BE_UNDONE and changes:
             self._actions.append(Action(self.revision, command.mutation(), changes))
         return outcome
+
+    def fork(self, dice: Dice) -> "Game":
+        """A copy to play on from here, with dice of its own and nothing to undo."""
+        fork = copy(self)
+        fork.dice, fork._actions = dice, []
+        fork.entities = defaultdict(dict, {kind: dict(of) for kind, of in self.entities.items()})
+        return fork
 
     def table(self, viewer: Viewer = GUIDE) -> Table:
         return Table(self, viewer, self.dice, lambda: f"id{next(self._serials)}")

@@ -142,7 +142,7 @@ class Sphere(Word):
 
 
 class InjuryKind(Entry):
-    """A family of injuries that the book describes (ruling 17)."""
+    """A family of injuries that the book or a ruling describes (ruling 17)."""
 
     type: Sphere
     """What it harms."""
@@ -155,7 +155,7 @@ class InjuryKind(Entry):
     healable: bool = True
     """Whether a healer can remove it."""
     binds: bool = False
-    """Whether a series of it makes its bearer serve whoever placed it."""
+    """Whether a long enough run of it makes its bearer serve whoever placed it."""
     caller: Trigger = Trigger()
     """What must hold of the side that calls it."""
     bearer: Trigger = Trigger()

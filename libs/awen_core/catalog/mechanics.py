@@ -61,7 +61,11 @@ class Mechanics(Value):
     """The privations behind that injury."""
     curses: bool = False
     """Whether it sends the familiar to plague a target."""
+    binds: bool = False
+    """Whether it lets its holder place a binding."""
     binds_for_one_task: bool = False
     """Whether the bindings it places fade once they have served."""
     extends_body: bool = False
     """Whether it lets unarmed praxes be used with weapons."""
+    resists_magic: bool = False
+    """For an oath: whether it also helps against magic."""

@@ -8,11 +8,12 @@ from awen_core.campaign.entities import Concealable, Entity, Identified
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
 from awen_core.catalog.catalog import look_up
+from awen_core.catalog.costs import GearEffect
 from awen_core.catalog.entries import Boon, BoonEffect
-from awen_core.characters.gear import Gear
+from awen_core.catalog.mechanics import Limit
+from awen_core.characters.gear import Gear, gear_among
 from awen_core.characters.traits import Trait, trait_among
 from awen_core.injuries.families import InjuryFamily
-from awen_core.names import pick
 from awen_core.refusals import AgainstTheRules
 from awen_core.scenes.timers import Timer
 from awen_core.values import Id, Name, Text, Value
@@ -57,6 +58,8 @@ class SetAside(Value):
     """Whether they are the table's own dice."""
     this_round: bool = True
     """Whether they were rolled in this round, and so cannot be rolled again yet."""
+    limits: tuple[Limit, ...] = ()
+    """The limits of the praxes that were called, which also limit whom the dice can help."""
 
 
 class CharacterFields(Value):
@@ -120,6 +123,10 @@ class Character(Concealable, CharacterFields, Entity):
     def shows_threat(self, table: Table) -> bool:
         return not self.threat_hidden or may_direct(table, self)
 
+    @property
+    def is_bound(self) -> bool:
+        return any(family.holds for family in self.injuries)
+
     def boon(self, effect: BoonEffect) -> GrantedBoon | None:
         return next((boon for boon in self.boons if boon.effect is effect), None)
 
@@ -134,11 +141,9 @@ class Character(Concealable, CharacterFields, Entity):
     def trait(self, name: str) -> Trait:
         return trait_among(name, self.traits, self.name)
 
-    def item(self, id_or_name: str) -> Gear:
-        """A piece of their gear. Of several with one name, the oldest."""
-        by_id = next((gear for gear in self.gear if gear.id == id_or_name), None)
-        by_name = {gear.name: gear for gear in reversed(self.gear)}
-        return by_id or pick(id_or_name, by_name, f"among {self.name}'s gear")
+    def item(self, id_or_name: str, effect: GearEffect | None = None) -> Gear:
+        """A piece of their gear. Of several with one name, the one with the wanted effect."""
+        return gear_among(id_or_name, self.gear, self.name, effect)
 
     def without(self, item: Gear) -> "Character":
         return self.but(gear=[gear for gear in self.gear if gear.id != item.id])

@@ -1,11 +1,14 @@
 """Exceptional gear: an effect with a name (sections 5 and 7; rulings 15 and 27)."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from pydantic import Field, model_validator
 
 from awen_core.catalog.costs import Durability, GearEffect
 from awen_core.catalog.mechanics import Preparation
+from awen_core.names import identity, listed, matches, unknown
+from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Text, Value
 
 # What each preparation must be. A poison may be of any durability.
@@ -61,3 +64,29 @@ class Gear(GearSpec):
         if self.durability is Durability.ONE_USE or self.rating == 1:
             return None
         return self.but(rating=self.rating - 1, opened=self.preparation is Preparation.COATING)
+
+    @property
+    def label(self) -> str:
+        """Enough to tell it from other gear of the same name."""
+        kind = f"{self.durability} {self.preparation or self.effect}".replace("_", " ")
+        return f"the {kind} rated {self.rating} (id {self.id})"
+
+
+def gear_among(
+    id_or_name: str, gear: Sequence[Gear], owner: str, effect: GearEffect | None = None
+) -> Gear:
+    """The piece that is meant. Of several that differ only by wear, it is the oldest."""
+    found = [item for item in gear if item.id == id_or_name]
+    found = found or matches(id_or_name, ((item.name, item) for item in gear))
+    if not found:
+        raise unknown(id_or_name, (item.name for item in gear), f"among {owner}'s gear")
+    found = [item for item in found if item.effect is effect] or found
+    if len(set(map(_make, found))) > 1:
+        either = listed((item.label for item in found), "or")
+        raise InvalidInput(f'"{id_or_name}" could be {either}. Give its id.', (i.id for i in found))
+    return found[0]
+
+
+def _make(item: Gear) -> tuple[object, ...]:
+    rating = None if item.durability is Durability.DEGRADING else item.rating
+    return identity(item.name), item.effect, item.durability, item.preparation, rating

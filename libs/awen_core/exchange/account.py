@@ -5,10 +5,19 @@ from collections.abc import Iterator
 from awen_core.campaign.table import Table
 from awen_core.exchange.calling import Call, Source
 from awen_core.exchange.comparison import pairs
-from awen_core.exchange.concealment import UNSEEN, is_concealed
+from awen_core.exchange.concealment import UNSEEN, is_concealed, shows_margin
 from awen_core.exchange.footing import Footing
 from awen_core.exchange.pools import gather
-from awen_core.exchange.record import Helper, Party, Pool, Record, Result, Stage
+from awen_core.exchange.record import (
+    Dropped,
+    Figure,
+    Helper,
+    Party,
+    Pool,
+    Record,
+    Result,
+    Stage,
+)
 from awen_core.exchange.stakes import Stakes
 from awen_core.exchange.views import ExchangeView, HandView, HelperView, Pair
 from awen_core.names import counted, listed
@@ -23,12 +32,13 @@ def told(table: Table, record: Record) -> ExchangeView:
     result = record.result
     return ExchangeView.of(
         record,
+        circumstances=tuple(dict.fromkeys((*record.circumstances, *record.response_circumstances))),
         actor=actor,
         opposition=opposition,
         dead_heats=record.dead_heats if open_hands else (),
         pairs=[Pair(actor=a or None, opposition=b or None, verdict=v) for a, b, v in compared],
         winner=result and result.winner,
-        successes=result and result.successes,
+        successes=result.successes if result and shows_margin(table, record) else None,
         account=tuple(_story(table, record, result, actor, opposition)) if result else (),
     )
 
@@ -48,6 +58,7 @@ def _hand(side: Footing) -> HandView:
         action=hand.action,
         manner=hand.manner,
         stakes=hand.stakes if goal_is_known else Stakes(),
+        circumstances=tuple(side.declared),
         ready=hand.ready,
     )
     return outline if outline.concealed else _with_dice(side, outline)
@@ -55,12 +66,14 @@ def _hand(side: Footing) -> HandView:
 
 def _with_dice(side: Footing, outline: HandView) -> HandView:
     hand, result = side.hand, side.record.result
-    pool, steps = hand.pool or _pool_so_far(side), result.steps if result else ()
+    pool = hand.pool or _pool_so_far(side)
+    steps = result.changes if result and shows_margin(side.table, side.record) else ()
     counting = [step.source for step in steps if step.boon and step.party is side.party]
     return outline.but(
         threat=hand.threat,
         calls=[_call(side, call) for call in pool.calls],
         struck=[_call(side, call) for call in hand.struck],
+        dropped=[_dropped(side, each) for each in hand.dropped],
         dice=pool.dice,
         place=pool.place,
         boost=pool.boost,
@@ -73,21 +86,29 @@ def _with_dice(side: Footing, outline: HandView) -> HandView:
 
 
 def _pool_so_far(side: Footing) -> Pool:
-    """A hand that a change elsewhere has made illegal still shows its calls."""
+    """The hand of an exchange that has lapsed still shows its calls."""
     as_called = Pool(calls=side.hand.calls, dice=side.threat + len(side.hand.calls))
     try:
-        return gather(side) if side.record.stage in (Stage.RESPONDING, Stage.CALLING) else as_called
+        return gather(side) if side.record.stage.is_before_the_roll else as_called
     except Refusal:
         return as_called
 
 
 def _call(side: Footing, call: Call) -> Call:
     """A hidden foe's injuries, and a hidden character's aura, give a die but not a name."""
-    foe, aura = side.facing.hand.who, side.table.find(Condition, call.id)
-    unseen_injury = call.source is Source.INJURY and foe and not foe.seen_by(side.table)
-    if (unseen_injury and not side.hand.family) or (aura and not aura.seen_by(side.table)):
+    table, foe, aura = side.table, side.facing.hand.who, side.table.find(Condition, call.id)
+    is_foes = call.source is Source.INJURY and call.family != side.hand.family
+    bearer = call.bearer or (aura and aura.bearer)
+    owner = foe if is_foes else Figure(id=bearer, name=UNSEEN, hidden=True) if bearer else None
+    if owner and not owner.seen_by(table):
         return Call(name="Something unseen", rating=call.rating, source=call.source)
     return call
+
+
+def _dropped(side: Footing, dropped: Dropped) -> str:
+    if who := dropped.helper:
+        return f"{who.name_for(side.table) if who.seen_by(side.table) else UNSEEN}'s help"
+    return _call(side, dropped.call).label if dropped.call else dropped.name
 
 
 def _helper(table: Table, helper: Helper) -> HelperView:
@@ -105,20 +126,26 @@ def _story(table: Table, record: Record, result: Result, *hands: HandView) -> It
     for hand in hands:
         if not hand.concealed:
             yield from _gathering(hand)
-    if record.dead_heats:
+    if record.dead_heats and not any(hand.concealed for hand in hands):
         yield f"{counted(len(record.dead_heats), 'dead heat is', 'dead heats are')} rolled again."
-    yield f"{seen[result.winner].name} wins with {counted(result.margin, 'success', 'successes')}."
-    for step in result.steps:
-        source = "Something unseen" if seen[step.party].concealed else step.source
-        yield f"{source} makes that {step.successes}."
+    winner = seen[result.winner]
+    if winner.concealed:
+        yield f"{winner.name} wins."
+    else:
+        yield f"{winner.name} wins with {counted(result.margin, 'success', 'successes')}."
+        for step in result.changes:
+            source = "Something unseen" if seen[step.party].concealed else step.source
+            yield f"{source} makes that {step.successes}."
     for effect in record.effects:
-        if effect.who.seen_by(table):
+        if effect.who.seen_by(table) and not (effect.tells_margin and winner.concealed):
             yield f"{effect.who.name_for(table)} {effect.text}."
     if record.stage is Stage.UNDONE:
         yield "The Guide has undone this roll."
 
 
 def _gathering(hand: HandView) -> Iterator[str]:
+    for dropped in hand.dropped:
+        yield f"{hand.name} loses {dropped} before the roll: it drops out of the hand."
     if hand.calls:
         yield f"{hand.name} calls {listed(call.label for call in hand.calls)}."
     if hand.place:

@@ -32,33 +32,59 @@ class Allocation(Value):
     placing: Placing | None = None
     """In place of `injuries`: let the engine choose the ratings."""
     buy: Buying = 0
-    """For a project: successes to buy at one wealth each. No more are bought than are needed."""
+    """For a project that `allowsWealth`, or from the Guide: successes to buy at one wealth each.
+    No more are bought than are needed."""
 
-    def check_suits(self, outcome: Outcome) -> None:
+    def check_suits(self, winner: Footing) -> None:
+        outcome = winner.hand.stakes.outcome
         if self.placing and self.injuries:
             raise InvalidInput("Give either the injuries or a way of placing them, not both.")
         if self.buy and outcome is not Outcome.PROGRESS:
             raise AgainstTheRules("Successes can be bought only for a project.")
+        if self.buy and winner.project:
+            winner.project.check_buying(winner.table)
         if self.injuries and outcome is Outcome.PROGRESS:
             raise AgainstTheRules("These successes go to the project, not to injuries.")
 
 
 def allocated(table: Table, record: R, choice: Allocation) -> R:
-    """The finished exchange. Successes whose object has gone since the roll are lost."""
+    """The finished exchange.
+
+    Injuries land so long as their victim is there, whatever else has ended since the roll. Where
+    successes have nothing left to go to, the account says so (ruling 44).
+    """
     assert record.result
     result, winner = record.result, Footing(table, record, record.result.winner)
-    choice.check_suits(winner.hand.stakes.outcome)
+    choice.check_suits(winner)
     effects: Sequence[Effect] = ()
-    if winner.lapse or winner.facing.lapse:
-        return record.but(stage=Stage.DONE)
-    if project := winner.project:
+    if blow := blow_of(winner, result):
+        effects = _injure(blow, choice)
+    elif lapse := winner.lapse or winner.facing.lapse:
+        effects = [_nothing_won(winner, lapse)]
+    elif project := winner.project:
         result = _buy(winner, project, result, choice.buy)
-        effects = [_progress(table, project, result.successes)]
+        effects = [*_progress(table, project, result.successes)]
     elif duel := winner.duel:
         effects = [*_move_runes(winner, duel, result.successes, choice.injuries)]
-    elif blow := blow_of(winner, result):
-        effects = _injure(blow, choice)
     return record.but(stage=Stage.DONE, result=result, effects=(*record.effects, *effects))
+
+
+def allocated_by_default(table: Table, record: R) -> R:
+    """For a winner who has not chosen in time. High ratings are the last to make a series."""
+    assert record.result
+    if blow := blow_of(Footing(table, record, record.result.winner), record.result):
+        note = Effect(
+            who=Figure.of(blow.victim), text="has the injuries placed high as time passes"
+        )
+        record = record.but(effects=(*record.effects, note))
+    return allocated(table, record, Allocation(placing=Placing.HIGH))
+
+
+def _nothing_won(winner: Footing, lapse: str) -> Effect:
+    if who := winner.hand.who:
+        return Effect(who=who, text=f"gains nothing by it. {lapse.removesuffix('.')}")
+    assert winner.facing.hand.who
+    return Effect(who=winner.facing.hand.who, text="has been deleted, and takes no injuries")
 
 
 def _injure(blow: Blow, choice: Allocation) -> list[Effect]:
@@ -79,11 +105,18 @@ def _buy(winner: Footing, project: Project, result: Result, wanted: int) -> Resu
     return result.but(steps=(*result.steps, step))
 
 
-def _progress(table: Table, project: Project, successes: int) -> Effect:
-    project, owner = advance(table, project, successes), table.find(Character, project.character)
+def _progress(table: Table, before: Project, successes: int) -> Iterator[Effect]:
+    project, owner = advance(table, before, successes), table.find(Character, before.character)
     assert owner
+    who = Figure.of(owner)
     has = f"has {project.progress} of {project.target} toward" if project.needed else "finishes"
-    return Effect(who=Figure.of(owner), text=f"{has} {project.name}")
+    yield Effect(who=who, text=f"{has} {project.name}")
+    if (spare := successes - before.needed) > 0:
+        text = f"has no use for the other {counted(spare, 'success', 'successes')}"
+        yield Effect(who=who, text=text, tells_margin=True)
+    goal, pricing = project.condition, project.pricing
+    if goal and pricing and not project.needed and not pricing.has_work(goal):
+        yield Effect(who=who, text=f"changes nothing, since {goal.name} had changed already")
 
 
 def _move_runes(
@@ -99,7 +132,7 @@ def _move_runes(
             raise InvalidInput('Name the injury\'s family, such as "Desperate".')
         if not rival.seen_by(winner.table):
             winner.table.require_guide("choose an injury for someone unseen")
-        yield unsettle(winner, rival, placement, placement.family)
+        yield from unsettle(winner, rival, placement, placement.family)
     duel = winner.table.put(duel.scoring(player.id, successes - len(injuries)))
     standing = f"has {duel.score_of(player.id)} of {duel.target} in the rune duel"
     yield Effect(who=player, text="wins the rune duel" if duel.winner else standing)

@@ -45,12 +45,14 @@ class Assist(HandChoices, Intent, Command):
             raise AgainstTheRules("The dice set aside this round stand. Assist again next round.")
         record = record.but(circumstances=(*record.circumstances, Circumstance.ASSISTING))
         record = prepared(table, record, Party.ACTOR, self)
-        pool = gather(Footing(table, record, Party.ACTOR))
+        side = Footing(table, record, Party.ACTOR)
+        pool, limits = gather(side), [t.rules.limit for t in side.called if t.rules.limit]
         pool = thrown(pool, entered_dice(pool, self.entered) if self.entered else table.dice)
         if not pool.faces:
             raise AgainstTheRules("Call at least one trait, or there is no die to set aside.")
         spend(table, record.actor.who, pool, won=False)
         note_service(table, self.character)
         take_turn(table, self.character)
-        aside = SetAside.of(pool, faces=pool.faces, allies=allies, entered=bool(self.entered))
+        entered = bool(self.entered)
+        aside = SetAside.of(pool, faces=pool.faces, allies=allies, entered=entered, limits=limits)
         return table.put(table.get(Character, self.character).but(set_aside=aside))

@@ -31,10 +31,18 @@ class Call(Value):
     """For an injury: its family."""
     id: Id | None = None
     """For a flask or a condition: its id."""
+    bearer: Id | None = None
+    """For an aura: who carries it."""
 
     @property
     def label(self) -> str:
         return f"{self.name} {self.rating}"
+
+    def is_on(self, other: "Call") -> bool:
+        """Whether both call the same thing, though its rating may have changed in between."""
+        if self.source is Source.TRAIT:
+            return other.source is Source.TRAIT and other.name == self.name
+        return other.id == self.id if self.id else other == self
 
 
 def check_order(calls: Sequence[Call], in_hand: int = 0) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from awen_core.campaign.table import Table
-from awen_core.exchange.record import Hand
+from awen_core.exchange.record import Hand, Record
 from awen_core.refusals import AgainstTheRules, Refusal
 
 UNSEEN = "Someone unseen"
@@ -17,6 +17,11 @@ def is_concealed(table: Table, hand: Hand) -> bool:
     if hand.who is None:
         return hand.threat_hidden
     return not (hand.who.seen_by(table) if hand.family else hand.who.shows_dice(table))
+
+
+def shows_margin(table: Table, record: Record) -> bool:
+    """A concealed winner's successes would tell how many dice they had."""
+    return bool(record.result and not is_concealed(table, record.hand(record.result.winner)))
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from awen_core.campaign.table import Table
 from awen_core.characters.character import Character, may_direct
 from awen_core.exchange.account import told
 from awen_core.exchange.record import Party, Record, Stage
+from awen_core.exchange.refreshing import refreshed
 from awen_core.exchange.views import ExchangeView
 from awen_core.refusals import TooLarge
 from awen_core.scenes.scene import Scene
@@ -26,7 +27,7 @@ class Exchange(Record, Entity):
         return table.viewer.is_guide or in_sight
 
     def view(self, table: Table) -> ExchangeView:
-        return told(table, self)
+        return told(table, refreshed(table, self))
 
     def as_seen(self, table: Table) -> Self | None:
         """A finished exchange goes into an export if none of it is kept from the viewer."""
@@ -45,6 +46,11 @@ class Exchange(Record, Entity):
         hand = self.hand(party)
         character = table.find(Character, hand.who.id) if hand.who and not hand.family else None
         return table.viewer.is_guide or bool(character and may_direct(table, character))
+
+
+def current_exchange(table: Table, id: str) -> Exchange:
+    """An exchange as it now stands, less whatever its hands have lost since it was stored."""
+    return refreshed(table, table.get(Exchange, id))
 
 
 def open_exchanges(table: Table) -> list[Exchange]:

@@ -4,18 +4,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from awen_core.campaign.table import Table
-from awen_core.catalog.catalog import find
 from awen_core.catalog.costs import GearEffect
 from awen_core.catalog.entries import BoonEffect, Sphere
 from awen_core.catalog.triggers import Circumstance, Trigger
 from awen_core.characters.character import Character, GrantedBoon
 from awen_core.characters.gear import Gear
 from awen_core.characters.traits import Trait
+from awen_core.exchange.actions import Action, Activity, action_of
 from awen_core.exchange.calling import Call, Source
 from awen_core.exchange.record import Hand, Party, Record
 from awen_core.exchange.stakes import Outcome
 from awen_core.injuries.families import InjuryFamily
-from awen_core.projects.projects import Project
+from awen_core.projects.projects import Project, repriced
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules
 
@@ -35,6 +35,10 @@ class Footing:
     @cached_property
     def facing(self) -> "Footing":
         return Footing(self.table, self.record, self.party.other)
+
+    @cached_property
+    def action(self) -> Action:
+        return action_of(self.record, self.party)
 
     def calling(self, calls: list[Call]) -> "Footing":
         """Where this side would stand had it made these calls."""
@@ -72,16 +76,17 @@ class Footing:
     @property
     def family(self) -> InjuryFamily | None:
         sheet, name = self.sheet, self.hand.family
-        return find(name, sheet.injuries) if sheet and name else None
+        return next((f for f in sheet.injuries if f.name == name), None) if sheet else None
 
     @property
     def threat(self) -> int:
         """The dice in hand before anything is called (rulings 7 and 25)."""
         return self.hand.threat or (self.character and self.character.threat) or 0
 
-    @property
+    @cached_property
     def project(self) -> Project | None:
-        return self.table.find(Project, self.hand.stakes.project)
+        project = self.table.find(Project, self.hand.stakes.project)
+        return project and repriced(self.table, project)
 
     @property
     def duel(self) -> RuneDuel | None:
@@ -95,7 +100,7 @@ class Footing:
     def gear(self, id_or_name: str | None, effect: GearEffect) -> Gear:
         if not (self.character and id_or_name):
             raise AgainstTheRules("Only a character has gear.")
-        item = self.character.item(id_or_name)
+        item = self.character.item(id_or_name, effect)
         if item.effect is not effect:
             fitting = (gear.name for gear in self.character.gear if gear.effect is effect)
             raise AgainstTheRules(f"{item.name} is no {effect.replace('_', ' ')}.", fitting)
@@ -108,12 +113,14 @@ class Footing:
 
     @cached_property
     def circumstances(self) -> set[Circumstance]:
+        """All that holds of this side: what was declared, and what follows from the stakes."""
         feared, project = self.facing.hand.stakes.harm, self.project
         made = project.gear.effect if project and project.gear else None
         frost = any(trait.rules.backlash_causes for trait in self.facing.called)
         fighting = any(
-            side.hand.manner
-            or (side.character and side.stakes_on(Outcome.INJURE) is Sphere.PHYSICAL)
+            side.action.activity is Activity.ATTACK
+            and side.action.may_be_physical
+            and (side.character or side.hand.manner)
             for side in (self, self.facing)
         )
         follows = {
@@ -124,8 +131,19 @@ class Footing:
             Circumstance.BUILDING_DICE: made in (GearEffect.PLACE_DIE, GearEffect.TRAIT),
             Circumstance.UNHURRIED: project and project.unhurried,
         }
-        held = {*self.record.circumstances, *(fact for fact, true in follows.items() if true)}
+        held = {*self.declared, *(fact for fact, true in follows.items() if true)}
         return held - {Circumstance.UNHURRIED} if fighting else held
+
+    @property
+    def declared(self) -> list[Circumstance]:
+        """The declared circumstances that are about this side, whichever side declared them."""
+        about = (
+            fact
+            for declarer in (self, self.facing)
+            for fact in self.record.declared_by(declarer.party)
+            if fact is Circumstance.UNHURRIED or _subject(fact, declarer).party is self.party
+        )
+        return list(dict.fromkeys(about))
 
     def holds(self, trigger: Trigger) -> bool:
         return (
@@ -147,3 +165,24 @@ class Footing:
             return False
         knows = any(trait.name == sigil and trait.rules.aura for trait in character.traits)
         return knows and Circumstance.INDIRECT not in self.circumstances
+
+
+def _subject(fact: Circumstance, declarer: Footing) -> Footing:
+    """The side that a declared circumstance is about: the one on the receiving end (ruling 50)."""
+    other = declarer.facing
+    actor, opposition = (declarer, other) if declarer.party is Party.ACTOR else (other, declarer)
+    if fact is Circumstance.ASSISTING:
+        return actor
+    if actor.action.activity is Activity.HEALING and actor.sheet != opposition.sheet:
+        return opposition
+    if not (declarer.hand.is_character and other.hand.is_character):
+        return declarer if declarer.hand.is_character else other
+    attacks = declarer.action.activity is Activity.ATTACK
+    if fact is Circumstance.INDIRECT:
+        return other if attacks else declarer
+    if actor.action.activity is Activity.ATTACK:
+        return opposition
+    if fact is Circumstance.URGED_TO_OBEY:
+        sworn = opposition.sheet and opposition.sheet.boon(BoonEffect.OATH)
+        return opposition if sworn else actor
+    return other if attacks else declarer

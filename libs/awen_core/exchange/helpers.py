@@ -11,12 +11,12 @@ from awen_core.exchange.concealment import UNSEEN
 from awen_core.exchange.footing import Footing
 from awen_core.exchange.help import best_help
 from awen_core.exchange.record import Figure, Helper, HelpRequest
-from awen_core.exchange.stakes import Outcome
 from awen_core.injuries.curses import is_away, lasting_curses
 from awen_core.odds import MAX_HELPER_DICE, MAX_HELPERS
 from awen_core.refusals import AgainstTheRules
+from awen_core.scenes.scene import can_help
 
-_HARMFUL = (Outcome.INJURE, Outcome.CURSE, Outcome.OUT_OF_PLAY)
+_FIGHTING = {Limit.TEAMWORK, Limit.BOW, Limit.UNARMED, Limit.ASSISTING_IN_BATTLE}
 
 
 def helpers_of(side: Footing) -> list[Helper]:
@@ -65,6 +65,10 @@ def _set_aside(side: Footing, ally: Character, face: int | None) -> tuple[int, .
         raise AgainstTheRules(f"{name} has no dice set aside to give. They must assist first.")
     if aside.allies and not (helped and helped.id in aside.allies):
         raise AgainstTheRules(f"{name} is helping someone else.")
+    if Limit.BODILY_HEALING in aside.limits and not side.action.may_be_mending:
+        raise AgainstTheRules(f"{name} rolled as a Mender, so those dice help only to heal a body.")
+    if _FIGHTING.intersection(aside.limits) and not side.action.may_be_combat:
+        raise AgainstTheRules(f"{name} called a fighting praxis, so those dice are for combat.")
     if face and face not in aside.faces:
         held = aside.faces if ally.seen_by(side.table) and ally.shows_threat(side.table) else ()
         raise AgainstTheRules(f"{name} has no {face} set aside.", map(str, held))
@@ -76,8 +80,14 @@ def _rolling(side: Footing, request: HelpRequest) -> Helper:
         creature = _helping(side, request.creature)
         if creature.threat is None or creature == side.character:
             raise AgainstTheRules(f"{_name(side, creature)} must spend a turn assisting.")
+        if creature.id in side.hand.bound_helpers and not creature.is_bound:
+            raise AgainstTheRules(f"{_name(side, creature)} is no longer bound to help.")
+        if not can_help(side.table, creature.id):
+            raise AgainstTheRules(
+                f"{_name(side, creature)} has already acted this round, and helping takes its turn."
+            )
         dice = min(creature.threat, MAX_HELPER_DICE)
-        return Helper(name=creature.name, who=Figure.of(creature), dice=dice)
+        return Helper(name=creature.name, who=Figure.of(creature), dice=dice, is_creature=True)
     if request.familiar_of:
         owner = _helping(side, request.familiar_of)
         for boon in owner.boons:
@@ -99,7 +109,7 @@ def _familiars(side: Footing) -> Iterator[Helper]:
 
 def _curses(side: Footing) -> Iterator[Helper]:
     victim = side.facing.character
-    if victim and side.hand.stakes.outcome in _HARMFUL and not side.family:
+    if victim and side.hand.stakes.is_harmful and not side.family:
         for curse in lasting_curses(side.table):
             if curse.target == victim.id and (caster := side.table.find(Character, curse.caster)):
                 yield Helper(

@@ -8,18 +8,12 @@ from awen_core.catalog.mechanics import Preparation
 from awen_core.characters.character import Character
 from awen_core.exchange.footing import Footing
 from awen_core.exchange.record import Effect, Figure, Result
-from awen_core.injuries.families import (
-    Binding,
-    InjuryFamily,
-    InjuryRating,
-    InjurySpec,
-    family_for,
-)
+from awen_core.injuries.families import InjuryFamily, InjuryRating, InjurySpec, family_for
 from awen_core.injuries.placing import Placing, is_spread, ratings_for
 from awen_core.injuries.series import hostile_ratings, is_series
 from awen_core.names import counted, listed
 from awen_core.refusals import AgainstTheRules
-from awen_core.values import Name, Value
+from awen_core.values import Id, Name, Value
 
 
 class Placement(Value):
@@ -65,11 +59,12 @@ class Blow:
     def land(self, placements: Sequence[Placement]) -> Iterator[Effect]:
         self._check_ratings([placement.rating for placement in placements])
         families = self._families(placements)
-        victim = self.victim
-        for family in dict.fromkeys(families):
+        for family in dict.fromkeys([self.family, *families]):
             own = [p for p, its in zip(placements, families, strict=True) if its == family]
-            victim, effect = inflict(self.winner, victim, family, own)
-            yield effect
+            yield from inflict(self.winner, self.victim.id, family, own)
+        if lost := self.result.successes - len(placements):
+            text = f"has no room in {self.family.name} for {lost} of the injuries"
+            yield Effect(who=Figure.of(self.victim), text=text, tells_margin=True)
 
     def _check_ratings(self, ratings: Sequence[int]) -> None:
         count, free = self.result.successes, self.family.free
@@ -107,13 +102,15 @@ def blow_of(winner: Footing, result: Result) -> Blow | None:
     return Blow(winner, result, victim, family_for(spec, victim.injuries))
 
 
-def unsettle(winner: Footing, rival: Character, placement: Placement, spec: InjurySpec) -> Effect:
+def unsettle(
+    winner: Footing, rival: Character, placement: Placement, spec: InjurySpec
+) -> Iterator[Effect]:
     """The one injury that a move in a rune duel can deal (ruling 28)."""
     family = family_for(spec, rival.injuries, Sphere.MENTAL)
     if family.type is Sphere.PHYSICAL:
         raise AgainstTheRules("The game of runes deals no physical injuries.")
     _check_unstaked(winner, family)
-    return inflict(winner, rival, family, [placement])[1]
+    return inflict(winner, rival.id, family, [placement])
 
 
 def _check_unstaked(winner: Footing, family: InjuryFamily) -> None:
@@ -124,24 +121,27 @@ def _check_unstaked(winner: Footing, family: InjuryFamily) -> None:
 
 
 def inflict(
-    winner: Footing, victim: Character, before: InjuryFamily, placements: Sequence[Placement]
-) -> tuple[Character, Effect]:
-    after = before
+    winner: Footing, id: Id, before: InjuryFamily, placements: Sequence[Placement]
+) -> Iterator[Effect]:
+    """Land a blow on one family. It lands even if the family is full, with nothing to place."""
+    table, harm, after = winner.table, winner.hand.stakes.harm, before
     for placement in placements:
         after = after.taking(placement.rating, placement.name)
-    victim = winner.table.put(victim.bearing(_bound(winner, after)))
-    labels = listed(f"{after.name_of(p.rating)} {p.rating}" for p in placements)
-    hostile = hostile_ratings(winner.table, victim, after)
-    completed = is_series(after.ratings, hostile) and not is_series(before.ratings, hostile)
-    warning = ", which completes a series" if completed and after.takes_turns else ""
-    return victim, Effect(who=Figure.of(victim), text=f"takes {labels}{warning}")
-
-
-def _bound(winner: Footing, family: InjuryFamily) -> InjuryFamily:
-    """A binding serves whoever began it, and takes hold once it is a series (ruling 36)."""
-    if not family.binds:
-        return family
-    one_task = any(trait.rules.binds_for_one_task for trait in winner.called)
-    binder = winner.character.id if winner.character else None
-    binding = family.binding or Binding(binder=binder, one_task=one_task)
-    return family.but(binding=binding.but(holds=binding.holds or is_series(family.ratings)))
+    after = after.struck(
+        winner.character.id if winner.character else None,
+        harm.depth if harm else None,
+        one_task=any(trait.rules.binds_for_one_task for trait in winner.called),
+    )
+    victim = table.find(Character, id)
+    assert victim
+    victim = table.put(victim.bearing(after))
+    who, hostile = Figure.of(victim), hostile_ratings(table, victim, after)
+    if placements:
+        labels = listed(f"{after.name_of(p.rating)} {p.rating}" for p in placements)
+        completed = is_series(after.ratings, hostile) and not is_series(before.ratings, hostile)
+        warning = ", which completes a series" if completed and after.takes_turns else ""
+        yield Effect(who=who, text=f"takes {labels}{warning}")
+    if before.held_off:
+        yield Effect(who=who, text=f"no longer holds off {after.name}")
+    if after.holds and not before.holds:
+        yield Effect(who=who, text="is bound, and must serve")

@@ -8,7 +8,7 @@ from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
 from awen_core.characters.character import directed
 from awen_core.exchange.allocating import Allocation, allocated
-from awen_core.exchange.exchanges import Exchange, keep
+from awen_core.exchange.exchanges import Exchange, current_exchange, keep
 from awen_core.exchange.footing import Footing
 from awen_core.exchange.offers import best_of, matching
 from awen_core.exchange.pools import gather
@@ -17,7 +17,6 @@ from awen_core.exchange.preparing import (
     HelpRequests,
     gear_chosen,
     help_chosen,
-    refreshed,
     revised,
     with_calls,
 )
@@ -41,16 +40,15 @@ class HandMove(Move):
     """Whose hand. Someone who plays only one side need not say."""
 
     def apply(self, table: Table) -> Exchange:
-        exchange = table.get(Exchange, self.exchange)
+        exchange = current_exchange(table, self.exchange)
         party = self.party(table, exchange)
-        if exchange.stage not in (Stage.RESPONDING, Stage.CALLING):
+        if not exchange.stage.is_before_the_roll:
             raise Conflict(f"This exchange is past changing: it is {exchange.stage}.")
         if exchange.stage is Stage.RESPONDING and party is Party.OPPOSITION:
             raise AgainstTheRules("The opposition must respond before it makes up its hand.")
         Footing(table, exchange, party).check_whole()
         if self.comes_too_late(exchange, party):
             table.require_guide("change a hand once its dice have been thrown")
-        exchange = refreshed(table, exchange, party)
         changes = self.changes(Footing(table, exchange, party))
         return keep(table, revised(table, exchange, party, **changes))
 
@@ -161,7 +159,7 @@ class RollDice(Move):
     """Roll, once the other side is ready. Asking again gives the same roll, whoever asks."""
 
     def apply(self, table: Table) -> Exchange:
-        exchange = table.get(Exchange, self.exchange)
+        exchange = current_exchange(table, self.exchange)
         if exchange.result:
             return exchange
         if exchange.stage is not Stage.CALLING:
@@ -190,7 +188,7 @@ class CancelExchange(Move):
     """Call an exchange off. The actor can until dice are thrown, and the Guide until it is done."""
 
     def apply(self, table: Table) -> Exchange:
-        exchange = table.get(Exchange, self.exchange)
+        exchange = current_exchange(table, self.exchange)
         if not exchange.stage.is_open:
             raise Conflict(f"This exchange is already {exchange.stage}.")
         thrown = exchange.result or any(exchange.is_cast(party) for party in Party)

@@ -5,16 +5,15 @@ from functools import lru_cache
 
 from awen_core.catalog.costs import GearEffect
 from awen_core.catalog.mechanics import Limit
-from awen_core.catalog.triggers import Circumstance
 from awen_core.characters.traits import spellings
 from awen_core.exchange.calling import Call, Source, best_order, check_order
 from awen_core.exchange.footing import Footing
-from awen_core.exchange.limits import objection
+from awen_core.exchange.limits import objection, requirements
 from awen_core.exchange.stakes import Outcome
 from awen_core.injuries.families import OATHBOUND, InjuryFamily
-from awen_core.names import fold, listed, unknown
+from awen_core.names import identity, listed, matches, unknown
 from awen_core.refusals import AgainstTheRules, InvalidInput
-from awen_core.scenes.conditions import Condition, hostile_to
+from awen_core.scenes.conditions import conditions_around, hostile_to
 
 
 def within_reach(side: Footing, *, as_seen: bool = False) -> list[Call]:
@@ -25,10 +24,13 @@ def within_reach(side: Footing, *, as_seen: bool = False) -> list[Call]:
         calls += [_trait(trait.name, trait.rating) for trait in character.traits]
         for family in character.injuries:
             calls += _injuries(family, Source.OATH) if family.name == OATHBOUND else ()
-    if foe and not side.family and (foe.seen_by(table) or not as_seen):
-        calls += [call for family in foe.injuries for call in _injuries(family, Source.INJURY)]
-    conditions = table.visible(Condition) if as_seen else table.all(Condition)
-    calls += [Call.of(condition, source=Source.CONDITION) for condition in conditions]
+    if foe and (foe.seen_by(table) or not as_seen):
+        own = side.family if side.sheet == foe else None
+        others = (family for family in foe.injuries if family != own)
+        calls += [call for family in others for call in _injuries(family, Source.INJURY)]
+    for condition in conditions_around(table, side.sheet, side.facing.sheet):
+        if condition.seen_by(table) or not as_seen:
+            calls.append(Call.of(condition, source=Source.CONDITION))
     flasks = [g for g in character.gear if g.effect is GearEffect.TRAIT] if character else []
     return calls + [Call.of(flask, source=Source.GEAR) for flask in flasks]
 
@@ -46,7 +48,8 @@ def _injuries(family: InjuryFamily, source: Source) -> Iterator[Call]:
 def calls_made(side: Footing) -> list[Call]:
     """The side's calls, checked against how things now stand.
 
-    Injuries call their own ratings (ruling 19), and in a series hostile conditions too.
+    Injuries call their own ratings (ruling 19), and in a series hostile conditions too. The
+    Guide can add other conditions, and the other side's injuries.
     """
     side.check_whole()
     calls = list(side.hand.calls)
@@ -60,8 +63,8 @@ def calls_made(side: Footing) -> list[Call]:
         if side.hand.stakes.outcome is Outcome.OUT_OF_PLAY:
             hostile = hostile_to(side.table, side.sheet, family.type)
             calls += [Call.of(condition, source=Source.CONDITION) for condition in hostile]
-        own = dict.fromkeys([*_injuries(family, Source.INJURY), *calls])
-        return best_order(call for call in own if call not in side.hand.struck)
+        own = dict.fromkeys([*side.hand.calls, *_injuries(family, Source.INJURY), *calls])
+        return best_order(call for call in own if not any(map(call.is_on, side.hand.struck)))
     check_order(calls, side.threat)
     return calls
 
@@ -74,7 +77,10 @@ def available(side: Footing) -> list[Call]:
 
 
 def best_of(side: Footing, calls: Sequence[Call]) -> list[Call]:
-    """The legal order that gives most dice. Among equals it keeps boons and spares flasks."""
+    """The legal order that gives most dice. It keeps the praxes that the stakes need.
+
+    Among equals it keeps boons and spares flasks.
+    """
     reach = within_reach(side)
     calls = [call for call in dict.fromkeys(calls) if call in reach]
     enablers = [enabler for call in calls for enabler in _enablers(side, call, calls)]
@@ -83,6 +89,9 @@ def best_of(side: Footing, calls: Sequence[Call]) -> list[Call]:
         trait.name for trait in (side.character.traits if side.character else ()) if trait.affinity
     }
     calls.sort(key=lambda c: (c not in enablers, c.source is Source.GEAR, c.name not in fires))
+    if (required := list(requirements(side))) and side.character:
+        meets = [t.name for t in side.character.traits if any(r.is_met_by(t) for r in required)]
+        calls.sort(key=lambda call: call.name not in meets)
     while True:
         chosen = best_order(calls, side.threat)
         refused = [call for call in chosen if objection(side.calling(chosen), call)]
@@ -105,33 +114,42 @@ def _enablers(side: Footing, call: Call, among: Sequence[Call]) -> list[Call]:
 
 
 def named(side: Footing, names: Sequence[str]) -> list[Call]:
-    """The calls that these names mean. Where two are alike, one not yet named is taken."""
+    """The calls that these names mean. Of several alike, one that is new and allowed is taken."""
     reach = within_reach(side, as_seen=True) if names else []
+    meanings = [matching(side, name, reach) for name in names]
+    with_the_rest = side.calling([each[0] for each in meanings]) if names else side
     calls: list[Call] = []
-    for name in names:
-        matches = matching(side, name, reach)
-        calls.append(next((call for call in matches if call not in calls), matches[0]))
+    for possible in meanings:
+        if len(possible) > 1:
+            possible.sort(key=lambda call: (call in calls, bool(objection(with_the_rest, call))))
+        calls.append(possible[0])
     return calls
 
 
 def matching(side: Footing, name: str, among: Sequence[Call]) -> list[Call]:
-    if exact := [call for call in among if call.source is Source.TRAIT and call.name == name]:
-        return exact + [call for call in among if call.name == name and call not in exact]
-    traits = spellings(side.character.traits) if side.character else {}
-    wanted = {fold(name)} | {fold(t.name) for s, t in traits.items() if fold(s) == fold(name)}
-    matches = [
-        call
-        for call in among
-        if wanted & {fold(call.name), fold(call.label), fold(f"{call.family} {call.rating}")}
-        or wanted == {fold(call.family or call.name)}
-    ]
-    if not matches:
+    """What a name could mean, traits first. It is refused if it fits several ratings."""
+    exact = [call for call in among if call.name == name]
+    if exact and exact[0].source is Source.TRAIT:
+        return exact
+    found = matches(name, _spelt(side, among))
+    if not found:
         labels = (call.label if call.family else call.name for call in among)
         whom = side.character.name if side.character else "this side"
         raise unknown(name, labels, f"something that {whom} can call")
-    if len({call.rating for call in matches}) > 1 and matches[0].source is not Source.TRAIT:
-        either = dict.fromkeys(call.label for call in matches)
+    rivals = [call for call in found if call.source is Source.TRAIT] or found
+    if len({(identity(call.name), call.rating) for call in rivals}) > 1:
+        either = dict.fromkeys(call.label for call in found)
         raise InvalidInput(f'"{name}" could be {listed(either, "or")}. Give its rating.', either)
-    if Circumstance.URGED_TO_OBEY in side.circumstances:  # Then it is the other side's oath.
-        matches.sort(key=lambda call: call.source is Source.OATH)
-    return matches
+    return found
+
+
+def _spelt(side: Footing, calls: Sequence[Call]) -> Iterator[tuple[str, Call]]:
+    """Each call under every name that finds it."""
+    traits = spellings(side.character.traits) if side.character else {}
+    for call in calls:
+        names = [call.name, call.label, *([call.id] if call.id else [])]
+        if call.family:
+            names += [call.family, f"{call.family} {call.rating}"]
+        if call.source is Source.TRAIT:
+            names += [spelling for spelling, trait in traits.items() if trait.name == call.name]
+        yield from ((name, call) for name in names)

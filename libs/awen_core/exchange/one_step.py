@@ -47,7 +47,8 @@ class RollExchange(HandChoices, Intent, Command):
     placing: Placing | None = None
     """How to place any injuries. Without it, the exchange waits for the winner to `allocate`."""
     buy: Buying = 0
-    """For a project: successes to buy on a win, as far as they are needed and affordable."""
+    """For a project: successes to buy on a win, as far as they are needed and affordable.
+    A player can buy them only where the project `allowsWealth`."""
     hidden: bool = False
     """For the Guide: keep the whole exchange from the table."""
 
@@ -55,7 +56,7 @@ class RollExchange(HandChoices, Intent, Command):
         actor = hand_of(table, self.character, None)
         record = declared(table, actor, self, self.target, turn=self.takes_turn)
         exchange = self._opposed(table, begin(table, record, hidden=self.hidden))
-        Allocation(buy=self.buy).check_suits(self.stakes.outcome)
+        Allocation(buy=self.buy).check_suits(Footing(table, exchange, Party.ACTOR))
         # Some injuries can be called only for what their bearer calls, so that is noted first.
         answer = named(Footing(table, exchange, Party.OPPOSITION), self.response.calls)
         exchange = exchange.with_hand(Party.OPPOSITION, calls=answer, ready=True)

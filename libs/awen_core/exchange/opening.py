@@ -8,8 +8,15 @@ from awen_core.campaign.viewers import Role
 from awen_core.catalog.entries import BoonEffect
 from awen_core.catalog.triggers import Circumstance
 from awen_core.characters.character import Character, Threat
-from awen_core.exchange.declaring import Intent, declared, figure_hand, hand_of, responded
-from awen_core.exchange.exchanges import Exchange, keep
+from awen_core.exchange.declaring import (
+    Intent,
+    declared,
+    figure_hand,
+    hand_of,
+    responded,
+    series_turn,
+)
+from awen_core.exchange.exchanges import Exchange, current_exchange, keep, open_exchanges
 from awen_core.exchange.footing import Footing
 from awen_core.exchange.offers import available, best_of
 from awen_core.exchange.preparing import CallNames, HandChoices, prepared
@@ -71,7 +78,7 @@ class RespondToExchange(Intent, Command):
     """What the responder calls, in order. More can be done with `callTraits`."""
 
     def apply(self, table: Table) -> Exchange:
-        exchange = table.get(Exchange, self.exchange)
+        exchange = current_exchange(table, self.exchange)
         if exchange.stage is not Stage.RESPONDING:
             raise Conflict("This exchange is not waiting for a response.")
         target = exchange.opposition.who
@@ -92,7 +99,10 @@ class RespondToExchange(Intent, Command):
 
 
 class TriggerSeries(Command):
-    """Give a series of injuries its turn. Its bearer then calls traits to hold it off."""
+    """Give a series of injuries its turn. Its bearer then calls traits to hold it off.
+
+    If its turn is already waiting to be rolled, the answer is that exchange.
+    """
 
     character: Id
     """Who bears it."""
@@ -101,17 +111,9 @@ class TriggerSeries(Command):
 
     def apply(self, table: Table) -> Exchange:
         bearer = table.get(Character, self.character)
-        family, hand = bearer.family(self.family), figure_hand(bearer)
-        record = Record(
-            stage=Stage.CALLING,
-            sphere=family.type,
-            actor=hand.but(
-                family=family.name, stakes=Stakes(outcome=Outcome.OUT_OF_PLAY), ready=True
-            ),
-            opposition=hand.but(stakes=Stakes(outcome=Outcome.HOLD_OFF)),
-        )
+        record = series_turn(bearer, bearer.family(self.family))
         check_standing(Footing(table, record, Party.ACTOR))
-        return keep(table, begin(table, record))
+        return _open_once(table, record)
 
 
 class TriggerOathbreaking(Command):
@@ -136,4 +138,15 @@ class TriggerOathbreaking(Command):
         side = Footing(table, record, Party.ACTOR)
         check_standing(side.facing)
         calls = best_of(side, [call for call in available(side) if call.family == OATHBOUND])
-        return keep(table, begin(table, record.with_hand(Party.ACTOR, calls=calls, ready=True)))
+        return _open_once(table, record.with_hand(Party.ACTOR, calls=calls, ready=True))
+
+
+def _open_once(table: Table, record: Record) -> Exchange:
+    """Open a roll that can put someone out of play, unless the same one is open already."""
+
+    def cause(each: Record) -> tuple[object, ...]:
+        actor, victim = each.actor, each.opposition.who
+        return actor.is_character, actor.family, actor.action, actor.stakes, victim and victim.id
+
+    waiting = (each for each in open_exchanges(table) if cause(each) == cause(record))
+    return next(waiting, None) or keep(table, begin(table, record))

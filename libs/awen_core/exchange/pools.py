@@ -69,13 +69,12 @@ def _check_use(side: Footing, item: Gear) -> None:
 
 
 def as_side(pool: Pool) -> Side:
-    """The pool as the odds see it."""
+    """The pool's dice, as the odds see them. Its boost is a part of its `Scoring`."""
     return Side(
         dice=pool.dice,
         place=pool.place.amount if pool.place else None,
         helpers=[helper.dice for helper in pool.help if helper.dice],
         given=[helper.gives for helper in pool.help if helper.gives and not helper.dice],
-        boost=pool.boost.amount if pool.boost else 0,
     )
 
 

@@ -10,12 +10,11 @@ from awen_core.catalog.costs import GearEffect
 from awen_core.characters.character import Character, directed, may_direct
 from awen_core.exchange.calling import Call
 from awen_core.exchange.footing import Footing
-from awen_core.exchange.helpers import helpers_of
 from awen_core.exchange.limits import objection
 from awen_core.exchange.offers import best_of, named
 from awen_core.exchange.pools import entered_dice, gather
 from awen_core.exchange.record import Entry, HelpRequest, Party, Record
-from awen_core.refusals import AgainstTheRules, Forbidden, InvalidInput, Refusal
+from awen_core.refusals import AgainstTheRules, Forbidden, InvalidInput
 from awen_core.values import Name, Value
 
 R = TypeVar("R", bound=Record)
@@ -85,34 +84,29 @@ def _check_leave(side: Footing, request: HelpRequest) -> None:
             raise Forbidden(f"{ally.name}'s dice are for the Guide to give.")
 
 
-def refreshed(table: Table, record: R, party: Party) -> R:
-    """The exchange without the gear and help that one hand has lost since choosing them."""
-    side, hand = Footing(table, record, party), record.hand(party)
-    held = [gear.id for gear in side.character.gear] if side.character else []
-    return record.with_hand(
-        party,
-        place_gear=hand.place_gear if hand.place_gear in held else None,
-        boost_gear=hand.boost_gear if hand.boost_gear in held else None,
-        help=[request for request in hand.help if _still_helps(side, request)],
-    )
-
-
-def _still_helps(side: Footing, request: HelpRequest) -> bool:
-    alone = side.record.with_hand(side.party, calls=(), help=[request])
-    try:
-        helpers_of(Footing(side.table, alone, side.party))
-    except Refusal:
-        return False
-    return True
-
-
 def revised(table: Table, record: R, party: Party, **changes: object) -> R:
     """The exchange with one hand changed, provided that the hand is still legal."""
     record = record.with_hand(party, **{"entered": None, **changes})
-    pool, entry = gather(Footing(table, record, party)), record.hand(party).entered
-    if entry:
-        entered_dice(pool, entry)
-    return record
+    side = Footing(table, record, party)
+    pool = gather(side)
+    if side.hand.entered:
+        entered_dice(pool, side.hand.entered)
+    return _remembering(side, record)
+
+
+def _remembering(side: Footing, record: R) -> R:
+    """Note what will be needed should the hand's gear or help be lost before the roll."""
+    hand = side.hand
+    if not (hand.place_gear or hand.boost_gear or hand.help):
+        return record
+    chosen = [hand.place_gear, hand.boost_gear, *(request.gear for request in hand.help)]
+    held = side.character.gear if side.character else ()
+    creatures = (side.table.find(Character, request.creature) for request in hand.help)
+    return record.with_hand(
+        side.party,
+        gear_names=[(gear.id, gear.name) for gear in held if gear.id in chosen],
+        bound_helpers=[creature.id for creature in creatures if creature and creature.is_bound],
+    )
 
 
 def prepared(table: Table, record: R, party: Party, choices: HandChoices) -> R:

@@ -1,22 +1,25 @@
-"""What an open exchange is waiting for, what each side can do, and how it is likely to go."""
+"""What an open exchange is waiting for, what each side can do, and how it is likely to go.
 
-from collections.abc import Iterator
+Each question is put to the exchange as it now stands, which is what `current_exchange` gives.
+"""
+
+from collections.abc import Callable, Iterator
 from enum import auto
 
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character
 from awen_core.exchange.calling import Call, Source
-from awen_core.exchange.concealment import is_concealed
+from awen_core.exchange.concealment import discreetly, is_concealed, shows_margin
 from awen_core.exchange.exchanges import Exchange
 from awen_core.exchange.footing import Footing
 from awen_core.exchange.inflicting import blow_of
 from awen_core.exchange.offers import available, best_of
-from awen_core.exchange.pools import as_side, gather
 from awen_core.exchange.record import Party, Stage
-from awen_core.exchange.standing import final_pools
+from awen_core.exchange.standing import check_standing, final_pools
+from awen_core.exchange.successes import Reckon, odds_of
 from awen_core.injuries.placing import Placing
 from awen_core.injuries.series import SERIES, is_series
-from awen_core.odds import Side
+from awen_core.odds import Odds, exchange_odds
 from awen_core.refusals import Refusal
 from awen_core.values import Id, Name, Value, Word
 
@@ -76,9 +79,11 @@ class Room(Value):
 
 
 def turns(table: Table, exchange: Exchange) -> Iterator[Turn]:
+    """Only steps that would be accepted. An exchange that has lapsed has none."""
     for party in Party:
-        if may := _may(exchange, party):
-            yield _turn(Footing(table, exchange, party), may, exchange.is_run_by(table, party))
+        side = Footing(table, exchange, party)
+        if may := _may(side):
+            yield _turn(side, may, exchange.is_run_by(table, party))
 
 
 def _turn(side: Footing, may: tuple[ExchangeStep, ...], yours: bool) -> Turn:
@@ -91,51 +96,62 @@ def _turn(side: Footing, may: tuple[ExchangeStep, ...], yours: bool) -> Turn:
     return turn.but(available=calls, best=best_of(side, free))
 
 
-def _may(exchange: Exchange, party: Party) -> tuple[ExchangeStep, ...]:
-    preparing: tuple[ExchangeStep, ...] = _PREPARING
-    if exchange.is_cast(party):
-        preparing = () if exchange.hand(party).ready else (ExchangeStep.READY_HAND,)
-    match exchange.stage:
-        case Stage.RESPONDING:
-            return preparing if party is Party.ACTOR else (ExchangeStep.RESPOND_TO_EXCHANGE,)
-        case Stage.CALLING:
-            rolling = (ExchangeStep.ROLL_DICE,) if exchange.hand(party.other).ready else ()
-            return preparing + rolling
-        case Stage.ALLOCATING if exchange.result and exchange.result.winner is party:
-            return (ExchangeStep.ALLOCATE,)
-    return ()
+def _may(side: Footing) -> tuple[ExchangeStep, ...]:
+    record = side.record
+    if record.stage is Stage.ALLOCATING and record.result and record.result.winner is side.party:
+        return (ExchangeStep.ALLOCATE,)
+    if not record.stage.is_before_the_roll or side.lapse or side.facing.lapse:
+        return ()
+    if record.stage is Stage.RESPONDING and side.party is Party.OPPOSITION:
+        return () if _refusal(check_standing, side) else (ExchangeStep.RESPOND_TO_EXCHANGE,)
+    may: tuple[ExchangeStep, ...] = _PREPARING
+    if record.is_cast(side.party):
+        may = () if side.hand.ready else (ExchangeStep.READY_HAND,)
+    if record.stage is Stage.CALLING and side.facing.hand.ready and not _refusal(final_pools, side):
+        may += (ExchangeStep.ROLL_DICE,)
+    return may
 
 
-def _in_the_open(table: Table, exchange: Exchange) -> bool:
-    hands = exchange.actor, exchange.opposition
-    return exchange.stage is Stage.CALLING and not any(is_concealed(table, h) for h in hands)
-
-
-def obstacle(table: Table, exchange: Exchange) -> str | None:
-    """Why the dice cannot be thrown as things stand."""
+def _refusal(check: Callable[[Footing], object], side: Footing) -> str | None:
     try:
-        if _in_the_open(table, exchange):
-            final_pools(Footing(table, exchange, Party.ACTOR))
+        check(side)
     except Refusal as refusal:
         return refusal.message
     return None
 
 
-def sides(table: Table, exchange: Exchange) -> tuple[Side, Side] | None:
-    """Both hands for the odds, unless those would give a hidden threat away."""
-    if not _in_the_open(table, exchange) or obstacle(table, exchange):
+def obstacle(table: Table, exchange: Exchange) -> str | None:
+    """Why the exchange cannot go on as things stand."""
+    actor = Footing(table, exchange, Party.ACTOR)
+    if exchange.stage is Stage.RESPONDING:
+        return _refusal(_check_both_standing, actor)
+    return _refusal(final_pools, actor) if exchange.stage is Stage.CALLING else None
+
+
+def _check_both_standing(actor: Footing) -> None:
+    for side in (actor, actor.facing):
+        with discreetly(side.table, side.hand):
+            check_standing(side)
+
+
+def odds(table: Table, exchange: Exchange, reckon: Reckon = exchange_odds) -> Odds | None:
+    """The exact odds of the roll, unless they would give a hidden threat away."""
+    concealed = any(is_concealed(table, exchange.hand(party)) for party in Party)
+    if exchange.stage is not Stage.CALLING or concealed or obstacle(table, exchange):
         return None
-    pools = [gather(Footing(table, exchange, party)) for party in Party]
+    actor = Footing(table, exchange, Party.ACTOR)
+    pools = final_pools(actor)
     helpers = [helper.who for pool in pools for helper in pool.help if helper.who and helper.dice]
     if any(not who.shows_dice(table) for who in helpers):
         return None
-    return as_side(pools[0]), as_side(pools[1])
+    return odds_of(actor, *pools, reckon)
 
 
 def room(table: Table, exchange: Exchange) -> Room | None:
+    """None for a viewer from whom the victim is hidden, or the winner's successes are."""
     result = exchange.result if exchange.stage is Stage.ALLOCATING else None
     blow = result and blow_of(Footing(table, exchange, result.winner), result)
-    if not (blow and blow.victim.seen_by(table)):
+    if not (blow and blow.victim.seen_by(table) and shows_margin(table, exchange)):
         return None
     family, count = blow.family, blow.result.successes
     spread = blow.result.spread and count > 1

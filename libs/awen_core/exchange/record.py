@@ -41,12 +41,16 @@ class Stage(Word):
     UNDONE = auto()
 
     @property
+    def is_before_the_roll(self) -> bool:
+        return self in (Stage.RESPONDING, Stage.CALLING)
+
+    @property
     def is_open(self) -> bool:
         return self in (Stage.RESPONDING, Stage.CALLING, Stage.ALLOCATING)
 
 
 class Manner(Word):
-    """How an attack is made. Some praxes are refused where it is declared and does not suit."""
+    """How a physical attack is made. A praxis that does not suit it is refused."""
 
     UNARMED = auto()
     ARMED = auto()
@@ -136,6 +140,7 @@ class Helper(Value):
     """Rolled with the hand. An ally's die was rolled earlier, so they have none."""
     rolled: tuple[int, ...] = ()
     gives: int | None = None
+    is_creature: bool = False
 
 
 class Pool(Value):
@@ -156,6 +161,14 @@ class Pool(Value):
         return sorted([*self.rolled, *filter(None, fixed)], reverse=True)
 
 
+class Dropped(Value):
+    """A call, some gear or a helper that a hand lost before the roll."""
+
+    name: str
+    call: Call | None = None
+    helper: Figure | None = None
+
+
 class Hand(Value):
     """One side: a character, a bare threat or, with `family`, a character's injuries."""
 
@@ -173,8 +186,19 @@ class Hand(Value):
     help: tuple[HelpRequest, ...] = ()
     entered: Entry | None = None
     ready: bool = False
+    needs_binding_praxis: bool = False
+    """Whether a player staked a binding, so that a praxis which binds has to be called."""
+    gear_names: tuple[tuple[Id, Name], ...] = ()
+    """The chosen gear's names by id, for saying what has dropped out once it is gone."""
+    bound_helpers: tuple[Id, ...] = ()
+    """The creatures in `help` who help because they are bound."""
+    dropped: tuple[Dropped, ...] = ()
     pool: Pool | None = None
     """Fixed by the roll. Until then it is worked out afresh from the sheets."""
+
+    @property
+    def is_character(self) -> bool:
+        return bool(self.who and not self.family)
 
     def is_of(self, who: Figure | None) -> bool:
         return bool(self.who and who and self.who.id == who.id)
@@ -194,6 +218,8 @@ class Effect(Value):
 
     who: Figure
     text: str
+    tells_margin: bool = False
+    """Whether it gives the winner's successes away."""
 
 
 class DeadHeat(Value):
@@ -217,11 +243,21 @@ class Result(Value):
     def successes(self) -> int:
         return self.steps[-1].successes if self.steps else self.margin
 
+    @property
+    def changes(self) -> list[Step]:
+        """The steps that made a difference."""
+        counts = [self.margin, *(step.successes for step in self.steps)]
+        return [
+            step for step, was in zip(self.steps, counts, strict=False) if step.successes != was
+        ]
+
 
 class Record(Value):
     stage: Stage = Stage.RESPONDING
     sphere: Sphere | None = None
     circumstances: tuple[Circumstance, ...] = ()
+    """Those declared with the action."""
+    response_circumstances: tuple[Circumstance, ...] = ()
     takes_turn: bool = False
     actor: Hand
     opposition: Hand = Hand()
@@ -231,6 +267,9 @@ class Record(Value):
 
     def hand(self, party: Party) -> Hand:
         return self.actor if party is Party.ACTOR else self.opposition
+
+    def declared_by(self, party: Party) -> tuple[Circumstance, ...]:
+        return self.circumstances if party is Party.ACTOR else self.response_circumstances
 
     def is_cast(self, party: Party) -> bool:
         """Whether a side's dice have been seen, so that only the Guide can change its hand."""

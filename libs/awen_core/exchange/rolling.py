@@ -11,7 +11,7 @@ from awen_core.exchange.record import DeadHeat, Party, Pool, Record, Stage
 from awen_core.exchange.spending import note_service, spend
 from awen_core.exchange.stakes import Outcome
 from awen_core.exchange.standing import final_pools
-from awen_core.exchange.successes import count_successes
+from awen_core.exchange.successes import scoring_of
 from awen_core.scenes.scene import take_turn
 
 R = TypeVar("R", bound=Record)
@@ -42,7 +42,7 @@ def rolled(table: Table, record: R) -> R:
 def _decided(table: Table, record: R, ours: Pool, theirs: Pool, score: int) -> R:
     winner = Party.ACTOR if score > 0 else Party.OPPOSITION
     pools = {Party.ACTOR: ours, Party.OPPOSITION: theirs}
-    result = count_successes(Footing(table, record, winner), pools[winner], abs(score))
+    result = scoring_of(Footing(table, record, winner), pools[winner].boost).result(abs(score))
     effects = []
     for party, pool in pools.items():
         hand = record.hand(party)

@@ -1,14 +1,15 @@
-"""What a roll uses up: gear, set-aside dice and one-task bindings (rulings 10, 13 and 15)."""
+"""What a roll uses up: gear, set-aside dice, creatures' turns and one-task bindings."""
 
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character
 from awen_core.characters.gear import Gear
 from awen_core.exchange.calling import Source
 from awen_core.exchange.record import Effect, Figure, Helper, Pool
+from awen_core.scenes.scene import take_turn_helping
 
 
 def spend(table: Table, who: Figure | None, pool: Pool, *, won: bool) -> list[Effect]:
-    """Gear is spent win or lose, except a boost, which is used only on a win."""
+    """Gear is spent win or lose, except a boost, which is used only on a win (ruling 15)."""
     for helper in pool.help:
         if helper.who and not (who and helper.who.id == who.id):
             _note_help(table, helper.who, helper)
@@ -32,6 +33,8 @@ def _wear(gear: Gear, left: Gear | None) -> str:
 def _note_help(table: Table, who: Figure, helper: Helper) -> None:
     note_service(table, who.id)
     ally = table.find(Character, who.id)
+    if helper.is_creature:
+        take_turn_helping(table, who.id)
     if ally and ally.set_aside and helper.gives and not helper.dice:
         faces = list(ally.set_aside.faces)
         faces.remove(helper.gives)

@@ -48,6 +48,15 @@ class Stakes(Value):
         """The injuries that a win inflicts."""
         return self.injury if self.outcome is Outcome.INJURE else None
 
+    @property
+    def healed(self) -> InjurySpec | None:
+        """The injuries that a win removes."""
+        return self.injury if self.outcome is Outcome.HEAL else None
+
+    @property
+    def is_harmful(self) -> bool:
+        return self.outcome in (Outcome.INJURE, Outcome.CURSE, Outcome.OUT_OF_PLAY)
+
     @model_validator(mode="after")
     def _names_its_object(self) -> Self:
         given = {field for field in ("injury", "project", "duel") if getattr(self, field)}

@@ -5,6 +5,7 @@ from awen_core.characters.familiars import embodied_by, familiar_of
 from awen_core.dice import FACES
 from awen_core.exchange.concealment import discreetly
 from awen_core.exchange.footing import Footing
+from awen_core.exchange.limits import requirements
 from awen_core.exchange.pools import as_side, entered_dice, gather
 from awen_core.exchange.record import Party, Pool
 from awen_core.exchange.stakes import Outcome
@@ -46,22 +47,12 @@ def _check_curse(side: Footing) -> None:
         raise AgainstTheRules(f"{caster.name} has had their one try at cursing this target.")
 
 
-def _check_praxis_called(side: Footing) -> None:
-    """Curses, preparations and auras each take the praxis that makes them."""
-    rules, project = [trait.rules for trait in side.called], side.project
-    if side.hand.stakes.outcome is Outcome.CURSE and not any(rule.curses for rule in rules):
-        raise AgainstTheRules("A curse needs Cursemaker to be called.")
-    if project and project.sigil and project.sigil not in [trait.name for trait in side.called]:
-        raise AgainstTheRules(f"Drawing this sigil needs {project.sigil} to be called.")
-    brew = project and project.gear and project.gear.preparation
-    if brew and not any(brew in rule.brews for rule in rules):
-        raise AgainstTheRules(f"Making a {brew} needs the alchemy praxis for it to be called.")
-
-
 def _final_pool(side: Footing) -> Pool:
     with discreetly(side.table, side.hand):
         check_standing(side)
-        _check_praxis_called(side)
+        for requirement in requirements(side):
+            if not any(map(requirement.is_met_by, side.called)):
+                raise AgainstTheRules(requirement.refusal)
         pool = gather(side)
         if side.hand.entered:
             entered_dice(pool, side.hand.entered)
@@ -78,5 +69,6 @@ def final_pools(actor: Footing) -> tuple[Pool, Pool]:
     """Both sides' pools, if the dice can be thrown now (ruling 9)."""
     ours, theirs = _final_pool(actor), _final_pool(actor.facing)
     if _is_fixed(ours) and _is_fixed(theirs) and ours.faces == theirs.faces:
-        raise AgainstTheRules("Neither side has a die to roll, so nothing could break the tie.")
+        with discreetly(actor.table, actor.hand), discreetly(actor.table, actor.facing.hand):
+            raise AgainstTheRules("Neither side has a die to roll, so nothing could break the tie.")
     return ours, theirs

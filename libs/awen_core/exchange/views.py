@@ -50,6 +50,10 @@ class HandView(Value):
     """What it has called, in order."""
     struck: tuple[Call, ...] = ()
     """The calls that the Guide has ruled out."""
+    dropped: tuple[str, ...] = ()
+    """The calls, gear and help that it lost before the roll, as the world changed around it."""
+    circumstances: tuple[Circumstance, ...] = ()
+    """The declared circumstances that are about this side."""
     dice: int = 0
     """Its dice in hand."""
     place: Bonus | None = None
@@ -101,6 +105,7 @@ class ExchangeView(Identified):
     winner: Party | None = None
     """Who won, once it is rolled."""
     successes: int | None = None
-    """The winner's successes, after boosts, doubling, buying and blocks."""
+    """The winner's successes, after boosts, doubling, buying and blocks. None if the winner is
+    concealed."""
     account: tuple[str, ...] = ()
     """What happened, a sentence at a time, naming every boon that fired."""

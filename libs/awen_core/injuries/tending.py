@@ -11,8 +11,13 @@ from awen_core.catalog.costs import Span
 from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import Character
 from awen_core.injuries.curses import Curse
-from awen_core.injuries.families import Binding, InjuryRating, InjurySpec, family_for
-from awen_core.injuries.series import is_series
+from awen_core.injuries.families import (
+    Binding,
+    InjuryRating,
+    InjurySpec,
+    check_depth,
+    family_for,
+)
 from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.scenes.timers import Timer
 from awen_core.values import Id, Name
@@ -66,17 +71,21 @@ class SetInjuries(Command):
     ratings: tuple[InjuryRating, ...] = Field(max_length=10)
     """Every rating that it holds. None at all removes the family."""
     binder: Id | None = None
-    """For a binding: whom it serves."""
+    """For a binding: whom it serves, once it runs from 1 to the family's `depth`."""
 
     def apply(self, table: Table) -> Character:
         bearer = table.get(Character, self.character)
-        family = family_for(self.family, bearer.injuries).holding(self.ratings)
+        before = family_for(self.family, bearer.injuries)
+        check_depth(self.family, before)
+        family = before.holding(self.ratings)
         if self.binder:
             if not family.binds:
                 raise InvalidInput(f"{family.name} is not a binding, so it has no binder.")
-            family = family.but(binding=Binding(binder=table.get(Character, self.binder).id))
-        if family.binding and is_series(family.ratings):
-            family = family.but(binding=family.binding.but(holds=True))
+            binder = table.get(Character, self.binder).id
+            binding = family.binding.but(binder=binder) if family.binding else None
+            family = family.but(binding=binding or Binding(binder=binder))
+        if family.binding or self.family.depth or set(family.ratings) - set(before.ratings):
+            family = family.struck(depth=self.family.depth)
         return table.put(bearer.bearing(family))
 
 

@@ -11,7 +11,7 @@ from awen_core.refusals import InvalidInput
 from awen_core.values import Value
 
 # Raise this whenever a release would give a different result for the same spec.
-RULES_VERSION = "1"
+RULES_VERSION = "2"
 
 PART_SECONDS = 0.25
 

@@ -1,5 +1,7 @@
 """The odds of one exchange, as exact fractions."""
 
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -20,7 +22,7 @@ class Odds:
     @property
     def win(self) -> Fraction:
         """The chance that the actor wins."""
-        return self.at_least(1)
+        return Fraction(sum(self.actor_rolls), self._decided())
 
     @property
     def actor_wins(self) -> dict[int, Fraction]:
@@ -48,9 +50,21 @@ class Odds:
         """The same exchange with the sides swapped: `odds.reversed.mean` is the opposition's."""
         return Odds(self.opposition_rolls, self.actor_rolls)
 
+    def scored(self, actor: Callable[[int], int], opposition: Callable[[int], int]) -> "Odds":
+        """The odds once each side's successes are turned into others. A win may be left with 0."""
+        return Odds(_scored(self.actor_rolls, actor), _scored(self.opposition_rolls, opposition))
+
     def _decided(self) -> int:
         return sum(self.actor_rolls) + sum(self.opposition_rolls)
 
     def _chances(self, counts: tuple[int, ...]) -> dict[int, Fraction]:
         decided = self._decided()
         return {n: Fraction(rolls, decided) for n, rolls in enumerate(counts) if rolls}
+
+
+def _scored(counts: tuple[int, ...], score: Callable[[int], int]) -> tuple[int, ...]:
+    scored = Counter[int]()
+    for successes, rolls in enumerate(counts):
+        if rolls:
+            scored[score(successes)] += rolls
+    return tuple(scored[successes] for successes in range(max(scored, default=-1) + 1))

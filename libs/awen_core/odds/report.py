@@ -40,15 +40,15 @@ class SuccessOdds(Value):
     """The odds that a side wins with a certain number of successes."""
 
     successes: int
-    """The number of successes, boost included."""
+    """The successes, after any boost, doubling and blocks. A block can leave a winner with 0."""
     chance: float
     """The chance of exactly this many, from 0 to 1."""
     chance_exact: str
     """The chance of exactly this many, as a fraction."""
     at_least: float
-    """The chance of this many or more, from 0 to 1."""
+    """The chance of winning with this many or more, from 0 to 1."""
     at_least_exact: str
-    """The chance of this many or more, as a fraction."""
+    """The chance of winning with this many or more, as a fraction."""
 
 
 class OddsReport(Value):
@@ -86,7 +86,7 @@ def _wins(odds: Odds) -> tuple[SuccessOdds, ...]:
             successes=successes,
             chance=float(chance),
             chance_exact=str(chance),
-            at_least=float(at_least := odds.at_least(successes)),
+            at_least=float(at_least := odds.at_least(successes) if successes else odds.win),
             at_least_exact=str(at_least),
         )
         for successes, chance in odds.actor_wins.items()

@@ -8,30 +8,19 @@ from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.table import Table
 from awen_core.catalog.costs import Span
-from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import Character, Threat
 from awen_core.characters.gear import GearSpec
 from awen_core.characters.outfitting import equipped
-from awen_core.injuries.families import InjurySpec
+from awen_core.injuries.families import InjurySpec, at_stake
+from awen_core.names import same
+from awen_core.projects.pricing import ConditionGoal, Pricing, inferred_pricing
 from awen_core.refusals import AgainstTheRules
 from awen_core.scenes.conditions import ConditionSpec, condition_named, establish
 from awen_core.scenes.timers import Timer
 from awen_core.values import Id, Name, Value
 
 Target = Annotated[int, Field(ge=1, le=100_000)]
-
-
-class ConditionGoal(Value):
-    """The state that a project will leave a condition in."""
-
-    name: Name
-    """The condition."""
-    rating: int = Field(ge=0, le=5)
-    """Its rating when the work is done. 0 removes it."""
-    hostile: bool = False
-    """For a new condition: whether it counts toward a series of injuries."""
-    type: Sphere = Sphere.PHYSICAL
-    """If hostile: the type of injuries that it joins."""
+NO_BUYING = "Wealth buys successes toward gear and assistants. Here the Guide must allow it."
 
 
 class ProjectTerms(Value):
@@ -45,6 +34,8 @@ class ProjectTerms(Value):
     """What a lost roll inflicts on the worker."""
     unhurried: bool = False
     """Whether the work is slow and predictable, which Blood Memory needs."""
+    allows_wealth: bool | None = None
+    """Whether a player can buy successes. By default, only toward gear and assistants."""
 
 
 class ProjectFields(Value):
@@ -75,9 +66,29 @@ class Project(ProjectTerms, ProjectFields, Entity):
     kind: ClassVar[str] = "project"
     limit: ClassVar[int] = 5000
 
+    pricing: Pricing | None = None
+
     @property
     def needed(self) -> int:
         return self.target - self.progress
+
+    @property
+    def takes_wealth(self) -> bool:
+        return self.gear is not None if self.allows_wealth is None else self.allows_wealth
+
+    @property
+    def bearer(self) -> Id | None:
+        """For a sigil: who carries its aura."""
+        return self.character if self.sigil else None
+
+    def check_mishap(self) -> None:
+        if self.mishap:
+            at_stake(self.mishap, ())
+
+    def check_buying(self, table: Table) -> None:
+        """The Guide can always buy successes on a worker's behalf (ruling 26)."""
+        if not (self.takes_wealth or table.viewer.is_guide):
+            raise AgainstTheRules(NO_BUYING)
 
     def seen_by(self, table: Table) -> bool:
         return table.seen(Character, self.character) is not None
@@ -87,7 +98,32 @@ class Project(ProjectTerms, ProjectFields, Entity):
 
     def view(self, table: Table) -> ProjectView:
         known = table.viewer.is_guide or not self.threat_hidden
-        return ProjectView.of(self, threat=self.threat if known else None, finished=not self.needed)
+        return ProjectView.of(
+            self,
+            threat=self.threat if known else None,
+            allows_wealth=self.takes_wealth,
+            finished=not self.needed,
+        )
+
+
+def repriced(table: Table, project: Project) -> Project:
+    """A project whose price follows its condition as that now is. It always needs one more win."""
+    if not ((goal := project.condition) and project.needed):
+        return project
+    condition = condition_named(table, goal.name, project.bearer)
+    rating = condition.rating if condition else 0
+    pricing = project.pricing or inferred_pricing(goal, project.target, rating)
+    if pricing.rating == rating:
+        return project.but(pricing=pricing)
+    pricing = pricing.but(rating=rating)
+    return project.but(pricing=pricing, target=max(pricing.price(goal), project.progress + 1))
+
+
+def reprice_projects(table: Table, condition: str) -> None:
+    """Bring every project on a condition up to date, once that has changed or ended."""
+    for project in table.all(Project):
+        if project.condition and same(project.condition.name, condition):
+            table.put(repriced(table, project))
 
 
 def advance(table: Table, project: Project, successes: int) -> Project:
@@ -101,17 +137,17 @@ def advance(table: Table, project: Project, successes: int) -> Project:
 def _deliver(table: Table, project: Project) -> None:
     if project.gear and (owner := table.find(Character, project.character)):
         table.put(equipped(table, owner, project.gear))
-    if not (goal := project.condition):
+    if not ((goal := project.condition) and project.pricing and project.pricing.has_work(goal)):
         return
-    bearer = project.character if project.sigil else None
-    old = condition_named(table, goal.name, bearer)
+    old = condition_named(table, goal.name, project.bearer)
     if old and goal.rating:
         table.put(old.but(rating=goal.rating))
     elif old:
         table.remove(old)
-    elif goal.rating:
+    else:
         lasts = Timer.lasting(Span.SCENE) if project.sigil else None
-        establish(table, ConditionSpec.of(goal), bearer, sigil=project.sigil, lasts=lasts)
+        establish(table, ConditionSpec.of(goal), project.bearer, sigil=project.sigil, lasts=lasts)
+    reprice_projects(table, goal.name)
 
 
 class UpdateProject(Command):
@@ -127,6 +163,8 @@ class UpdateProject(Command):
     """Hide the threat or reveal it."""
     mishap: InjurySpec | None = None
     """A new risk."""
+    allows_wealth: bool | None = None
+    """Let players buy successes, or stop them."""
     target: Target | None = None
     """A new number of successes needed."""
     progress: int | None = Field(None, ge=0, le=100_000)
@@ -135,14 +173,16 @@ class UpdateProject(Command):
     def apply(self, table: Table) -> Project:
         project = unfinished(table, self.id)
         progress = project.progress if self.progress is None else self.progress
-        return advance(table, project.but(**self.edits("progress"), progress=0), progress)
+        project = project.but(**self.edits("progress"), progress=0)
+        project.check_mishap()
+        return advance(table, project, progress)
 
 
 def unfinished(table: Table, id: str) -> Project:
     project = table.get(Project, id)
     if not project.needed:
         raise AgainstTheRules(f"{project.name} is already finished.")
-    return project
+    return repriced(table, project)
 
 
 class DeleteProject(Command):

@@ -11,29 +11,30 @@ from awen_core.catalog.mechanics import Preparation
 from awen_core.characters.character import Character
 from awen_core.characters.gear import GearSpec
 from awen_core.injuries.families import InjurySpec
-from awen_core.projects.projects import ConditionGoal, Project, ProjectTerms, Target
+from awen_core.projects.pricing import HIGHEST_PRICED, ConditionGoal, pricing_from
+from awen_core.projects.projects import Project, ProjectTerms, Target
 from awen_core.refusals import AgainstTheRules
 from awen_core.scenes.conditions import Condition, condition_named
 from awen_core.values import Name
 
-_HIGHEST_PRICED = 5
 _EXPLOSIVE = (Preparation.COATING, Preparation.FLASK)
 
 
 def _begin(table: Table, terms: ProjectTerms, **goal: object) -> Project:
     table.get(Character, terms.character)
-    return table.put(Project.of(terms, id=table.new_id(), **goal))
+    project = Project.of(terms, id=table.new_id(), **goal)
+    project.check_mishap()
+    return table.put(project)
 
 
-def _cost(old: Condition | None, goal: ConditionGoal, difficulty: Difficulty) -> int:
-    """Raising or lowering a condition costs the difference between the two ratings."""
+def _priced(old: Condition | None, goal: ConditionGoal, row: Difficulty) -> dict[str, object]:
     rating = old.rating if old else 0
-    if rating > _HIGHEST_PRICED:
+    if rating > HIGHEST_PRICED:
         raise AgainstTheRules("The chart stops at rating 5. Start a project with a free goal.")
     if rating == goal.rating:
         raise AgainstTheRules(f"{goal.name} is already at rating {rating}.")
-    before, after = (book().condition_cost(difficulty, r) for r in (rating, goal.rating))
-    return abs(after - before)
+    pricing = pricing_from(rating, goal, row)
+    return {"pricing": pricing, "target": pricing.price(goal)}
 
 
 class StartProject(ProjectTerms, Command):
@@ -74,9 +75,9 @@ class StartConditionProject(ProjectTerms, Command):
 
     def apply(self, table: Table) -> Project:
         goal = self.condition
-        target = _cost(condition_named(table, goal.name), goal, self.difficulty)
+        price = _priced(condition_named(table, goal.name), goal, self.difficulty)
         name = f"{goal.name} {goal.rating}" if goal.rating else f"An end to {goal.name}"
-        return _begin(table, self, name=name, target=target)
+        return _begin(table, self, name=name, **price)
 
 
 class StartSigil(ProjectTerms, Command):
@@ -100,8 +101,8 @@ class StartSigil(ProjectTerms, Command):
             table,
             self,
             name=f"{goal.name} {goal.rating}",
-            target=_cost(condition_named(table, goal.name, sigilite.id), goal, Difficulty.EASY),
             condition=goal,
             sigil=praxis.name,
             mishap=self.mishap or backlash,
+            **_priced(condition_named(table, goal.name, sigilite.id), goal, Difficulty.EASY),
         )

@@ -4,10 +4,8 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from awen_core.campaign.commands import Command
-from awen_core.campaign.entities import Entity, Identified, Removed
+from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.table import Table
-from awen_core.catalog.costs import Span
 from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import Character
 from awen_core.names import same
@@ -75,21 +73,13 @@ def hostile_to(table: Table, character: Character, type: Sphere) -> list[Conditi
     return hostile if hostile and Scene.at(table).includes(character) else []
 
 
-class SetCondition(ConditionSpec, Command):
-    """Put a condition in play, or change the one of this name."""
+def conditions_around(table: Table, *met: Character | None) -> list[Condition]:
+    """The conditions in a roll between some characters. An aura goes with its bearer."""
 
-    lasts: Span | None = None
-    """It ends with this span. By default it stays until it is removed."""
+    def is_here(condition: Condition) -> bool:
+        bearer = table.find(Character, condition.bearer)
+        if bearer is None or bearer.out_of_play:
+            return condition.bearer is None
+        return bearer in met or Scene.at(table).includes(bearer)
 
-    def apply(self, table: Table) -> Condition:
-        return establish(table, self, lasts=self.lasts and Timer.lasting(self.lasts))
-
-
-class RemoveCondition(Command):
-    """Take a condition or an aura out of play."""
-
-    id: Id
-    """The condition."""
-
-    def apply(self, table: Table) -> Removed:
-        return table.remove(table.get(Condition, self.id))
+    return [condition for condition in table.all(Condition) if is_here(condition)]

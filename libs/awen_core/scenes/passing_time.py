@@ -1,17 +1,35 @@
-"""Ending a round, conflict, scene, day or week, and all that runs out with it."""
+"""What runs out when a round, conflict, scene, day or week ends (ruling 33)."""
 
-from awen_core.campaign.commands import Command
 from awen_core.campaign.table import Table
 from awen_core.catalog.costs import Span
 from awen_core.characters.character import Character
 from awen_core.injuries.curses import Curse
 from awen_core.injuries.families import InjuryFamily
-from awen_core.refusals import InvalidInput
+from awen_core.projects.projects import reprice_projects
 from awen_core.scenes.conditions import Condition
 from awen_core.scenes.scene import Scene
 from awen_core.scenes.timers import ends, ticked
 
 _DAYS = {Span.DAY: 1, Span.WEEK: 7}
+
+
+def pass_time(table: Table, ended: Span) -> Scene:
+    """End a span, and with it every shorter one."""
+    for character in table.all(Character):
+        table.put(after(character, ended))
+    for curse in table.all(Curse):
+        table.put(curse.but(lasts=ticked(curse.lasts, ended)))
+    for condition in table.all(Condition):
+        if left := ticked(condition.lasts, ended):
+            table.put(condition.but(lasts=left))
+        elif condition.lasts:
+            table.remove(condition)
+            reprice_projects(table, condition.name)
+    scene = Scene.at(table)
+    if ends(ended, Span.SCENE):
+        scene = scene.but(name=None, present=(), day=scene.day + _DAYS.get(ended, 0))
+    round = scene.round + 1 if ended is Span.ROUND else 1
+    return table.put(scene.but(acted=(), helping=(), round=round))
 
 
 def after(character: Character, ended: Span) -> Character:
@@ -35,28 +53,3 @@ def _family_after(family: InjuryFamily, ended: Span) -> InjuryFamily | None:
         held_off=ticked(family.held_off, ended),
         lockouts=[lockout.but(lasts=left) for lockout, left in lockouts if left],
     )
-
-
-class EndTime(Command):
-    """End a span of time, and with it every shorter one."""
-
-    span: Span
-    """What has ended."""
-
-    def apply(self, table: Table) -> Scene:
-        if self.span is Span.EVER:
-            raise InvalidInput("For ever does not end. Use bringBack for a character who is gone.")
-        for character in table.all(Character):
-            table.put(after(character, self.span))
-        for curse in table.all(Curse):
-            table.put(curse.but(lasts=ticked(curse.lasts, self.span)))
-        for condition in table.all(Condition):
-            if left := ticked(condition.lasts, self.span):
-                table.put(condition.but(lasts=left))
-            elif condition.lasts:
-                table.remove(condition)
-        scene = Scene.at(table)
-        if ends(self.span, Span.SCENE):
-            scene = scene.but(name=None, present=(), day=scene.day + _DAYS.get(self.span, 0))
-        round = scene.round + 1 if self.span is Span.ROUND else 1
-        return table.put(scene.but(acted=(), round=round))

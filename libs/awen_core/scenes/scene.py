@@ -33,6 +33,8 @@ class Scene(SceneFields, Singleton):
     kind: ClassVar[str] = "scene"
 
     open_exchanges: tuple[Id, ...] = ()
+    helping: tuple[Id, ...] = ()
+    """The creatures among `acted` whose turn was to help, and who can go on helping."""
 
     def view(self, table: Table) -> SceneView:
         present, acted = (table.known(Character, ids) for ids in (self.present, self.acted))
@@ -51,10 +53,22 @@ def check_turn(table: Table, character: Character) -> None:
 def take_turn(table: Table, id: Id) -> None:
     """Spend a character's turn. Dice that they set aside last turn expire (ruling 13)."""
     scene = Scene.at(table)
-    if id in scene.present:
+    if id in scene.present and id not in scene.acted:
         table.put(scene.but(acted=(*scene.acted, id)))
     if character := table.find(Character, id):
         table.put(character.but(set_aside=None))
+
+
+def can_help(table: Table, creature: Id) -> bool:
+    """Helping is a creature's turn, so one that has done something else cannot (ruling 13)."""
+    scene = Scene.at(table)
+    return creature in scene.helping or creature not in scene.acted
+
+
+def take_turn_helping(table: Table, creature: Id) -> None:
+    scene = Scene.at(table)
+    if creature in scene.present and creature not in scene.acted:
+        table.put(scene.but(acted=(*scene.acted, creature), helping=(*scene.helping, creature)))
 
 
 class SetScene(Command):

@@ -102,6 +102,10 @@ class Tally(Value):
         """That a trial ends in any of these ways."""
         return self._share(sum(self._weights(names).values()))
 
+    def chance_of(self, name: str, value: str) -> Estimate | None:
+        """That a trial ends with this value of something, if that was counted."""
+        return self._share(self.counts[name].get(value, 0)) if name in self.counts else None
+
     def risk(self, member: int) -> Risk:
         worst = self.counts[f"worst {member}"]
         spans = {span: worst.get(span, 0) for span in (Span.SCENE, Span.DAY, Span.WEEK, Span.EVER)}

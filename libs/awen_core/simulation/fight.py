@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import auto
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
 
-from awen_core.catalog.triggers import Circumstance
+from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import check_in_play
+from awen_core.exchange.declaring import figure_hand
 from awen_core.exchange.preparing import CallNames
-from awen_core.exchange.record import Hand, Manner
+from awen_core.exchange.record import Manner
 from awen_core.exchange.stakes import Outcome, Stakes
 from awen_core.injuries.families import InjurySpec, at_stake
 from awen_core.injuries.placing import Placing
@@ -20,7 +21,7 @@ from awen_core.refusals import InvalidInput, TooLarge
 from awen_core.simulation.cast import Cast, Member
 from awen_core.simulation.contenders import WOUNDED, Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
-from awen_core.simulation.hands import Stance
+from awen_core.simulation.hands import ANYONE, Stance
 from awen_core.simulation.snapshot import Snapshot
 from awen_core.simulation.terms import Findings, Staging, Terms
 from awen_core.values import Name, Word
@@ -34,7 +35,7 @@ MAX_ASSISTING = 3
 
 
 class Targeting(Word):
-    """Whom a side attacks: each a foe of their own, or all the first foe who can be put out."""
+    """Whom a side attacks: each a foe of their own, or all the first foe who still stands."""
 
     SPREAD = auto()
     FOCUS = auto()
@@ -62,16 +63,18 @@ class Fighter(Contender):
 class FightFindings(Findings):
     """How a fight is likely to go."""
 
+    asides: ClassVar[frozenset[str]] = frozenset({"stalemate"})
+
     party_wins: Estimate
-    """The chance that every foe is put out or yields while some of the party stand."""
+    """The chance that every foe is put out, is bound or yields while some of the party stand."""
     foes_win: Estimate
-    """The chance that the whole party is put out or yields while some foes stand."""
+    """The chance that the whole party is put out, is bound or yields while some foes stand."""
     all_fall: Estimate
     """The chance that the last of both sides go out in the same round."""
     undecided: Estimate
     """The chance that both sides still stand, in a stalemate or when the rounds run out."""
-    stalemate: Estimate
-    """The part of `undecided` in which all who stand have held off their injuries for the scene."""
+    stalemate: Estimate = Field(title="Undecided because nobody can be beaten")
+    """The part of `undecided` in which the injuries at stake can beat nobody who stands."""
     rounds: Distribution | None
     """How many rounds the decided fights take. None if none is decided."""
     party: tuple[Risk, ...]
@@ -122,7 +125,10 @@ class Fight(Terms[FightFindings]):
         held = [family for character in snapshot.characters for family in character.injuries]
         harm = at_stake(self.injury or WOUNDED, held)
         cast = Cast(snapshot, harm)
-        order = [*_side(cast, self.party, "Fighter", harm), *_side(cast, self.foes, "Foe", harm)]
+        # A manner of attack is physical, whatever it inflicts (ruling 45).
+        sphere = Sphere.PHYSICAL if any(each.manner for each in self.contenders()) else harm.type
+        sides = {"Fighter": self.party, "Foe": self.foes}
+        order = [each for role in sides for each in _side(cast, sides[role], role, harm, sphere)]
 
         def play(trials: "Trials") -> None:
             from awen_core.simulation.rounds import Rounds
@@ -147,14 +153,14 @@ class Fight(Terms[FightFindings]):
 
 
 def _side(
-    cast: Cast, fighters: tuple[Fighter, ...], role: str, harm: InjurySpec
+    cast: Cast, fighters: tuple[Fighter, ...], role: str, harm: InjurySpec, sphere: Sphere | None
 ) -> Iterator[Combatant]:
     if sum(fighter.count for fighter in fighters) > MAX_A_SIDE:
         raise TooLarge(f"A side has at most {MAX_A_SIDE} fighters.")
     first, stakes = len(cast.members), Stakes(outcome=Outcome.INJURE, injury=harm)
     joined: list[tuple[Fighter, Member]] = []
     for number, fighter in enumerate(fighters, start=1):
-        member = cast.join(fighter, f"{role} {number}", stakes, harm.type)
+        member = cast.join(fighter, f"{role} {number}", stakes, sphere, side=role)
         check_in_play(member.sheet)
         joined.append((fighter, member))
         if fighter.count > 1:
@@ -163,14 +169,14 @@ def _side(
     assisted = [_assisted(fighter, allies) for fighter, _ in joined]
     pairs = list(zip(joined, assisted, strict=True))
     helpers = Counter(ally for (f, _), ally in pairs if ally is not None for _ in range(f.count))
-    helped = {allies[ally].acting for ally in helpers}
+    helped = {allies[ally].contender for ally in helpers}
     if max(helpers.values(), default=0) > MAX_ASSISTING:
         raise TooLarge(f"At most {MAX_ASSISTING} fighters can assist one ally.")
     for (fighter, member), ally in pairs:
         combatant = _combatant(cast, fighter, member, ally)
         main = combatant.attacking if ally is None else combatant.assisting
-        foe = Hand(stakes=stakes)
-        cast.rehearse(member, main, foe, helped=member.acting in helped)
+        foe = Stance(figure_hand(ANYONE).but(stakes=stakes if ally is None else Stakes()))
+        cast.rehearse(member, main, foe, helped=fighter in helped)
         yield from [combatant] * fighter.count
 
 
@@ -193,9 +199,9 @@ def _assisted(fighter: Fighter, allies: dict[int, Member]) -> int | None:
 
 def _combatant(cast: Cast, fighter: Fighter, member: Member, ally: int | None) -> Combatant:
     attacking = member.acting.but(manner=fighter.manner)
-    responding = attacking if fighter.strikes_back else attacking.but(stakes=Stakes())
+    responding = attacking if fighter.strikes_back else member.acting.but(stakes=Stakes())
     if fighter.responds_with is not None:
-        calls = cast.stance(member.sheet, fighter.responds_with, Stakes()).calls
-        responding = responding.calling(calls)
-    assisting = replace(attacking.but(stakes=Stakes()), circumstances=(Circumstance.ASSISTING,))
+        calls = cast.stance(member.sheet, fighter.responds_with, Stakes()).hand.calls
+        responding = responding.but(calls=calls)
+    assisting = replace(attacking.but(stakes=Stakes()), assisting=True)
     return Combatant(attacking, responding, assisting, fighter.placing, fighter.yields, ally)

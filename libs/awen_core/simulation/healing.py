@@ -1,11 +1,10 @@
 """A course of healing: one try a day, against injuries that take their own turns meanwhile."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
 
-from awen_core.catalog.catalog import find
 from awen_core.catalog.costs import Span
 from awen_core.characters.character import check_in_play
 from awen_core.exchange.stakes import Outcome, Stakes
@@ -15,7 +14,7 @@ from awen_core.scenes.timers import Timer
 from awen_core.simulation.cast import Cast, Member
 from awen_core.simulation.contenders import WOUNDED, Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
-from awen_core.simulation.hands import ANYONE, Injuries, Stance, injuries_stance
+from awen_core.simulation.hands import Injuries, Stance, injuries_stance
 from awen_core.simulation.snapshot import Snapshot
 from awen_core.simulation.terms import MAX_DAYS, Findings, Staging, Terms
 from awen_core.values import Id
@@ -27,14 +26,19 @@ if TYPE_CHECKING:
 class HealingFindings(Findings):
     """How a course of healing is likely to go."""
 
+    asides: ClassVar[frozenset[str]] = frozenset({"set_back"})
+
     healed: Estimate
     """The chance that the whole family is removed in the days allowed."""
-    locked_out: Estimate
+    locked_out: Estimate = Field(title="Healer locked out for ever")
     """The chance that the healer is locked out for ever first."""
-    lost: Estimate
+    lost: Estimate = Field(title="Patient out for ever")
     """The chance that the patient is put out for ever first."""
-    unfinished: Estimate
+    unfinished: Estimate = Field(title="Days run out")
     """The chance that the days run out."""
+    set_back: Estimate | None = Field(title="Healer locked out at least once")
+    """The chance that the healer loses a try, and is locked out for any time at all. None in a
+    result from rules version 1."""
     days: Distribution | None
     """How many days it takes, where it succeeds."""
     patient: Risk
@@ -71,9 +75,8 @@ class Healing(Terms[HealingFindings]):
         healer = cast.join(self.healer, "Healer", stakes, family.type) if self.healer else patient
         check_in_play(healer.sheet)
         check_healable(healer.sheet, sheet, family.but(lockouts=()))
-        bearer = ANYONE if self.healer else sheet
-        resisting = injuries_stance(family, Stakes(outcome=Outcome.LOCK_OUT), bearer)
-        cast.rehearse(healer, healer.acting, resisting.front)
+        resisting = injuries_stance(family, Stakes(outcome=Outcome.LOCK_OUT), sheet)
+        cast.rehearse(healer, healer.acting, resisting)
         return Staging(cast, partial(self._play, healer, resisting))
 
     def _play(self, healer: Member, resisting: Stance, trials: "Trials") -> None:
@@ -81,12 +84,16 @@ class Healing(Terms[HealingFindings]):
 
         number, name, id = trials.members.index(healer), resisting.hand.family, healer.sheet.id
         family, healing = Corner(0, resisting, is_family=True), Corner(number, healer.acting)
+        trials.start(set_back=0)
+        trials.tallied.append("set_back")
         for day in range(1, self.max_days + 1):
             waiting = trials.where(_lockout, trials["injuries"][:, 0], name, id)
-            rows = trials.rows[trials.in_play[:, number] & ~waiting]
-            trials.against_injuries(rows, family, healing, healer.acting.hand)
-            trials.finish(~trials.where(find, name, trials["injuries"][:, 0]), "healed", day)
+            trials.against_injuries(
+                trials.rows[trials.in_play[:, number] & ~waiting], healing, family
+            )
+            trials.finish(trials.where(_is_rid_of, trials["injuries"][:, 0], name), "healed", day)
             lockout = trials.each(_lockout, trials["injuries"][:, 0], name, id)
+            trials["set_back"][trials.where(bool, lockout)] = trials.memory.code(1)
             trials.finish(trials.where(_is_for_ever, lockout), "locked out", day)
             if self.series_turns:
                 trials.series_turns(only=0)
@@ -103,9 +110,14 @@ class Healing(Terms[HealingFindings]):
             locked_out=tally.chance("locked out"),
             lost=tally.chance("lost"),
             unfinished=tally.chance("capped"),
+            set_back=tally.chance_of("set_back", "1"),
             days=tally.distribution("healed"),
             patient=tally.risk(0),
         )
+
+
+def _is_rid_of(injuries: Injuries, name: str) -> bool:
+    return all(family.name != name for family in injuries)
 
 
 def _lockout(injuries: Injuries, name: str, healer: Id) -> Timer | None:

@@ -10,13 +10,14 @@ from awen_core.characters.character import Threat
 from awen_core.characters.gear import GearSpec
 from awen_core.characters.outfitting import paying
 from awen_core.exchange.allocating import Buying
-from awen_core.exchange.declaring import Intent, declared
+from awen_core.exchange.declaring import Intent, declared, figure_hand
 from awen_core.exchange.stakes import Outcome, Stakes
 from awen_core.exchange.standing import final_pools
 from awen_core.injuries.families import InjurySpec
 from awen_core.injuries.placing import Placing
-from awen_core.projects.projects import Project, Target
+from awen_core.projects.projects import NO_BUYING, Project, Target
 from awen_core.projects.starting import StartGearProject, StartProject
+from awen_core.refusals import AgainstTheRules
 from awen_core.simulation.cast import Cast
 from awen_core.simulation.contenders import Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
@@ -35,9 +36,9 @@ class ProjectFindings(Findings):
 
     finished: Estimate
     """The chance that it is finished in the days allowed."""
-    abandoned: Estimate
+    abandoned: Estimate = Field(title="Worker out for ever")
     """The chance that injuries put the worker out for ever first."""
-    unfinished: Estimate
+    unfinished: Estimate = Field(title="Days run out")
     """The chance that the days run out."""
     days: Distribution | None
     """How many days it takes, where it is finished."""
@@ -67,7 +68,8 @@ class Work(Terms[ProjectFindings]):
     placing: Placing = Placing.LOW
     """How those injuries are placed."""
     spend: Buying = 0
-    """The most wealth to spend on successes. It is spent on the first win that it can finish."""
+    """The most wealth to spend on successes. It is spent on the first win that it can finish. A
+    player can spend it on a project in the campaign only if that `allowsWealth`."""
     max_days: int = Field(365, ge=1, le=MAX_DAYS)
     """Work that outlasts this is unfinished."""
 
@@ -96,46 +98,48 @@ class Work(Terms[ProjectFindings]):
         add(cast.game, project)
         stakes = Stakes(outcome=Outcome.PROGRESS, project=project.id)
         worker = cast.join(self.worker, "Worker", stakes)
+        if self.spend and snapshot.project and not project.takes_wealth:
+            raise AgainstTheRules(NO_BUYING)
         if self.worker.character:
             paying(worker.sheet, self.spend, "Buying that many successes")
-        intent = Intent(stakes=stakes)
-        threat = declared(
-            cast.game.table(), worker.acting.hand, intent, None, turn=False
-        ).opposition
+        hand, intent = figure_hand(worker.sheet), Intent(stakes=stakes)
+        threat = Stance(declared(cast.game.table(), hand, intent, None, turn=False).opposition)
         final_pools(cast.rehearse(worker, worker.acting, threat))
-        return Staging(cast, partial(self._play, project.needed, Stance(threat, threat)))
+        return Staging(cast, partial(self._play, project.id, threat))
 
     def _project(self, snapshot: Snapshot) -> Project:
-        """It is given to anyone, since its owner's sheet is not at hand and does not matter."""
         if snapshot.project:
-            return snapshot.project.but(character=ANYONE.id)
+            return snapshot.project
         start = StartGearProject if self.gear else StartProject
         named = {} if self.gear else {"name": "The project"}
         project: Project = Cast(snapshot).game.run(start.of(self, character=ANYONE.id, **named))
         return project
 
-    def _play(self, needed: int, threat: Stance, trials: "Trials") -> None:
+    def _play(self, project: Id, threat: Stance, trials: "Trials") -> None:
         from awen_core.simulation.trials import Corner
 
         worker, harm = Corner(0, trials.members[0].acting), threat.hand.stakes.harm
-        trials.start(needed=needed, mishaps=0, spent=None)
+        trials.start(gained=0, mishaps=0, spent=None)
+        trials.tallied.append("mishaps")
         for day in range(1, self.max_days + 1):
+            # The price of a condition follows that condition, which may have run out overnight.
+            needed = trials.referee.game.table().get(Project, project).needed
             working = trials.rows[trials.in_play[:, 0]]
             rows, _, score = trials.exchange(working, worker, Corner(0, threat))
             lost = ~trials.won(score)
-            trials["needed"][rows] = trials.each(_still_needed, trials["needed"][rows], score)
-            trials["spent"][rows] = trials.each(_price, trials["needed"][rows], score, self.spend)
+            trials["gained"][rows] = gained = trials.each(_gaining, trials["gained"][rows], score)
+            trials["spent"][rows] = trials.each(_price, needed, gained, score, self.spend)
             trials["mishaps"][rows[lost]] = trials.each(_one_more, trials["mishaps"][rows[lost]])
             if harm:
                 trials.injure(rows[lost], 0, harm, self.placing, score[lost])
-            trials.finish(trials["spent"] != trials.all(None), "finished", day, "mishaps", "spent")
+            trials.finish(trials["spent"] != trials.all(None), "finished", day, "spent")
             trials.gather()
             trials.series_turns()
-            trials.finish(trials["worst"][:, 0] == trials.all(Span.EVER), "lost", day, "mishaps")
+            trials.finish(trials["worst"][:, 0] == trials.all(Span.EVER), "lost", day)
             trials.end(Span.DAY)
             if trials.is_gone:
                 break
-        trials.finish_all("capped", self.max_days, "mishaps")
+        trials.finish_all("capped", self.max_days)
 
     def findings(self, heading: Findings, tally: Tally) -> ProjectFindings:
         return ProjectFindings.of(
@@ -150,13 +154,13 @@ class Work(Terms[ProjectFindings]):
         )
 
 
-def _still_needed(needed: int, score: Score) -> int:
-    return max(needed - score.successes, 0) if score.won else needed
+def _gaining(gained: int, score: Score) -> int:
+    return gained + score.successes * score.won
 
 
-def _price(needed: int, score: Score, budget: int) -> int | None:
+def _price(needed: int, gained: int, score: Score, budget: int) -> int | None:
     """What it costs to finish with this roll, if that can be done."""
-    return needed if score.won and needed <= budget else None
+    return max(needed - gained, 0) if score.won and needed - gained <= budget else None
 
 
 def _one_more(count: int) -> int:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
@@ -10,36 +10,57 @@ from awen_core.campaign.game import Game
 from awen_core.catalog.costs import GearEffect, Span
 from awen_core.characters.character import Character
 from awen_core.dice import FACES, Faces
-from awen_core.exchange.calling import Call
+from awen_core.exchange.calling import Call, Source
 from awen_core.exchange.declaring import figure_hand
+from awen_core.exchange.ending_time import EndTime
 from awen_core.exchange.footing import Footing
+from awen_core.exchange.helpers import helpers_of
+from awen_core.exchange.limits import objection
+from awen_core.exchange.offers import best_of
 from awen_core.exchange.outcomes import settle
 from awen_core.exchange.pools import as_side
-from awen_core.exchange.record import Figure, Hand, Party, Pool, Record
+from awen_core.exchange.record import Bonus, Figure, Party, Pool
 from awen_core.exchange.spending import spend
 from awen_core.exchange.stakes import Outcome, Stakes
-from awen_core.exchange.successes import count_successes
-from awen_core.injuries.families import InjuryFamily, InjurySpec, family_for
+from awen_core.exchange.successes import Scoring, scoring_of
+from awen_core.injuries.curses import lasting_curses
+from awen_core.injuries.families import RATINGS, InjuryFamily, InjurySpec, family_for
 from awen_core.injuries.placing import Placing, ratings_for
 from awen_core.injuries.series import hostile_ratings, why_not_due
 from awen_core.odds import Side, exchange_odds
 from awen_core.odds.helpers import help_rolls
+from awen_core.scenes.conditions import Condition
 from awen_core.scenes.passing_time import after
 from awen_core.scenes.timers import Timer
 from awen_core.simulation.hands import (
     ANYONE,
     Injuries,
     Kit,
-    Scoring,
     Stance,
     best_calls,
+    candidates,
     equipped,
     injuries_stance,
+    meeting,
     placed,
 )
-from awen_core.values import Identifier
+from awen_core.values import Id
 
-_RIVAL = Identifier("a rival")
+HOLDING_OFF = Stance(figure_hand(ANYONE).but(stakes=Stakes(outcome=Outcome.HOLD_OFF)))
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    """One stance against another, or against any that the rules treat in the same way."""
+
+    side: Footing
+
+
+class Brought(NamedTuple):
+    """What a hand has called and chosen, by which its successes and its foe's are counted."""
+
+    traits: tuple[Call, ...]
+    boost: Bonus | None
 
 
 @dataclass(frozen=True)
@@ -47,8 +68,7 @@ class Readied:
     """A hand that is ready to roll."""
 
     side: Side
-    """Its dice. The boost is left to the count of successes."""
-    scoring: Scoring
+    brought: Brought
     left: tuple[Kit, Kit] | None
     """Where gear is in use: what is left of it after a loss, and after a win."""
 
@@ -70,80 +90,118 @@ class Settled(NamedTuple):
 
 
 class Referee:
-    def __init__(self, game: Game) -> None:
-        self._game = game
+    """Its answers hold for as long as the same conditions and curses do."""
+
+    def __init__(self, game: Game, at_stake: InjurySpec | None) -> None:
+        self.game = game
+        self._at_stake = at_stake
+        self._positions: dict[object, Position] = {}
         self._calls: dict[object, list[Call]] = {}
         self._one_of_each: dict[Call, Call] = {}
-        self._series: dict[str, Stance] = {}
+
+    def after(self, ended: Span) -> "Referee":
+        """Let time pass. If a condition or a curse runs out, a new referee takes over."""
+        if not (before := self._running_out()):
+            return self
+        self.game.run(EndTime(span=ended))
+        return self if self._running_out() == before else Referee(self.game, self._at_stake)
+
+    def _running_out(self) -> set[Id]:
+        table = self.game.table()
+        conditions = {each.id for each in table.all(Condition) if each.lasts}
+        return conditions | {curse.id for curse in lasting_curses(table)}
+
+    def position(self, actor: Stance, opposition: Stance, party: Party) -> Position:
+        """Foes share a position if the rules allow the same calls and help against each."""
+        table = self.game.table()
+        facing = Footing(table, meeting(actor, opposition), party.other)
+        facing = facing.calling(best_of(facing, facing.hand.calls)) if facing.hand.calls else facing
+        if (foe := facing.character) and self._at_stake:
+            table.put(foe.bearing(family_for(self._at_stake, foe.injuries).holding(RATINGS[-1:])))
+        side = Footing(table, facing.record, party)
+        ruled = (
+            side.hand,
+            side.action,
+            side.facing.action,
+            frozenset(side.circumstances),
+            tuple((call, objection(side, call)) for call in candidates(side)),
+            tuple(helpers_of(side.calling([]))),
+        )
+        return self._positions.setdefault(ruled, Position(side))
 
     def ready(
-        self, stance: Stance, kit: Kit, facing: Hand, injuries: Injuries, helped: bool
+        self, position: Position, kit: Kit, injuries: Injuries, helped: bool, out: tuple[Id, ...]
     ) -> Readied:
-        side = placed(self._game.table(), stance, kit, facing, injuries, helped)
+        """`out` lists the bearers of auras who are out of play."""
+        table = self.game.table()
+        for id in out:
+            table.put(table.get(Character, id).but(out_of_play=Timer.lasting(Span.SCENE)))
+        side = placed(table, position.side, kit, injuries, helped)
         flasks = tuple(item for item in kit if item.effect is GearEffect.TRAIT)
-        assistants = tuple(item.id for item in kit if item.effect is GearEffect.ASSISTANT)
-        key = stance, facing, injuries, helped, assistants, flasks
+        key = position, injuries, out, side.hand.help, flasks
         if (calls := self._calls.get(key)) is None:
-            best = best_calls(side, stance.calls)
-            calls = self._calls[key] = [self._one_of_each.setdefault(c, c) for c in best]
+            calls = self._calls[key] = [
+                self._one_of_each.setdefault(c, c) for c in best_calls(side)
+            ]
         side, pool = equipped(side.calling(calls), kit)
         left = (self._left(side, pool, False), self._left(side, pool, True)) if kit else None
-        return Readied(replace(as_side(pool), boost=0), Scoring.of(side, pool), left)
+        traits = tuple(call for call in calls if call.source is Source.TRAIT)
+        return Readied(as_side(pool), Brought(traits, pool.boost), left)
 
     def _left(self, side: Footing, pool: Pool, won: bool) -> Kit:
         assert side.character
-        table = self._game.table()
+        table = self.game.table()
         table.put(side.character)
         spend(table, side.hand.who, pool, won=won)
         return table.get(Character, side.character.id).gear
 
-    def score(self, actor: Scoring, opposition: Scoring, margin: int) -> Score:
-        winner, loser = (actor, opposition) if margin > 0 else (opposition, actor)
-        table = self._game.table()
-        ours, theirs = table.put(winner.sheet), table.put(loser.sheet.but(id=_RIVAL))
-        record = Record(
-            actor=winner.hand.but(who=Figure.of(ours)),
-            opposition=loser.hand.but(who=Figure.of(theirs)),
-        )
-        result = count_successes(Footing(table, record, Party.ACTOR), winner.pool, abs(margin))
-        return Score(margin > 0, result.successes, result.spread)
+    def scorings(
+        self, actor: Stance, opposition: Stance, ours: Brought, theirs: Brought
+    ) -> tuple[Scoring, Scoring]:
+        record = meeting(actor.but(calls=ours.traits), opposition.but(calls=theirs.traits))
+        side = Footing(self.game.table(), record, Party.ACTOR)
+        return scoring_of(side, ours.boost), scoring_of(side.facing, theirs.boost)
 
     def injured(
         self, injuries: Injuries, harm: InjurySpec, placing: Placing, score: Score
     ) -> Injuries:
         """Successes that the family has no room for are dropped."""
+        if not score.successes:
+            return injuries
         family = family_for(harm, injuries)
         hostile = self.hostile(family)
         ratings = ratings_for(
             placing, score.successes, family.free, spread=score.spread, hostile=hostile
         )
-        return _bearer(injuries).bearing(family.holding((*family.ratings, *ratings))).injuries
+        struck = family.holding((*family.ratings, *ratings)).struck(depth=harm.depth)
+        return _bearer(injuries).bearing(struck).injuries
 
     def hostile(self, family: InjuryFamily) -> list[int]:
-        return hostile_ratings(self._game.table(), ANYONE, family)
+        return hostile_ratings(self.game.table(), ANYONE, family)
 
     def series_due(self, injuries: Injuries, out: Timer | None) -> Stance | None:
         """The first family that is owed a turn."""
-        bearer, table = ANYONE.but(injuries=injuries, out_of_play=out), self._game.table()
-        for family in injuries:
-            if why_not_due(table, bearer, family) is None:
-                stance = injuries_stance(family, Stakes(outcome=Outcome.OUT_OF_PLAY))
-                return self._series.setdefault(f"{family.type} {family.name}", stance)
-        return None
+        bearer, table = ANYONE.but(injuries=injuries, out_of_play=out), self.game.table()
+        due = (family for family in injuries if why_not_due(table, bearer, family) is None)
+        return next((injuries_stance(f, Stakes(outcome=Outcome.OUT_OF_PLAY)) for f in due), None)
 
-    def settled(self, injuries: Injuries, family: Stance, against: Hand, score: Score) -> Settled:
-        """The outcome of a series turn or a healing. The injuries are the actor."""
-        table = self._game.table()
+    def settled(
+        self, injuries: Injuries, actor: Stance, opposition: Stance, score: Score
+    ) -> Settled:
+        """The outcome of a series turn or a healing, where one of the sides is the injuries."""
+        table, record = self.game.table(), meeting(actor, opposition)
         table.put(_bearer(injuries))
-        actor = family.hand.but(who=Figure.of(ANYONE))
-        record = Record(actor=actor, opposition=against)
+        family = Party.ACTOR if actor.hand.family else Party.OPPOSITION
+        record = record.with_hand(family, who=Figure.of(ANYONE))
         winner = Footing(table, record, Party.ACTOR if score.won else Party.OPPOSITION)
         list(settle(winner, score.successes))
         bearer = table.get(Character, ANYONE.id)
         return Settled(bearer.injuries, bearer.out_of_play)
 
 
-HOLDING_OFF = figure_hand(ANYONE).but(stakes=Stakes(outcome=Outcome.HOLD_OFF))
+def scored(scorings: tuple[Scoring, Scoring], margin: int) -> Score:
+    scoring = scorings[margin < 0]
+    return Score(margin > 0, scoring.successes(abs(margin)), scoring.spread)
 
 
 def _bearer(injuries: Injuries) -> Character:

@@ -7,6 +7,7 @@ import numpy as np
 from awen_core.catalog.costs import Span
 from awen_core.dice import Faces
 from awen_core.exchange.help import best_help
+from awen_core.exchange.record import Party
 from awen_core.exchange.stakes import Stakes
 from awen_core.injuries.families import InjuryFamily, InjurySpec, family_for
 from awen_core.injuries.series import is_series
@@ -14,7 +15,7 @@ from awen_core.scenes.timers import Timer, ends
 from awen_core.simulation.crowd import Codes, Mask, Rows
 from awen_core.simulation.fight import Combatant, Fight, Targeting
 from awen_core.simulation.hands import Injuries, Stance
-from awen_core.simulation.referee import set_aside
+from awen_core.simulation.referee import Referee, set_aside
 from awen_core.simulation.trials import Corner, Trials
 
 _HARM = attrgetter("hand.stakes.harm")
@@ -33,25 +34,25 @@ class Rounds:
             self._turns(self._party, self._foes, fight.party_targets)
             self._turns(self._foes, self._party, fight.foes_target)
             trials.series_turns()
-            self._yielding()
+            self._give_up()
             trials.end(Span.ROUND)
             trials.finish(trials.have_fallen(), "nobody", round)
             trials.finish(trials.have_fallen(self._foes), "party", round)
             trials.finish(trials.have_fallen(self._party), "foes", round)
-            trials.finish(self._at_risk(slice(None)).sum(axis=1) == 0, "stalemate", round)
+            at_risk = trials.where(_can_fall, trials["injuries"], self._harm, trials.referee)
+            trials.finish((trials.in_play & at_risk).sum(axis=1) == 0, "stalemate", round)
             if trials.is_gone:
                 break
         trials.finish_all("capped", fight.max_rounds)
 
     def _turns(self, ours: slice, theirs: slice, targeting: Targeting) -> None:
-        """Nobody goes out, or gets out of danger, before the series turns. So targets hold."""
+        """Nobody leaves the fight before the end of the round, so targets hold."""
         trials, members = self._trials, range(len(self._order))
-        at_risk, standing = self._at_risk(theirs), trials.in_play[:, theirs]
-        worthwhile = np.where(at_risk.any(axis=1, keepdims=True), at_risk, standing)
-        ranked = np.argsort(~worthwhile, axis=1, kind="stable") + members[theirs].start
+        standing = trials.in_play[:, theirs]
+        ranked = np.argsort(~standing, axis=1, kind="stable") + members[theirs].start
         attacks = self._attacking(ours)
         turn = (attacks.cumsum(axis=1) - 1) * (targeting is Targeting.SPREAD)
-        targets = np.take_along_axis(ranked, turn % worthwhile.sum(axis=1, keepdims=True), axis=1)
+        targets = np.take_along_axis(ranked, turn % standing.sum(axis=1, keepdims=True), axis=1)
         trials["targets"] = np.where(attacks, targets + 1, 0).astype(np.int32)
         for place, attacker in enumerate(members[ours]):
             self._attack(attacker, place)
@@ -101,33 +102,39 @@ class Rounds:
             standing = trials.in_play[rows, helper]
             rows, foe = rows[standing], foe[standing]
             harried = Corner(foe, trials.each(_unaware, self._responding[foe]))
-            hands = trials.ready(rows, Corner(helper, self._order[helper].assisting), harried)
+            assisting = Corner(helper, self._order[helper].assisting)
+            hands = trials.ready(rows, assisting, harried, Party.ACTOR)
             trials.wear(rows, helper, hands, False)
             rows, _, faces = trials.draw(rows, set_aside, trials.sides(hands), len(helpers))
             trials[f"aside {helper}"][rows] = faces
         aside = [trials.columns.pop(f"aside {helper}") for helper in helpers]
         return trials.each(_given, *aside) if aside else None
 
-    def _yielding(self) -> None:
-        trials, willing = self._trials, np.array([each.yields for each in self._order])
-        beaten = trials.in_play & trials.where(self._has_outlasted, trials["injuries"])
-        trials["out"][beaten & willing] = trials.memory.code(Timer.lasting(Span.CONFLICT))
+    def _give_up(self) -> None:
+        """Those whom the fight has bound leave it, and so do those who yield."""
+        trials, harm = self._trials, self._harm
+        willing = np.array([each.yields for each in self._order])
+        free = np.array([not _is_bound(each.sheet.injuries, harm) for each in trials.members])
+        beaten = willing & trials.where(_has_outlasted, trials["injuries"], harm)
+        beaten |= free & trials.where(_is_bound, trials["injuries"], harm)
+        trials["out"][trials.in_play & beaten] = trials.memory.code(Timer.lasting(Span.CONFLICT))
 
-    def _has_outlasted(self, injuries: Injuries) -> bool:
-        return _held_for_the_scene(family_for(self._harm, injuries))
 
-    def _at_risk(self, side: slice) -> Mask:
-        trials = self._trials
-        return trials.in_play[:, side] & trials.where(self._can_fall, trials["injuries"][:, side])
+def _has_outlasted(injuries: Injuries, harm: InjurySpec) -> bool:
+    return _held_for_the_scene(family_for(harm, injuries))
 
-    def _can_fall(self, injuries: Injuries) -> bool:
-        """Whether any series could yet take a turn in this scene."""
-        hostile = self._trials.referee.hostile
-        series = [family for family in injuries if is_series(family.ratings, hostile(family))]
-        return any(
-            family.takes_turns and not _held_for_the_scene(family)
-            for family in (family_for(self._harm, injuries), *series)
-        )
+
+def _is_bound(injuries: Injuries, harm: InjurySpec) -> bool:
+    return family_for(harm, injuries).holds
+
+
+def _can_fall(injuries: Injuries, harm: InjurySpec, referee: Referee) -> bool:
+    """Whether the fight's blows, or a series that is already there, could yet beat someone."""
+    at_stake = family_for(harm, injuries)
+    if at_stake.takes_turns or (at_stake.binds and not at_stake.holds):
+        return True
+    series = (family for family in injuries if is_series(family.ratings, referee.hostile(family)))
+    return any(family.takes_turns and not _held_for_the_scene(family) for family in series)
 
 
 def _held_for_the_scene(family: InjuryFamily) -> bool:

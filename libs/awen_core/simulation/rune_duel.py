@@ -103,7 +103,7 @@ class GameOfRunes(Terms[RuneDuelFindings]):
         add(cast.game, duel)
         for player, other in (players, players[::-1]):
             check_in_play(player.sheet)
-            cast.rehearse(player, player.acting, other.acting.front)
+            cast.rehearse(player, player.acting, other.acting)
         return Staging(cast, partial(self._play, duel, harm))
 
     def _duel(self, cast: Cast, stakes: Stakes, duel: RuneDuel | None) -> RuneDuel:

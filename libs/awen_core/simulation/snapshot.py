@@ -13,7 +13,7 @@ from awen_core.dice import ScriptedDice
 from awen_core.injuries.curses import Curse, lasting_curses
 from awen_core.projects.projects import Project
 from awen_core.projects.rune_duels import RuneDuel
-from awen_core.scenes.conditions import Condition
+from awen_core.scenes.conditions import Condition, conditions_around
 from awen_core.values import Id, Value
 
 
@@ -21,9 +21,9 @@ class Snapshot(Value):
     """The sheets that a simulation names, and the surroundings that bear on them."""
 
     characters: tuple[Character, ...] = ()
-    """Those named, and a blank sheet for whoever is at the other end of a curse."""
+    """Those named."""
     conditions: tuple[Condition, ...] = ()
-    """The conditions in play."""
+    """The conditions around them."""
     curses: tuple[Curse, ...] = ()
     """The lasting curses that those named have sent or suffer."""
     project: Project | None = None
@@ -37,21 +37,30 @@ class Snapshot(Value):
         named = {id: _sheet(table, id) for id in ids}
         lasting = (curse for curse in lasting_curses(table) if curse.seen_by(table))
         curses = [curse for curse in lasting if named.keys() & {curse.caster, curse.target}]
-        others = {id: Character(id=id, name=id) for c in curses for id in (c.caster, c.target)}
+        met = (table.find(Character, id) for id in named)
+        work = open_project(table, project) if project else None
         return cls(
-            characters=tuple((others | named).values()),
-            conditions=tuple(table.visible(Condition)),
+            characters=tuple(named.values()),
+            conditions=tuple(c for c in conditions_around(table, *met) if c.seen_by(table)),
             curses=tuple(curses),
-            project=open_project(table, project) if project else None,
+            project=work and work.but(allows_wealth=work.takes_wealth or table.viewer.is_guide),
             duel=table.get(RuneDuel, duel) if duel else None,
         )
+
+    @property
+    def mentioned(self) -> set[Id]:
+        """The characters that a curse, an aura or the project belongs to or is aimed at."""
+        ids = {id for curse in self.curses for id in (curse.caster, curse.target)}
+        ids |= {condition.bearer for condition in self.conditions if condition.bearer}
+        return ids | ({self.project.character} if self.project else set())
 
     def game(self) -> Game:
         """A game that holds all this. It has no dice, since a simulation asks only for odds."""
         game = Game(StartCampaign(name="Simulation"), ScriptedDice(()))
-        for entity in (*self.characters, *self.conditions, *self.curses, self.project, self.duel):
-            if entity:
-                add(game, entity)
+        blanks = [Character(id=id, name=id) for id in sorted(self.mentioned)]
+        surroundings = (*self.conditions, *self.curses, self.project, self.duel)
+        for entity in filter(None, (*blanks, *self.characters, *surroundings)):
+            add(game, entity)
         return game
 
 

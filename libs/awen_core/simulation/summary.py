@@ -13,9 +13,13 @@ _SPANS = ("out", "scene", "day", "week", "ever")
 def summary(findings: Findings) -> Iterator[str]:
     sampled = f"Sampled: {findings.trials or 0:,} trials from seed {findings.seed}"
     yield f"{sampled}, with 95% intervals.\n" if findings.trials else "Exact, in floating point.\n"
-    fields = [(name.replace("_", " ").capitalize(), value) for name, value in findings]
-    chances = [(name, _chance(value)) for name, value in fields if isinstance(value, Estimate)]
-    yield _table(("Outcome", "Chance"), chances)
+    titles = {name: field.title for name, field in type(findings).model_fields.items()}
+    labels = {name: title or name.replace("_", " ").capitalize() for name, title in titles.items()}
+    fields = [(labels[name], value) for name, value in findings]
+    chances = {name: _chance(value) for name, value in findings if isinstance(value, Estimate)}
+    for heading, aside in (("Outcome", False), ("Also", True)):
+        rows = [(labels[n], c) for n, c in chances.items() if (n in findings.asides) is aside]
+        yield _table((heading, "Chance"), rows)
     counts = [
         (name, _mean(value.mean), str(value.median), str(value.nine_in_ten))
         for name, value in fields

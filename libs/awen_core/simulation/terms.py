@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from pydantic import Field
 
@@ -11,7 +11,6 @@ from awen_core.refusals import TooCostly
 from awen_core.simulation.cast import Cast
 from awen_core.simulation.contenders import Contender
 from awen_core.simulation.estimates import Entrant, Method, Tally
-from awen_core.simulation.referee import Referee
 from awen_core.simulation.snapshot import Snapshot
 from awen_core.values import Id, Value
 
@@ -24,6 +23,9 @@ MAX_DAYS = 2_000
 
 class Findings(Value):
     """What every simulation reports."""
+
+    asides: ClassVar[frozenset[str]] = frozenset()
+    """The chances that overlap with others. The rest are endings, and sum to 1."""
 
     kind: str
     """The kind of job."""
@@ -50,12 +52,11 @@ class Staging:
 
     def run(self, method: Method | None, trials: int, seed: tuple[int, int]) -> Tally:
         """With no method: exactly if the states are few, and otherwise by sampling."""
-        from awen_core.simulation.crowd import Memory, TooManyStates
+        from awen_core.simulation.crowd import TooManyStates
         from awen_core.simulation.trials import Trials
 
         def played(count: int | None) -> Tally:
-            # Codes decide the order of draws, so a sample starts from an empty memory.
-            crowd = Trials(self.cast, Referee(self.cast.game), Memory(), count, seed)
+            crowd = Trials(self.cast, count, seed)
             self.play(crowd)
             return Tally(members=self._entrants(), trials=count, counts=crowd.counts)
 

@@ -9,7 +9,9 @@ import numpy as np
 
 from awen_core.catalog.costs import Span
 from awen_core.dice import Faces
+from awen_core.exchange.record import Party
 from awen_core.odds import Side
+from awen_core.scenes.conditions import Condition
 from awen_core.scenes.timers import Timer, ends, ticked
 from awen_core.simulation.cast import Cast
 from awen_core.simulation.crowd import Codes, Crowd, Drawn, Mask, Memory, Rows
@@ -22,10 +24,12 @@ from awen_core.simulation.referee import (
     injuries_after,
     kit_after,
     margins,
+    scored,
     untimed,
 )
+from awen_core.values import Id
 
-_FRONT, _SIDE, _SCORING = attrgetter("front"), attrgetter("side"), attrgetter("scoring")
+_SIDE, _BROUGHT = attrgetter("side"), attrgetter("brought")
 _WON, _INJURIES, _OUT = attrgetter("won"), attrgetter("injuries"), attrgetter("out")
 
 _FEW_MEMBERS = 4
@@ -43,12 +47,16 @@ class Corner(NamedTuple):
 class Trials(Crowd):
     """A state has each member's `injuries`, `kit`, `out` timer and `worst` span out so far."""
 
-    def __init__(
-        self, cast: Cast, referee: Referee, memory: Memory, trials: int | None, seed: Sequence[int]
-    ) -> None:
+    def __init__(self, cast: Cast, trials: int | None, seed: Sequence[int]) -> None:
+        memory = Memory()  # Codes decide the order of draws, so each sample starts with none.
         super().__init__(memory, trials, seed)
-        self.members, self.referee = cast.members, referee
+        self.members = cast.members
+        self.tallied: list[str] = []
+        """The columns that are counted however a trial ends."""
+        self.referee = Referee(cast.game.fork(cast.game.dice), cast.at_stake)
         self.each, self.where = memory.each, memory.where
+        bearers = {condition.bearer for condition in cast.game.all(Condition)}
+        self._bearers = {n: m.sheet.id for n, m in enumerate(cast.members) if m.sheet.id in bearers}
         sheets = [member.sheet for member in cast.members]
         self["injuries"] = memory.coded(sheet.injuries for sheet in sheets)[None]
         self["kit"] = memory.coded(sheet.gear for sheet in sheets)[None]
@@ -73,12 +81,20 @@ class Trials(Crowd):
         fallen: Mask = self.in_play[:, members].sum(axis=1) == 0
         return fallen
 
-    def ready(self, rows: Rows, ours: Corner, theirs: Corner, helped: object = False) -> Codes:
+    def ready(
+        self, rows: Rows, actor: Corner, opposition: Corner, party: Party, helped: object = False
+    ) -> Codes:
+        ours, theirs = (actor, opposition) if party is Party.ACTOR else (opposition, actor)
+        position = np.asarray(
+            self.each(self.referee.position, actor.stance, opposition.stance, party)
+        )
         kit = self.each(_carried, ours.stance, self["kit"][rows, ours.who])
         bearer = ours.who if ours.is_family else theirs.who
         injuries = self.each(untimed, self["injuries"][rows, bearer])
-        facing = np.asarray(self.each(_FRONT, theirs.stance))
-        return self.each(self.referee.ready, ours.stance, kit, facing, injuries, helped)
+        out: object = ()
+        for number, id in self._bearers.items():
+            out = self.each(_with_anyone_out, out, id, self["out"][rows, number])
+        return self.each(self.referee.ready, position, kit, injuries, helped, out)
 
     def sides(self, hands: Codes) -> Codes:
         return self.each(_SIDE, hands)
@@ -88,12 +104,16 @@ class Trials(Crowd):
     ) -> Drawn:
         """Roll, and wear out gear. The outcome is a `Score`. `given` holds the allies' faces."""
         helped = given is not None and self.each(bool, given)
-        hands = self.ready(rows, actor, opposition, helped), self.ready(rows, opposition, actor)
+        hands = (
+            self.ready(rows, actor, opposition, Party.ACTOR, helped),
+            self.ready(rows, actor, opposition, Party.OPPOSITION),
+        )
         ours, theirs = map(self.sides, hands)
         ours = ours if given is None else self.each(_with_help, ours, given)
         after, origin, margin = self.draw(rows, margins, ours, theirs)
-        scorings = (self.each(_SCORING, hand)[origin] for hand in hands)
-        score = self.each(self.referee.score, *scorings, margin)
+        brought = (self.each(_BROUGHT, hand) for hand in hands)
+        scorings = self.each(self.referee.scorings, actor.stance, opposition.stance, *brought)
+        score = self.each(scored, scorings[origin], margin)
         for corner, hand, acts in zip((actor, opposition), hands, (True, False), strict=True):
             who = np.broadcast_to(corner.who, rows.shape)[origin]
             self.wear(after, who, hand[origin], self.each(_went_to, score, acts))
@@ -110,12 +130,13 @@ class Trials(Crowd):
         injuries = self["injuries"]
         injuries[rows, who] = self.each(self.referee.injured, injuries[rows, who], *how)
 
-    def against_injuries(self, rows: Rows, family: Corner, other: Corner, hand: object) -> None:
-        """A series turn or a healing. `hand` is the other side's, as its outcome needs it."""
-        after, origin, score = self.exchange(rows, family, other)
-        stance = family.stance if isinstance(family.stance, Stance) else family.stance[origin]
-        at = after, family.who
-        settled = self.each(self.referee.settled, self["injuries"][at], stance, hand, score)
+    def against_injuries(self, rows: Rows, actor: Corner, opposition: Corner) -> None:
+        """A series turn or a healing."""
+        after, origin, score = self.exchange(rows, actor, opposition)
+        at = after, (actor if actor.is_family else opposition).who
+        stance = actor.stance if isinstance(actor.stance, Stance) else actor.stance[origin]
+        against = HOLDING_OFF if actor.is_family else opposition.stance
+        settled = self.each(self.referee.settled, self["injuries"][at], stance, against, score)
         self["injuries"][at] = self.each(_INJURIES, settled)
         out = self.each(_OUT, settled)
         self["out"][at] = self.each(_either, out, self["out"][at])
@@ -131,7 +152,7 @@ class Trials(Crowd):
                 if not len(rows):
                     break
                 family = Corner(number, due[rows], is_family=True)
-                self.against_injuries(rows, family, Corner(number, member.holding), HOLDING_OFF)
+                self.against_injuries(rows, family, Corner(number, member.holding))
                 self.gather()
 
     def gather(self) -> None:
@@ -143,6 +164,7 @@ class Trials(Crowd):
         self["injuries"] = self.each(injuries_after, self["injuries"], span)
         self["kit"] = self.each(kit_after, self["kit"], span)
         self["out"] = self.each(ticked, self["out"], span)
+        self.referee = self.referee.after(span)
         self.gather()
 
     def finish(self, mask: Mask, ending: str, after: int, *also: str) -> None:
@@ -151,16 +173,20 @@ class Trials(Crowd):
             self.count(ending, mask, self.all(after))
             for number in range(len(self.members)):
                 self.count(f"worst {number}", mask, self["worst"][:, number])
-            for name in also:
+            for name in (*self.tallied, *also):
                 self.count(name, mask, self[name])
             self.retire(mask)
 
-    def finish_all(self, ending: str, after: int, *also: str) -> None:
-        self.finish(self.rows >= 0, ending, after, *also)
+    def finish_all(self, ending: str, after: int) -> None:
+        self.finish(self.rows >= 0, ending, after)
 
 
 def _carried(stance: Stance, kit: Kit) -> Kit:
     return kit if stance.uses_gear else ()
+
+
+def _with_anyone_out(ids: tuple[Id, ...], id: Id, out: Timer | None) -> tuple[Id, ...]:
+    return (*ids, id) if out else ids
 
 
 def _with_help(side: Side, given: Faces) -> Side:

@@ -1,6 +1,6 @@
 """Odds that are worked out while the caller waits."""
 
-from awen_core.odds import Side, estimated_seconds, exchange_odds
+from awen_core.odds import Odds, Side, estimated_seconds, exchange_odds
 from awen_core.odds.report import OddsReport
 from awen_core.refusals import TooCostly
 
@@ -13,9 +13,12 @@ class OddsAllowance:
     def __init__(self) -> None:
         self._seconds = SECONDS_A_REQUEST
 
-    def report(self, actor: Side, opposition: Side) -> OddsReport:
+    def reckon(self, actor: Side, opposition: Side) -> Odds:
         self.spend(estimated_seconds(actor, opposition))
-        return OddsReport.from_odds(exchange_odds(actor, opposition))
+        return exchange_odds(actor, opposition)
+
+    def report(self, actor: Side, opposition: Side) -> OddsReport:
+        return OddsReport.from_odds(self.reckon(actor, opposition))
 
     def spend(self, seconds: float) -> None:
         self._seconds -= seconds

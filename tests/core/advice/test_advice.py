@@ -8,8 +8,8 @@ from awen_core.advice.threats import ThreatQuestion, nearest_threat
 from awen_core.creation.characters import UpdateCharacter
 from awen_core.exchange.moves import Allocate
 from awen_core.odds import Side, exchange_odds
+from awen_core.projects.environment import SetCondition
 from awen_core.refusals import Conflict, Forbidden, NotFound
-from awen_core.scenes.conditions import SetCondition
 from tests.support.play import injuring, refused
 
 THREE = ["Raider", "Hunter", "Rebel"]
@@ -99,7 +99,7 @@ def test_low_injuries_make_a_series_and_high_ones_make_dice(play):
 def test_each_placement_is_legal_and_gives_the_dice_that_were_foretold(play):
     hel, troll = play.hero("Duellist", "Raider"), play.foe(4)
     play.do(SetCondition, name="Smoke", rating=1, hostile=True)
-    blow = {"target": hel, "response": {"calls": ["Duellist"]}}
+    blow = {"target": hel, "response": {"calls": ["Duellist"], "stakes": injuring()}}
     won = play.roll(troll, [], 6661, 1, stakes=injuring(), **blow)
     ways = options(play, won)
     assert all(min(ratings) <= 4 < max(ratings) for ratings in ways)
@@ -125,6 +125,6 @@ def test_a_hidden_winner_keeps_their_dice_to_themselves(play):
     hel = play.hero()
     for secrecy in ({"hidden": True}, {"threat_hidden": True}):
         won = play.attack(play.foe(4, **secrecy), [], hel, 6666, 1, response={"calls": ["Raider"]})
-        ways = options(play, won, by=hel)
-        assert {option.next_roll for option in ways.values()} == {None}
-        assert ways[1, 2, 3, 4].series.peril.ever > 0
+        with refused("successes are hidden", Forbidden):
+            options(play, won, by=hel)
+        assert options(play, won)[1, 2, 3, 4].series.peril.ever > 0

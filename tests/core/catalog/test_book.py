@@ -174,7 +174,7 @@ def test_five_injuries_come_with_affinities():
 
 def test_marks_oaths_and_bindings_never_take_a_turn():
     still = names(injury for injury in BOOK.injuries if not injury.takes_turns)
-    assert still == ["Bound to Serve", "False-Marked", "Oathbound", "Binding"]
+    assert still == ["False-Marked", "Oathbound", "Binding"]
 
 
 def test_no_healer_can_lift_a_false_mark_or_an_oath():

@@ -2,7 +2,8 @@ import pytest
 
 from awen_core.characters.outfitting import HandOverGear
 from awen_core.exchange.moves import Allocate
-from awen_core.refusals import Forbidden
+from awen_core.projects.environment import SetCondition
+from awen_core.refusals import Forbidden, InvalidInput
 from tests.support.play import healing, refused
 
 LEFT = [("one_use", {}), ("degrading", {"Thing": 1}), ("permanent", {"Thing": 2})]
@@ -102,3 +103,34 @@ def test_a_flask_is_a_trait_for_one_throw(play):
         play.attack(hel, ["Grenado"], troll, manner="armed")
     lost = play.attack(hel, ["Raider", "Grenado"], troll, 21, 6, manner="ranged")
     assert (lost.actor.dice, play.gear(hel)) == (2, {})
+
+
+def test_of_two_pieces_with_one_name_the_one_that_fits_the_use_is_taken(play):
+    hel = play.hero()
+    play.give(hel, "Charm", "place_die", 3)
+    play.give(hel, "charm", "boost", 2)
+    won = play.roll(hel, [], 1, place="Charm", boost="Charm")
+    assert (won.actor.faces, won.successes, play.gear(hel)) == ((3,), 3, {})
+
+
+def test_two_different_pieces_that_both_fit_are_listed_and_twins_are_not(play):
+    hel = play.hero()
+    for rating in (3, 3, 5):
+        play.give(hel, "Charm", "place_die", rating)
+    with refused("rated 3 .* or the one use place die rated 5", InvalidInput) as refusal:
+        play.roll(hel, [], place="Charm")
+    play.roll(hel, [], 1, place=refusal.value.options[-1])
+    assert play.roll(hel, [], 1, place="Charm").actor.faces == (3,)
+
+
+def test_injuries_conditions_and_gear_that_differ_only_by_their_marks_stay_apart(play):
+    hel, names = play.hero(), ["माली", "मौला", "ジン", "シン", "Résumé", "Resume"]
+    for rating, name in enumerate(names, start=5):
+        play.hurt(hel, rating, name=name)
+        play.do(SetCondition, name=f"{name}!", rating=rating)
+        play.give(hel, name, "place_die", 1 + rating % 5)
+    assert play.injuries(hel) == {name: (rating,) for rating, name in enumerate(names, start=5)}
+    for rating, name in enumerate(names, start=5):
+        hand = play.roll(hel, [f"{name}!"], place=name, response={"calls": [name]}, threat=1)
+        assert (hand.actor.calls[0].rating, hand.opposition.calls[0].rating) == (rating, rating)
+        assert hand.actor.place.source == name

@@ -2,7 +2,8 @@ import pytest
 
 from awen_core.exchange.moves import GiveHelp, RollDice
 from awen_core.refusals import Forbidden
-from tests.support.play import refused
+from awen_core.scenes.scene import SetScene
+from tests.support.play import healing, refused
 
 
 @pytest.fixture
@@ -83,7 +84,7 @@ def test_a_rider_assists_their_beast_or_the_beast_its_rider(play, hel):
     beast = play.foe(3, name="Fellbeast")
     with refused("do not play", Forbidden):
         play.roll(hel, [], help=[{"creature": beast}], by=hel)
-    play.hurt(beast, 1, 2, 3, 4, name="Binding", binder=hel)
+    play.bind(beast, hel)
     assert play.roll(hel, [], 253, 1, help=[{"creature": beast}], by=hel).actor.faces == (5,)
     play.assist(hel, ["Raider"], 6, allies=[beast], by=hel)
     assert play.roll(beast, [], 321, 1, help=[{"ally": hel}], by=hel).actor.faces == (6, 3, 2, 1)
@@ -96,3 +97,31 @@ def test_a_dead_heat_rolls_assistants_again_and_keeps_the_rest(play, hel, jif):
     won = play.roll(hel, ["Raider"], 1, 2, 6321, 4, 5, 1111, help=help, place="Axe")
     assert (won.actor.faces, play.gear(hel)) == ((6, 5, 4, 3), {"Axe": 2})
     assert play.sheet(jif).set_aside.faces == (4,)
+
+
+def test_helping_is_a_creatures_turn(play, hel):
+    wolf, troll = play.foe(1, name="Wolf"), play.foe(1)
+    play.bind(wolf, hel)
+    play.do(SetScene, present=[hel, wolf, troll])
+    with_the_wolf = {"help": [{"creature": wolf}], "by": hel}
+    play.attack(wolf, [], troll, 6, 1, takes_turn=True, placing="high")
+    with refused("helping takes its turn"):
+        play.roll(hel, [], **with_the_wolf)
+    play.end("round")
+    for _ in range(2):  # Like an ally's dice, its help lasts for the round.
+        assert play.roll(hel, [], 6, 1, **with_the_wolf).actor.faces == (6,)
+    with refused("already acted"):
+        play.declare(wolf, target=troll)
+
+
+def test_dice_set_aside_help_only_with_what_their_praxis_is_for(play, hel):
+    mender, archer, troll = play.hero("Mender"), play.hero("Steelbow"), play.foe(1)
+    play.hurt(hel, 5)
+    play.assist(mender, ["Mender"], 6, 11)
+    play.assist(archer, ["Steelbow"], 6)
+    with refused("only to heal a body"):
+        play.attack(hel, [], troll, manner="armed", help=[{"ally": mender}])
+    with refused("are for combat"):
+        play.roll(hel, [], stakes=healing(), help=[{"ally": archer}])
+    assert play.roll(hel, [], 1, stakes=healing(), help=[{"ally": mender}]).winner == "actor"
+    assert play.attack(hel, [], troll, 1, help=[{"ally": archer}]).winner == "actor"

@@ -74,7 +74,7 @@ def test_awakened_adds_a_success_to_a_win_with_its_praxis(play):
 @pytest.mark.parametrize(("blow", "injuries"), [(6, 1), (65, 1), (654, 2)])
 def test_steel_defence_turns_one_injury_but_never_the_last(play, blow, injuries):
     lost = play.roll(play.hero("Duellist"), ["Duellist"], 1, blow, response={"stakes": injuring()})
-    assert (lost.successes, names(lost, "Steel Defence")) == (injuries, True)
+    assert (lost.successes, names(lost, "Steel Defence")) == (injuries, blow != 6)
 
 
 def test_steel_defence_needs_a_called_praxis_and_physical_injuries(play):
@@ -102,3 +102,32 @@ def test_steel_defence_comes_before_chill_fortitude(play):
     lost = play.roll(hel, ["Duellist"], 1, 654, response=winded)
     play.do(Allocate, exchange=lost.id, injuries=[{"rating": 1}])
     assert play.injuries(hel) == {"Winded": (1,)}
+
+
+def test_a_threat_that_stakes_frozen_deals_cold(play):
+    frost = {"stakes": injuring("Frozen")}
+    assert play.roll(play.hero("Jotunn"), [], 65, response=frost).successes == 1
+
+
+def test_a_cause_belongs_to_its_blow_and_not_to_the_family(play):
+    hel, troll = play.hero("Jotunn"), play.foe(2)
+    cold = play.attack(
+        troll, [], hel, 65, stakes=injuring("Bleeding", causes=["cold"]), placing="low"
+    )
+    sword = play.attack(troll, [], hel, 65, stakes=injuring("Bleeding"), placing="low")
+    assert (cold.successes, sword.successes) == (1, 2)
+
+
+def test_regeneration_is_for_whoever_resists_the_ageing(play):
+    witch, elder = play.hero("Tuatha", name="Witch"), play.hero("Tuatha", name="Elder")
+    ageing = {"stakes": injuring("Aged"), "circumstances": ["resisting_age"]}
+    cast = play.attack(witch, ["Raider"], elder, 6, **ageing)
+    assert (cast.actor.boons, cast.opposition.boons) == ((), ("Regeneration",))
+    assert (cast.actor.circumstances, cast.opposition.circumstances) == ((), ("resisting_age",))
+
+
+def test_a_tuatha_who_tends_anothers_ageing_has_no_regeneration(play):
+    healer, patient = play.hero("Tuatha"), play.hero(name="Jif")
+    play.hurt(patient, 5, name="Aged")
+    tending = {"target": patient, "stakes": healing("Aged"), "circumstances": ["resisting_age"]}
+    assert play.roll(healer, ["Raider"], 6, 1, **tending).actor.place is None

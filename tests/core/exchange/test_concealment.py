@@ -14,7 +14,7 @@ from awen_core.exchange.moves import (
 from awen_core.exchange.opening import RespondToExchange
 from awen_core.injuries.tending import PutOutOfPlay
 from awen_core.refusals import Forbidden, NotFound
-from tests.support.play import injuring, refused
+from tests.support.play import STRIKING_BACK, injuring, refused
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_a_refusal_does_not_name_someone_unseen(play, hel, lurker, ambush):
 def test_a_hidden_helper_is_not_named_when_their_help_fails(play, hel, lurker):
     climb = play.against(hel, 1)
     play.do(GiveHelp, exchange=climb, side="opposition", help={"creature": lurker})
-    assert play.prospect(prospects.sides, climb, by=hel) is None
+    assert play.prospect(prospects.odds, climb, by=hel) is None
     play.do(PutOutOfPlay, character=lurker, span="day")
     assert "Lurker" not in play.all_about(climb, by=hel)
 
@@ -71,7 +71,7 @@ def test_a_hidden_character_cannot_be_targeted(play, hel, lurker):
 def test_a_hidden_threat_shows_no_dice_or_odds_until_it_is_revealed(play, hel):
     climb = play.declare(hel)
     play.do(RespondToExchange, exchange=climb, threat=3, threat_hidden=True)
-    assert play.prospect(prospects.sides, climb, by=hel) is None
+    assert play.prospect(prospects.odds, climb, by=hel) is None
     play.do(CallTraits, exchange=climb, calls=["Raider"], by=hel)
     seen = play.do(RollDice, 6, 321, exchange=climb, by=hel)
     assert (seen.opposition.faces, seen.opposition.threat, seen.pairs) == ((), None, ())
@@ -93,3 +93,34 @@ def test_a_secret_roll_is_the_guides_alone(play, hel):
         play.roll(hel, [], hidden=True, by=hel)
     with refused("no exchange", NotFound):
         play.look(Exchange, play.roll(hel, [], hidden=True).id, by=hel)
+
+
+@pytest.mark.parametrize("calls", [[], ["Raider"]])
+def test_a_concealed_winners_margin_is_the_guides_alone(play, hel, calls):
+    seen = []
+    for threat in (12, 37):
+        dice = ["1"] * len(calls) + ["6" * threat]
+        lost = play.roll(hel, calls, *dice, threat_hidden=True, response=STRIKING_BACK)
+        assert lost.successes == threat
+        assert play.prospect(prospects.room, lost.id, by=hel) is None
+        play.do(Allocate, exchange=lost.id, placing="low")
+        seen.append(play.look(Exchange, lost.id, by=hel).but(id="", revision=0))
+        play.hurt(hel)
+    assert seen[0] == seen[1]
+    assert (seen[0].winner, seen[0].successes) == ("opposition", None)
+    assert seen[0].account[-2] == "The threat wins."
+    assert seen[0].account[-1].startswith("Hel takes Wounded 1, ")
+
+
+def test_a_dead_heat_does_not_show_that_a_hidden_threat_has_as_many_dice(play, hel):
+    won = play.roll(hel, ["Raider"], 3, 3, 6, 1, threat_hidden=True)
+    assert "1 dead heat is rolled again." in won.account
+    assert "dead heat" not in " ".join(play.look(Exchange, won.id, by=hel).account)
+
+
+def test_a_hidden_characters_aura_stays_unnamed_after_it_has_ended(play, hel):
+    storm = play.hero("Thunder-Handed", name="Storm", hidden=True)
+    play.raise_aura(storm, "Thunder-Handed", 4)
+    lost = play.roll(hel, [], 66, threat=1, response={"calls": ["Thunder Aura"]})
+    play.end("scene")
+    assert "Thunder" not in play.all_about(lost.id, by=hel)

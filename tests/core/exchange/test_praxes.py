@@ -1,4 +1,10 @@
-from tests.support.play import healing, refused
+import pytest
+
+from awen_core.exchange.moves import CallTraits
+from awen_core.exchange.opening import TriggerSeries
+from awen_core.projects.rune_duels import StartRuneDuel
+from awen_core.projects.starting import StartProject
+from tests.support.play import STRIKING_BACK, healing, injuring, refused, toward
 
 
 def test_a_duellist_fights_up_close_and_takes_no_help(play):
@@ -10,8 +16,13 @@ def test_a_duellist_fights_up_close_and_takes_no_help(play):
         {"help": [{"gear": "Imp"}]},
     ):
         with refused("close quarters"):
-            play.attack(hel, ["Duellist"], troll, **unsuited)
-    assert play.attack(hel, ["Firecaller", "Duellist"], troll, 43, 1).actor.help == ()
+            play.attack(hel, ["Duellist"], troll, **{"response": STRIKING_BACK} | unsuited)
+    assert (
+        play.attack(
+            hel, ["Firecaller", "Duellist"], troll, 43, 1, response=STRIKING_BACK
+        ).actor.help
+        == ()
+    )
 
 
 def test_a_team_fighter_must_give_or_take_help_in_close_combat(play):
@@ -67,3 +78,126 @@ def test_an_apprentice_assists_or_works_beside_the_full_vocation(play):
         play.roll(hel, ["Apprentice (Thief)"])
     assert play.roll(hel, ["Apprentice (Thief)", "Thief"], 43, 1).actor.dice == 2
     assert play.assist(hel, ["Apprentice (Thief)"], 4).set_aside.faces == (4,)
+
+
+def test_a_duellist_neither_dodges_nor_faces_a_dodge(play):
+    hel, troll = play.hero("Duellist"), play.foe(1)
+    with refused("both sides attack"):
+        play.attack(hel, ["Duellist"], troll)
+    with refused("both sides attack"):
+        play.attack(troll, [], hel, response={"calls": ["Duellist"]})
+    parry = {"calls": ["Duellist"], "manner": "armed"}
+    assert play.attack(troll, [], hel, 1, 6, response=parry).opposition.dice == 1
+
+
+def _on_a_project(play, hel, praxis):
+    poem = play.do(StartProject, character=hel, name="A poem", target=5, threat=1)
+    play.roll(hel, [praxis], stakes=toward(poem))
+
+
+def _in_a_social_action(play, hel, praxis):
+    play.roll(hel, [praxis], sphere="social")
+
+
+def _in_a_social_response(play, hel, praxis):
+    play.roll(play.foe(1), [], target=hel, sphere="social", response={"calls": [praxis]})
+
+
+def _in_a_dodge(play, hel, praxis):
+    play.attack(play.foe(1), [], hel, response={"calls": [praxis]})
+
+
+def _assisting_socially(play, hel, praxis):
+    play.assist(hel, [praxis], sphere="social")
+
+
+def _healing_a_mind(play, hel, praxis):
+    play.hurt(hel, 5, name="Convinced")
+    play.roll(hel, [praxis], stakes=healing("Convinced"))
+
+
+def _against_a_series(play, hel, praxis):
+    play.hurt(hel, 1, 2, 3, 4)
+    turn = play.do(TriggerSeries, character=hel, family="Wounded").id
+    play.do(CallTraits, exchange=turn, side="opposition", calls=[praxis])
+
+
+def _at_runes(play, hel, praxis):
+    duel = play.do(StartRuneDuel, challenger=hel, rival=play.foe(1), target=5)
+    play.roll(hel, [praxis], stakes={"outcome": "duel", "duel": duel.id})
+
+
+@pytest.mark.parametrize("praxis", ["Duellist", "Steelbow", "Stonebreaker", "Mender", "Flask"])
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        _in_a_social_action,
+        _in_a_social_response,
+        _in_a_dodge,
+        _assisting_socially,
+        _healing_a_mind,
+        _against_a_series,
+        _at_runes,
+    ],
+)
+def test_what_has_been_declared_counts_on_every_path(play, praxis, attempt):
+    hel = play.hero("Raider" if praxis == "Flask" else praxis)
+    play.give(hel, "Flask", "trait", 5, preparation="flask")
+    with refused(f"^{praxis} "):
+        attempt(play, hel, praxis)
+
+
+@pytest.mark.parametrize("praxis", ["Duellist", "Steelbow", "Stonebreaker", "Mender"])
+def test_no_praxis_of_war_or_healing_writes_a_poem(play, praxis):
+    with refused(f"^{praxis} "):
+        _on_a_project(play, play.hero(praxis), praxis)
+
+
+def test_a_stonebreaker_can_declare_that_a_project_is_done_by_blows(play):
+    hel = play.hero("Stonebreaker")
+    gate = play.do(StartProject, character=hel, name="The gate", target=5, threat=1)
+    assert (
+        play.roll(hel, ["Stonebreaker"], 6, 1, stakes=toward(gate), manner="unarmed").successes == 2
+    )
+
+
+def test_a_mender_does_not_assist_in_an_attack(play):
+    hel = play.hero("Mender")
+    for attack in ({"manner": "armed"}, {"against": play.foe(1)}):
+        with refused("heals only"):
+            play.assist(hel, ["Mender"], **attack)
+
+
+def test_a_manner_of_attack_is_physical(play):
+    hel, jif = play.hero(), play.hero(name="Jif")
+    knife = {"manner": "armed", "stakes": injuring("Stabbed")}
+    with refused("must be social too"):
+        play.roll(hel, [], target=jif, sphere="social", response=knife)
+    with refused("must be social too"):
+        play.roll(hel, [], sphere="social", response=knife)
+    with refused("cannot be social"):
+        play.roll(hel, [], target=jif, sphere="social", **knife)
+    assert play.roll(hel, ["Raider"], 6, 1, manner="bow").sphere == "physical"
+
+
+@pytest.mark.parametrize(
+    ("injury", "type"),
+    [
+        ("Convinced of the Crown", "mental"),
+        ("convinced:  the Crown is just", "mental"),
+        ("Out of Favour at court", "social"),
+        ("Bound to Serve the Duke", "social"),
+        ("Convincedly Stabbed", "physical"),
+    ],
+)
+def test_an_injury_named_after_one_in_the_book_is_of_its_type(play, injury, type):
+    swayed = play.roll(play.hero("Raider"), [], 654, response={"stakes": injuring(injury)})
+    assert (swayed.opposition.stakes.injury.type, swayed.opposition.stakes.injury.name) == (
+        type,
+        injury,
+    )
+
+
+def test_steel_defence_does_not_block_a_conviction(play):
+    belief = {"stakes": injuring("Convinced of the Crown")}
+    assert play.roll(play.hero("Duellist"), ["Duellist"], 1, 654, response=belief).successes == 3

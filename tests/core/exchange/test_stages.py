@@ -11,9 +11,9 @@ from awen_core.exchange.moves import (
     StrikeCall,
 )
 from awen_core.exchange.opening import RespondToExchange
-from awen_core.odds import Side
+from awen_core.odds import Side, exchange_odds
+from awen_core.projects.environment import SetCondition
 from awen_core.refusals import Conflict, Forbidden
-from awen_core.scenes.conditions import SetCondition
 from tests.support.play import injuring, refused
 
 
@@ -105,13 +105,13 @@ def test_a_struck_call_loses_its_die_and_cannot_be_made_again(play):
         play.do(CallTraits, exchange=climb, calls=["Hunter"], by=hel)
 
 
-def test_an_open_exchange_shows_the_best_order_and_both_hands_for_the_odds(play):
+def test_an_open_exchange_shows_the_best_order_and_its_odds(play):
     hel = play.hero()
     climb = play.against(hel, 3)
     best = play.turns(climb, by=hel)["actor"].best
     assert [call.rating for call in best] == [1, 2, 3, 4]
     play.do(CallTraits, exchange=climb, calls=["Raider", "Striga"], any_order=True, by=hel)
-    assert play.prospect(prospects.sides, climb, hel) == (Side(dice=2, place=5), Side(dice=3))
+    assert play.prospect(prospects.odds, climb, hel).win == exchange_odds(Side(2, 5), Side(3)).win
 
 
 def test_rolling_twice_gives_the_first_roll(play):

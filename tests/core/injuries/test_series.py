@@ -1,13 +1,14 @@
 import pytest
 
+from awen_core.exchange.exchanges import open_exchanges
 from awen_core.exchange.moves import CallTraits, RollDice
-from awen_core.exchange.opening import TriggerSeries
+from awen_core.exchange.opening import DeclareExchange, TriggerSeries
 from awen_core.injuries.series import due_series
 from awen_core.injuries.tending import BringBack
+from awen_core.projects.environment import SetCondition
 from awen_core.refusals import Forbidden
-from awen_core.scenes.conditions import SetCondition
 from awen_core.scenes.scene import SetScene
-from tests.support.play import healing, refused
+from tests.support.play import healing, injuring, refused
 
 
 @pytest.fixture
@@ -114,3 +115,49 @@ def test_an_opponent_resists_a_series_with_its_threat(play):
     play.hurt(troll, 1, 2, 3, 4)
     turn = play.do(TriggerSeries, character=troll, family="Wounded").id
     assert "Troll is out of play for a scene." in play.do(RollDice, 6111, 55, exchange=turn).account
+
+
+def test_a_series_that_is_triggered_twice_has_one_open_exchange(play):
+    troll = play.foe(1)
+    play.hurt(troll, 1, 2, 3, 4)
+    first, second = (play.do(TriggerSeries, character=troll, family="wounded") for _ in range(2))
+    assert (second.id, len(open_exchanges(play.table()))) == (first.id, 1)
+
+
+@pytest.mark.parametrize("ratings", [range(1, 5), range(1, 11)])
+def test_a_later_blow_ends_a_hold_off_even_if_the_family_is_full(play, ratings):
+    hel, wolf = play.hero(), play.foe(2, name="Wolf")
+    play.hurt(wolf, *ratings)
+    turn = play.do(TriggerSeries, character=wolf, family="Wounded").id
+    play.do(RollDice, "1" * len(ratings), 66, exchange=turn)
+    play.end("round", "round", "round")
+    play.attack(hel, ["Raider"], wolf, 6, 11, stakes=injuring("Winded"), placing="high")
+    assert list(due_series(play.table())) == []
+    blow = play.attack(hel, ["Raider"], wolf, 6, 11, placing="high")
+    assert "Wolf no longer holds off Wounded." in blow.account
+    assert ("Wolf has no room in Wounded for 1 of the injuries." in blow.account) == (10 in ratings)
+    assert [due.family for due in due_series(play.table())] == ["Wounded"]
+
+
+def test_a_blow_that_is_wholly_blocked_leaves_a_hold_off(play):
+    hel = play.hero("Jotunn", "Raider")
+    play.hurt(hel, 1, 2, 3, 4, name="Frozen")
+    turn = play.do(TriggerSeries, character=hel, family="Frozen").id
+    play.do(CallTraits, exchange=turn, calls=["Raider", "Jotunn"], by=hel)
+    play.do(RollDice, 1111, 66, exchange=turn)
+    play.roll(hel, [], 6, response={"stakes": injuring("Frozen")}, placing="low")
+    assert play.sheet(hel).injuries[0].held_off.span == "scene"
+
+
+def test_the_guide_may_call_the_other_sides_injuries_for_a_series_or_against_a_healer(play):
+    hel, jif = play.hero(), play.hero(name="Jif")
+    play.hurt(hel, 1, 2, 3, 4)
+    for each in (hel, jif):
+        play.hurt(each, 9, name="Winded")
+    turn = play.do(TriggerSeries, character=hel, family="Wounded")
+    tending = play.do(DeclareExchange, character=jif, target=hel, stakes=healing())
+    assert (turn.actor.dice, tending.opposition.dice) == (4, 4)
+    assert [call.label for call in play.turns(turn.id)["actor"].available] == ["Winded 9"]
+    assert play.do(CallTraits, exchange=turn.id, side="actor", calls=["Winded 9"]).actor.dice == 5
+    against_jif = play.do(CallTraits, exchange=tending.id, side="opposition", calls=["Winded"])
+    assert against_jif.opposition.dice == 5

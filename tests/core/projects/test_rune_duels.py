@@ -42,7 +42,7 @@ def test_one_success_a_roll_may_become_an_injury(play, duel):
     with refused("no physical"):
         place("Wounded")
     with refused("not in the stakes", Forbidden):
-        place("Bound to Serve")
+        place("Binding")
     place("Desperate")
     assert play.injuries(duel.rival) == {"Desperate": (4,)}
     assert play.look(RuneDuel, duel.id).challenger_score == 1

@@ -1,7 +1,8 @@
 from awen_core.exchange.moves import RollDice
 from awen_core.injuries.tending import PutOutOfPlay
+from awen_core.projects.environment import RemoveCondition, SetCondition
 from awen_core.refusals import InvalidInput
-from awen_core.scenes.conditions import Condition, RemoveCondition, SetCondition
+from awen_core.scenes.conditions import Condition
 from awen_core.scenes.scene import Scene, SetScene
 from tests.support.play import refused
 

@@ -1,62 +1,125 @@
-"""The simulation beside a plain loop over the commands of play. Both are seeded."""
+"""The simulator beside an exact enumeration of play, on small conflicts made from seeds."""
 
+from contextlib import suppress
+from itertools import count
 from math import sqrt
 
-from awen_core.jobs.simulations import FightJob
-from awen_core.scenes.conditions import SetCondition
-from benchmarks.plain_fights import plain_fights
+import pytest
 
-SPANS = ("scene", "day", "week", "ever")
+from awen_core.jobs.simulations import FightJob, HealingJob, ProjectJob, RuneDuelJob
+from awen_core.projects.rune_duels import StartRuneDuel
+from awen_core.projects.starting import StartGearProject, StartProject, StartSigil
+from awen_core.refusals import Refusal
+from awen_core.simulation.estimates import Estimate, Risk
+from tests.support import exact_play
+from tests.support.random_tables import INJURIES, RandomTable
 
-
-def assert_agrees(game, spec, trials):
-    """Every figure is within four standard errors of what the plain loop counted."""
-    found, counts = spec.simulate(game.table()), plain_fights(game, spec, trials, seed=1)
-    endings = ("party_wins", "foes_win", "all_fall", "undecided")
-    chances = {ending: getattr(found, ending).value for ending in endings}
-    for risk in (*found.party, *found.foes):
-        chances |= {(risk.character, span): getattr(risk, span).value for span in SPANS}
-    decided = 1 - found.undecided.value
-    chances |= {each.count: each.chance * decided for each in found.rounds.frequencies}
-    for figure, chance in chances.items():
-        allowed = 4 * sqrt(trials * chance * (1 - chance)) + 1
-        assert abs(counts[figure] - trials * chance) <= allowed, figure
-    return found
+TRIALS = 200_000
 
 
-def duel(play):
-    hel = play.hero("Duellist", "Raider", "Hunter", "Rebel")
-    play.give(hel, "Axe", "place_die", 4, "degrading")
-    calls = ["Raider", "Hunter", "Rebel"]
-    fighter = {"calls": ["Duellist", *calls], "holds_with": calls, "gear": ["Axe"]}
-    party = [{"character": hel, **fighter}]
-    return FightJob(party=party, foes=[{"character": play.foe(5)}], max_rounds=6)
+def contender(table, name, *praxes, threat=None):
+    if threat:
+        return {"character": table.foe(threat, name=name), "calls": smoke(table)}
+    id = table.anyone(name, *praxes)
+    calls = [*praxes, *table.chance.sample(table.traits(id), 2 - len(praxes))]
+    return {"character": id, "calls": [*dict.fromkeys(calls)], "gear": [*table.gear(id)][:1]}
 
 
-def party_fight(play):
-    hel = play.hero("Team Fighter", "Jotunn", "Raider", "Hunter")
-    jif = play.hero("Edgerunner", "Cursemaker", "Spy", name="Jif")
-    sage = play.hero("Rune-General", "Rebel", name="Sage")
-    play.give(hel, "Axe", "place_die", 5, "degrading")
-    play.give(hel, "Venom", "boost", 2, "degrading", preparation="poison")
-    play.give(jif, "Hound", "assistant", 3, "degrading")
-    play.do(SetCondition, name="Smoke", rating=2, hostile=True)
-    plain = ["Jotunn", "Raider", "Hunter"]
-    party = [
-        {"character": hel, "calls": ["Team Fighter", *plain], "gear": ["Axe", "Venom"]}
-        | {"responds_with": plain, "holds_with": plain},
-        {"character": jif, "calls": ["Edgerunner", "Cursemaker"], "gear": ["Hound"]}
-        | {"holds_with": ["Spy"], "placing": "high", "strikes_back": False},
-        {"character": sage, "calls": ["Rebel"], "assists": hel}
-        | {"responds_with": ["Rebel"], "holds_with": ["Rebel"]},
-    ]
-    foes = [{"character": play.foe(threat)} for threat in (5, 4)]
-    return FightJob(party=party, foes=foes, party_targets="focus", max_rounds=4)
+def smoke(table):
+    return ["Smoke"] if "Smoke" in repr(table.game.entities) and table.maybe() else []
 
 
-def test_an_exact_duel_agrees_with_playing_it_out(play, game):
-    assert assert_agrees(game, duel(play), 300).method == "exact"
+def fight(table):
+    pick = table.chance.choice
+    injury = {"name": pick(INJURIES)} if table.maybe(0.85) else {"name": "Binding", "depth": 3}
+    hero = contender(table, "Hel")
+    table.unsettle(hero["character"])
+    foe = contender(table, "Jif", threat=pick([None, 1, 2]))
+    for fighter in (hero, foe):
+        table.hurt(fighter["character"], *pick([(), (1, 2), (2, 3)]), name=injury["name"])
+        fighter |= {"placing": pick(["low", "low", "high"]), "strikes_back": table.maybe(0.8)}
+    return FightJob(party=[hero], foes=[foe], injury=injury, max_rounds=1)
 
 
-def test_a_party_fight_with_boons_help_and_degrading_gear_agrees_with_playing_it_out(play, game):
-    assert assert_agrees(game, party_fight(play), 150).method == "sampled"
+def project(table):
+    pick = table.chance.choice
+    praxis = pick(["Apothecary", "Thunder-Handed", "Edgerunner"])
+    worker = contender(table, "Hel", praxis)
+    terms = {"character": worker["character"], "threat": pick([1, 2])}
+    table.unsettle(worker["character"])
+    table.hurt(worker["character"], *pick([(), (9, 10), (1, 2, 3)]), name="Poisoned")
+    if praxis == "Apothecary":
+        salve = {"preparation": "salve", "effect": "place_die", "durability": "one_use"}
+        work = table.do(StartGearProject, gear={"name": "Salve", "rating": 4, **salve}, **terms)
+    elif praxis == "Thunder-Handed":
+        work = table.do(StartSigil, praxis=praxis, rating=3, **terms)
+    else:
+        work = table.do(StartProject, name="Door", target=3, mishap={"name": "Poisoned"}, **terms)
+    worker["calls"] += smoke(table)
+    return ProjectJob(worker=worker, project=work.id, spend=pick([0, 1]), max_days=2)
+
+
+def healing(table):
+    pick = table.chance.choice
+    patient, injury = contender(table, "Hel"), pick(INJURIES)
+    healer = contender(table, "Jif", "Mender") if table.maybe() else None
+    table.unsettle(patient["character"])
+    table.hurt(patient["character"], *pick([(5,), (3, 9), (2, 3, 4)]), name=injury)
+    table.hurt((healer or patient)["character"], 8, name="Shocked")
+    return HealingJob(patient=patient, healer=healer, injury={"name": injury}, max_days=2)
+
+
+def rune_duel(table):
+    pick = table.chance.choice
+    players = (
+        contender(table, "Hel", "Rune-Duelist"),
+        contender(table, "Jif", threat=pick([None, 2])),
+    )
+    ids = [player["character"] for player in players]
+    table.unsettle(*ids)
+    table.hurt(ids[1], *pick([(), (2, 3, 4)]), name="Desperate", type="mental")
+    duel = table.do(StartRuneDuel, challenger=ids[0], rival=ids[1], target=3)
+    challenger, rival = (player | {"goads": pick([None, "low", "high"])} for player in players)
+    return RuneDuelJob(challenger=challenger, rival=rival, duel=duel.id, max_rolls=2)
+
+
+def long_fight(table):
+    """Enough rounds for a series to be held off, struck again and to take another turn."""
+    hero, foe = ({"character": table.foe(1, name=name)} for name in ("Hel", "Wolf"))
+    table.hurt(foe["character"], 1, 2, 3, 4)
+    table.give(foe["character"], "Charm", "boost", 1, "permanent")
+    foe |= {"strikes_back": False, "gear": ["Charm"]}
+    return FightJob(party=[hero], foes=[foe], injury={"name": "Wounded"}, max_rounds=2)
+
+
+def accepted(make, first_seed):
+    """The first spec from these seeds that the rules allow."""
+    for seed in count(first_seed):
+        with suppress(Refusal):
+            table = RandomTable(seed)
+            spec = make(table)
+            return table, spec, spec.simulate(table.table())
+
+
+def figures(found):
+    """The chance of each ending, and of each contender's being out for ever."""
+    values = [each for _, value in found for each in (value if type(value) is tuple else [value])]
+    endings = {n: v for n, v in found if isinstance(v, Estimate) and n not in found.asides}
+    return endings | {risk.character: risk.ever for risk in values if isinstance(risk, Risk)}
+
+
+CASES = [(make, seed) for make in (fight, project, healing, rune_duel) for seed in range(6)]
+
+
+@pytest.mark.parametrize(("make", "seed"), CASES)
+def test_the_simulator_agrees_with_an_exact_enumeration_of_play(make, seed):
+    table, spec, exact = accepted(make, 100 * seed)
+    played = getattr(exact_play, spec.kind)(table.game, spec)
+    truth = played.endings + played.out_for_ever
+    sampled = spec.but(method="sampled", trials=TRIALS, seed=seed).simulate(table.table())
+    assert (exact.method, sum(played.endings.values())) == ("exact", 1)
+    for name, figure in figures(exact).items():
+        chance = float(truth[name])
+        assert figure.value == pytest.approx(chance, abs=1e-12), name
+        error = sqrt(chance * (1 - chance) / TRIALS)
+        assert abs(figures(sampled)[name].value - chance) <= 4 * error + 1 / TRIALS, name

@@ -7,8 +7,8 @@ from pydantic import ValidationError
 from awen_core.jobs.kinds import read_spec
 from awen_core.jobs.simulations import FightJob
 from awen_core.odds import Side, exchange_odds
+from awen_core.projects.environment import SetCondition
 from awen_core.refusals import Forbidden, InvalidInput, NotFound, TooCostly, TooLarge
-from awen_core.scenes.conditions import SetCondition
 from tests.support.play import refused
 
 FULL = range(1, 11)
@@ -68,10 +68,30 @@ def test_a_fight_past_its_cap_is_undecided():
     assert (found.undecided.value, found.rounds) == (pytest.approx(1), None)
 
 
-def test_a_foe_who_yields_ends_a_fight_that_could_not_be_finished():
+def test_a_foe_who_yields_is_beaten_sooner():
     stubborn, meek = (fight({"dice": 4}, {"dice": 4, "yields": y}) for y in (False, True))
     assert meek.party_wins.value > stubborn.party_wins.value
-    assert meek.stalemate.value == 0 < stubborn.stalemate.value
+    assert meek.rounds.mean.value < stubborn.rounds.mean.value
+
+
+@pytest.mark.parametrize("dice", [2, 4, 6])
+def test_under_one_in_a_hundred_fights_of_four_against_four_is_undecided(dice):
+    four = {"dice": dice, "count": 4}
+    assert fight(four, four, trials=2000).undecided.high < 0.01
+
+
+def test_a_fight_for_a_binding_ends_when_it_takes_hold():
+    deep, shallow = (
+        fight({"dice": 6}, {"dice": 1}, injury={"name": "Binding", "depth": depth})
+        for depth in (None, 4)
+    )
+    assert (deep.party_wins.value, deep.undecided.value) == pytest.approx((1, 0), abs=1e-3)
+    assert shallow.rounds.mean.value < deep.rounds.mean.value
+
+
+def test_a_fight_for_injuries_that_beat_nobody_is_a_stalemate():
+    found = fight({"dice": 6}, {"dice": 1}, injury={"name": "False-Marked"})
+    assert found.stalemate.value == found.undecided.value == pytest.approx(1)
 
 
 def test_an_assister_is_a_helper_until_their_ally_falls():

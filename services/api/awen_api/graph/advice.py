@@ -28,7 +28,7 @@ def _advice(advise: Callable[..., object]) -> Any:
         _asked[visit] = _asked.get(visit, 0) + 1
         if _asked[visit] > MAX_QUESTIONS:
             raise TooCostly(f"One request can ask for {MAX_QUESTIONS} pieces of advice at most.")
-        return advise(visit.table, input, visit.odds.report)
+        return advise(visit.table, input, visit.odds.reckon)
 
     resolve.__annotations__ |= {
         "input": Annotated[input_for(hints["question"]), described("The question.")],

@@ -30,7 +30,7 @@ def open_exchanges(info: Info) -> list[ExchangeView]:
 
 
 def _current(root: ExchangeView, info: Info) -> Exchange:
-    return info.context.table.get(Exchange, root.id)
+    return exchanges.current_exchange(info.context.table, root.id)
 
 
 @field_of(ExchangeView)
@@ -45,7 +45,7 @@ def turns(root: ExchangeView, info: Info) -> list[prospects.Turn]:
 
 @field_of(ExchangeView)
 def obstacle(root: ExchangeView, info: Info) -> str | None:
-    """Why it cannot be rolled as things stand."""
+    """Why it cannot go on as things stand."""
     return (
         prospects.obstacle(info.context.table, _current(root, info)) if root.stage.is_open else None
     )
@@ -53,9 +53,13 @@ def obstacle(root: ExchangeView, info: Info) -> str | None:
 
 @field_of(ExchangeView)
 def odds(root: ExchangeView, info: Info) -> OddsReport | None:
-    """The exact odds of the hands as they stand. None after the roll, or if a side is concealed."""
-    sides = root.stage.is_open and prospects.sides(info.context.table, _current(root, info))
-    return info.context.odds.report(*sides) if sides else None
+    """The exact odds of the hands as they stand, in successes after boosts, doubling and blocks.
+
+    None after the roll, or if a side is concealed.
+    """
+    table, reckon = info.context.table, info.context.odds.reckon
+    chances = prospects.odds(table, _current(root, info), reckon) if root.stage.is_open else None
+    return OddsReport.from_odds(chances) if chances else None
 
 
 @field_of(ExchangeView)

@@ -1,0 +1,237 @@
+"""Whole conflicts enumerated through the commands of play, as the manual says a simulation goes.
+
+It shares nothing with the simulator but the spec, whose contenders must be characters of the game.
+A state is a game and its chance, and states that come to the same are merged.
+"""
+
+from collections import Counter
+from contextlib import suppress
+from fractions import Fraction
+
+from awen_core.characters.character import Character
+from awen_core.exchange import prospects
+from awen_core.exchange.ending_time import EndTime
+from awen_core.exchange.exchanges import Exchange, current_exchange
+from awen_core.exchange.moves import Allocate, CallTraits, TakeHelp, UseGear
+from awen_core.exchange.opening import DeclareExchange, RespondToExchange, TriggerSeries
+from awen_core.injuries.series import due_series
+from awen_core.projects.projects import Project
+from awen_core.projects.rune_duels import RuneDuel
+from awen_core.refusals import AgainstTheRules
+from tests.support.enumeration import every_margin
+
+
+class Enumeration:
+    def __init__(self, game, contenders):
+        self.states = [(game.fork(None), Fraction(1))]
+        self.contenders = {each.character: each for each in contenders}
+        self.endings, self.lengths, self.out_for_ever = Counter(), Counter(), Counter()
+
+    def step(self, play, *arguments):
+        """`play` gives the games that one game can come to, each with its chance."""
+        merged = {}
+        for game, chance in self.states:
+            for after, share in play(game, *arguments):
+                kinds = (kind for kind in after.entities if kind is not Exchange)
+                key = frozenset(e.but(revision=0) for k in kinds for e in after.all(k))
+                merged[key] = after, merged.get(key, (None, 0))[1] + chance * share
+        self.states = list(merged.values())
+
+    def finish(self, ending, length, has_ended=lambda game: True):
+        for game, chance in self.states:
+            if has_ended(game):
+                self.endings[ending] += chance
+                self.lengths[ending, length] += chance
+                for id in self.contenders:
+                    self.out_for_ever[id] += chance * is_gone(game, id)
+        self.states = [(game, chance) for game, chance in self.states if not has_ended(game)]
+
+    def end(self, span):
+        for game, _ in self.states:
+            game.run(EndTime(span=span))
+
+    def series_turns(self, only=None):
+        def due(game):
+            return [each for each in due_series(game.table()) if only in (None, each.character)]
+
+        def turn(game):
+            for series in due(game)[:1]:
+                exchange = game.run(TriggerSeries.of(series)).id
+                bearer = self.contenders[series.character]
+                call(game, exchange, "opposition", bearer.holds_with or bearer.calls)
+                return [(after, chance) for after, _, chance in every_margin(game, exchange)]
+            return [(game, 1)]
+
+        while any(due(game) for game, _ in self.states):
+            self.step(turn)
+
+
+def sheet(game, id):
+    return game.find(Character, id)
+
+
+def is_gone(game, id):
+    return bool((out := sheet(game, id).out_of_play) and out.span == "ever")
+
+
+def call(game, exchange, side, names):
+    """As many of these, and of the other side's injuries, as play offers."""
+    table = game.table()
+    turns = prospects.turns(table, current_exchange(table, exchange))
+    offered = next(turn for turn in turns if turn.side == side).available
+    calls = [each for name in names or () for each in offered if each.name == name]
+    calls += [each for each in offered if each.source == "injury"]
+    while True:
+        with suppress(AgainstTheRules):
+            labels = [each.id or each.label for each in calls]
+            return game.run(CallTraits(exchange=exchange, side=side, calls=labels, any_order=True))
+        calls.pop()
+
+
+def make_up(game, exchange, side, contender):
+    hand = {"exchange": exchange, "side": side}
+    gear = [each for each in sheet(game, contender.character).gear if each.name in contender.gear]
+    game.run(TakeHelp(help=[{"gear": g.id} for g in gear if g.effect == "assistant"], **hand))
+    boons = getattr(call(game, exchange, side, contender.calls).view(game.table()), side)
+    chosen = {}
+    for slot, effect in (("place", "place_die"), ("boost", "boost")):
+        to_beat = getattr(boons, slot).amount if getattr(boons, slot) else 0
+        chosen[slot] = next((g.id for g in gear if g.effect == effect and g.rating > to_beat), None)
+    game.run(UseGear(**hand, **chosen))
+
+
+def allocating(game, exchange, choose):
+    """Each way that the roll can fall, once `choose` has said what its winner does."""
+    for after, rolled, chance in every_margin(game, exchange):
+        if rolled.stage == "allocating":
+            after.run(Allocate(exchange=exchange, **choose(after, rolled.result)))
+        yield after, chance
+
+
+def fight(game, spec):
+    """One against one."""
+    (hero,), (foe,) = spec.party, spec.foes
+    plays, harm = Enumeration(game, [hero, foe]), {"outcome": "injure", "injury": spec.injury}
+
+    def attack(game, attacker, target):
+        ids = {"character": attacker.character, "target": target.character}
+        exchange = game.run(DeclareExchange(stakes=harm, manner=attacker.manner, **ids)).id
+        answer = {"stakes": harm, "manner": target.manner} if target.strikes_back else {}
+        game.run(RespondToExchange(exchange=exchange, **answer))
+        sides = {"actor": attacker, "opposition": target}
+        for side in ("opposition", "actor", "opposition"):  # Some calls depend on the other's.
+            make_up(game, exchange, side, sides[side])
+        return allocating(game, exchange, lambda _, won: {"placing": sides[won.winner].placing})
+
+    def beaten(*fighters):
+        def has_ended(game):
+            sheets = [sheet(game, each.character) for each in fighters]
+            return all(each.out_of_play or each.is_bound for each in sheets)
+
+        return has_ended
+
+    for round in range(1, spec.max_rounds + 1):
+        plays.step(attack, hero, foe)
+        plays.step(attack, foe, hero)
+        plays.series_turns()
+        plays.end("round")
+        plays.finish("all_fall", round, beaten(hero, foe))
+        plays.finish("party_wins", round, beaten(foe))
+        plays.finish("foes_win", round, beaten(hero))
+    plays.finish("undecided", None)
+    return plays
+
+
+def project(game, spec):
+    worker, stakes = spec.worker, {"outcome": "progress", "project": spec.project}
+    plays = Enumeration(game, [worker])
+
+    def choose(game, won):
+        if won.winner == "opposition":
+            return {"placing": spec.placing}
+        short = game.find(Project, spec.project).needed - won.successes
+        return {"buy": short if 0 < short <= spec.spend else 0}
+
+    def work(game):
+        if sheet(game, worker.character).out_of_play:
+            return [(game, 1)]
+        exchange = game.run(DeclareExchange(character=worker.character, stakes=stakes)).id
+        make_up(game, exchange, "actor", worker)
+        return allocating(game, exchange, choose)
+
+    for day in range(1, spec.max_days + 1):
+        plays.step(work)
+        plays.finish("finished", day, lambda game: not game.find(Project, spec.project).needed)
+        plays.series_turns()
+        plays.finish("abandoned", day, lambda game: is_gone(game, worker.character))
+        plays.end("day")
+    plays.finish("unfinished", None)
+    return plays
+
+
+def healing(game, spec):
+    healer, patient = spec.healer or spec.patient, spec.patient.character
+    plays = Enumeration(game, [spec.patient])
+    declaration = {"target": patient, "stakes": {"outcome": "heal", "injury": spec.injury}}
+
+    def family(game):
+        return next((f for f in sheet(game, patient).injuries if f.name == spec.injury.name), None)
+
+    def tend(game):
+        if family(game).lockouts or sheet(game, healer.character).out_of_play:
+            return [(game, 1)]
+        exchange = game.run(DeclareExchange(character=healer.character, **declaration)).id
+        make_up(game, exchange, "actor", healer)
+        return allocating(game, exchange, None)
+
+    def is_locked_out(game):
+        return any(lockout.lasts.span == "ever" for lockout in family(game).lockouts)
+
+    for day in range(1, spec.max_days + 1):
+        plays.step(tend)
+        plays.finish("healed", day, lambda game: not family(game))
+        plays.finish("locked_out", day, is_locked_out)
+        plays.series_turns(only=patient)
+        plays.finish("lost", day, lambda game: is_gone(game, patient))
+        plays.end("day")
+    plays.finish("unfinished", None)
+    return plays
+
+
+def rune_duel(game, spec):
+    sides = {"actor": spec.challenger, "opposition": spec.rival}
+    challenger, rival = (each.character for each in sides.values())
+    plays, stakes = Enumeration(game, sides.values()), {"outcome": "duel", "duel": spec.duel}
+
+    def choose(game, won):
+        player, loser = sides[won.winner], sheet(game, sides[won.winner.other].character)
+        duel = game.find(RuneDuel, spec.duel)
+        taken = [r for f in loser.injuries if f.name == "Desperate" for r in f.ratings]
+        if not player.goads or duel.score_of(player.character) + won.successes >= duel.target:
+            return {}
+        rating = (min if player.goads == "low" else max)(set(range(1, 11)) - set(taken))
+        return {"injuries": [{"rating": rating, "family": {"name": "Desperate"}}]}
+
+    def move(game):
+        exchange = game.run(DeclareExchange(character=challenger, stakes=stakes)).id
+        for side in ("opposition", "actor", "opposition"):
+            make_up(game, exchange, side, sides[side])
+        return allocating(game, exchange, choose)
+
+    def won_by(id):
+        return lambda game: game.find(RuneDuel, spec.duel).winner == id
+
+    def out(*ids):
+        return lambda game: all(sheet(game, id).out_of_play for id in ids)
+
+    for roll in range(1, spec.max_rolls + 1):
+        plays.step(move)
+        plays.finish("challenger_wins", roll, won_by(challenger))
+        plays.finish("rival_wins", roll, won_by(rival))
+        plays.series_turns()
+        plays.finish("undecided", None, out(challenger, rival))
+        plays.finish("challenger_wins", roll, out(rival))
+        plays.finish("rival_wins", roll, out(challenger))
+        plays.end("round")
+    plays.finish("undecided", None)
+    return plays
