@@ -1,7 +1,7 @@
 """A fight played one trial at a time through the commands of play, as a script would do it.
 
-This is the baseline for `simulation.py`, and the tests' second opinion. It shares nothing with the
-simulation but the spec, whose fighters must all be characters of the game.
+This is the baseline for `simulation.py`. It shares nothing with the simulation but the spec,
+whose fighters must all be characters of the game.
 """
 
 from collections import Counter

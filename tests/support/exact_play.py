@@ -9,23 +9,27 @@ from contextlib import suppress
 from fractions import Fraction
 
 from awen_core.characters.character import Character
+from awen_core.dice import ScriptedDice
 from awen_core.exchange import prospects
+from awen_core.exchange.assisting import Assist
 from awen_core.exchange.ending_time import EndTime
 from awen_core.exchange.exchanges import Exchange, current_exchange
 from awen_core.exchange.moves import Allocate, CallTraits, TakeHelp, UseGear
 from awen_core.exchange.opening import DeclareExchange, RespondToExchange, TriggerSeries
+from awen_core.exchange.record import Pool
 from awen_core.injuries.series import due_series
 from awen_core.projects.projects import Project
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules
-from tests.support.enumeration import every_margin
+from tests.support.dice import LoadedDice
+from tests.support.enumeration import every_margin, throws
 
 
 class Enumeration:
     def __init__(self, game, contenders):
         self.states = [(game.fork(None), Fraction(1))]
         self.contenders = {each.character: each for each in contenders}
-        self.endings, self.lengths, self.out_for_ever = Counter(), Counter(), Counter()
+        self.endings, self.out_for_ever = Counter(), Counter()
 
     def step(self, play, *arguments):
         """`play` gives the games that one game can come to, each with its chance."""
@@ -37,11 +41,10 @@ class Enumeration:
                 merged[key] = after, merged.get(key, (None, 0))[1] + chance * share
         self.states = list(merged.values())
 
-    def finish(self, ending, length, has_ended=lambda game: True):
+    def finish(self, ending, has_ended=lambda game: True):
         for game, chance in self.states:
             if has_ended(game):
                 self.endings[ending] += chance
-                self.lengths[ending, length] += chance
                 for id in self.contenders:
                     self.out_for_ever[id] += chance * is_gone(game, id)
         self.states = [(game, chance) for game, chance in self.states if not has_ended(game)]
@@ -88,10 +91,12 @@ def call(game, exchange, side, names):
         calls.pop()
 
 
-def make_up(game, exchange, side, contender):
+def make_up(game, exchange, side, contender, allies=()):
     hand = {"exchange": exchange, "side": side}
     gear = [each for each in sheet(game, contender.character).gear if each.name in contender.gear]
-    game.run(TakeHelp(help=[{"gear": g.id} for g in gear if g.effect == "assistant"], **hand))
+    help = [{"gear": each.id} for each in gear if each.effect == "assistant"]
+    game.run(TakeHelp(help=[*help, *({"ally": ally} for ally in allies)], **hand))
+    game.run(UseGear(**hand))
     boons = getattr(call(game, exchange, side, contender.calls).view(game.table()), side)
     chosen = {}
     for slot, effect in (("place", "place_die"), ("boost", "boost")):
@@ -108,20 +113,53 @@ def allocating(game, exchange, choose):
         yield after, chance
 
 
-def fight(game, spec):
-    """One against one."""
-    (hero,), (foe,) = spec.party, spec.foes
-    plays, harm = Enumeration(game, [hero, foe]), {"outcome": "injure", "injury": spec.injury}
+def assist(game, helper, foe):
+    wounds = [f"{f.name} {r}" for f in sheet(game, foe.character).injuries for r in f.ratings]
+    hand = {"calls": [*helper.calls, *wounds], "any_order": True, "against": foe.character}
+    command = Assist(character=helper.character, **hand)
+    dice = len(game.fork(LoadedDice()).run(command).set_aside.faces)
+    for faces, ways in throws(Pool(dice=dice)):
+        after = game.fork(ScriptedDice(faces))
+        after.run(command)
+        yield after, Fraction(ways, 6**dice)
 
-    def attack(game, attacker, target):
-        ids = {"character": attacker.character, "target": target.character}
-        exchange = game.run(DeclareExchange(stakes=harm, manner=attacker.manner, **ids)).id
-        answer = {"stakes": harm, "manner": target.manner} if target.strikes_back else {}
-        game.run(RespondToExchange(exchange=exchange, **answer))
-        sides = {"actor": attacker, "opposition": target}
-        for side in ("opposition", "actor", "opposition"):  # Some calls depend on the other's.
-            make_up(game, exchange, side, sides[side])
-        return allocating(game, exchange, lambda _, won: {"placing": sides[won.winner].placing})
+
+def attack(game, harm, attacker, target, allies):
+    ids = {"character": attacker.character, "target": target.character}
+    exchange = game.run(DeclareExchange(stakes=harm, manner=attacker.manner, **ids)).id
+    answer = {"stakes": harm, "manner": target.manner} if target.strikes_back else {}
+    game.run(RespondToExchange(exchange=exchange, **answer))
+    make_up(game, exchange, "opposition", target)
+    make_up(game, exchange, "actor", attacker, allies)
+    make_up(game, exchange, "opposition", target)  # Some calls depend on the other side's.
+    placing = {"actor": attacker.placing, "opposition": target.placing}
+    return allocating(game, exchange, lambda _, won: {"placing": placing[won.winner]})
+
+
+def fight(game, spec):
+    """Whoever assists does so with their traits alone."""
+    plays = Enumeration(game, [*spec.party, *spec.foes])
+    harm = {"outcome": "injure", "injury": spec.injury}
+
+    def standing(game, side):
+        return [each for each in side if not sheet(game, each.character).out_of_play]
+
+    def turn(game, fighter, ours, theirs, targeting):
+        ours, theirs = standing(game, ours), standing(game, theirs)
+        attackers = [each for each in ours if each.assists not in [a.character for a in ours]]
+        if fighter not in attackers:
+            return [(game, 1)]
+        foe = theirs[attackers.index(fighter) % len(theirs) if targeting == "spread" else 0]
+        helpers = [each for each in ours if each.assists == fighter.character]
+        games = [(game, 1)]
+        for helper in helpers:
+            games = [(g, c * share) for one, c in games for g, share in assist(one, helper, foe)]
+        allies = [helper.character for helper in helpers]
+        return [
+            (g, c * share)
+            for one, c in games
+            for g, share in attack(one, harm, fighter, foe, allies)
+        ]
 
     def beaten(*fighters):
         def has_ended(game):
@@ -130,15 +168,17 @@ def fight(game, spec):
 
         return has_ended
 
-    for round in range(1, spec.max_rounds + 1):
-        plays.step(attack, hero, foe)
-        plays.step(attack, foe, hero)
+    for _ in range(spec.max_rounds):
+        for fighter in spec.party:
+            plays.step(turn, fighter, spec.party, spec.foes, spec.party_targets)
+        for fighter in spec.foes:
+            plays.step(turn, fighter, spec.foes, spec.party, spec.foes_target)
         plays.series_turns()
         plays.end("round")
-        plays.finish("all_fall", round, beaten(hero, foe))
-        plays.finish("party_wins", round, beaten(foe))
-        plays.finish("foes_win", round, beaten(hero))
-    plays.finish("undecided", None)
+        plays.finish("all_fall", beaten(*spec.party, *spec.foes))
+        plays.finish("party_wins", beaten(*spec.foes))
+        plays.finish("foes_win", beaten(*spec.party))
+    plays.finish("undecided")
     return plays
 
 
@@ -159,13 +199,13 @@ def project(game, spec):
         make_up(game, exchange, "actor", worker)
         return allocating(game, exchange, choose)
 
-    for day in range(1, spec.max_days + 1):
+    for _ in range(spec.max_days):
         plays.step(work)
-        plays.finish("finished", day, lambda game: not game.find(Project, spec.project).needed)
+        plays.finish("finished", lambda game: not game.find(Project, spec.project).needed)
         plays.series_turns()
-        plays.finish("abandoned", day, lambda game: is_gone(game, worker.character))
+        plays.finish("abandoned", lambda game: is_gone(game, worker.character))
         plays.end("day")
-    plays.finish("unfinished", None)
+    plays.finish("unfinished")
     return plays
 
 
@@ -187,14 +227,14 @@ def healing(game, spec):
     def is_locked_out(game):
         return any(lockout.lasts.span == "ever" for lockout in family(game).lockouts)
 
-    for day in range(1, spec.max_days + 1):
+    for _ in range(spec.max_days):
         plays.step(tend)
-        plays.finish("healed", day, lambda game: not family(game))
-        plays.finish("locked_out", day, is_locked_out)
+        plays.finish("healed", lambda game: not family(game))
+        plays.finish("locked_out", is_locked_out)
         plays.series_turns(only=patient)
-        plays.finish("lost", day, lambda game: is_gone(game, patient))
+        plays.finish("lost", lambda game: is_gone(game, patient))
         plays.end("day")
-    plays.finish("unfinished", None)
+    plays.finish("unfinished")
     return plays
 
 
@@ -224,14 +264,14 @@ def rune_duel(game, spec):
     def out(*ids):
         return lambda game: all(sheet(game, id).out_of_play for id in ids)
 
-    for roll in range(1, spec.max_rolls + 1):
+    for _ in range(spec.max_rolls):
         plays.step(move)
-        plays.finish("challenger_wins", roll, won_by(challenger))
-        plays.finish("rival_wins", roll, won_by(rival))
+        plays.finish("challenger_wins", won_by(challenger))
+        plays.finish("rival_wins", won_by(rival))
         plays.series_turns()
-        plays.finish("undecided", None, out(challenger, rival))
-        plays.finish("challenger_wins", roll, out(rival))
-        plays.finish("rival_wins", roll, out(challenger))
+        plays.finish("undecided", out(challenger, rival))
+        plays.finish("challenger_wins", out(rival))
+        plays.finish("rival_wins", out(challenger))
         plays.end("round")
-    plays.finish("undecided", None)
+    plays.finish("undecided")
     return plays

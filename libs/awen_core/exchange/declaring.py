@@ -158,9 +158,15 @@ def _needs_binding_praxis(side: Footing, harm: InjurySpec | None) -> bool:
 
 
 def _sphere(side: Footing, said: Sphere | None, harm: InjurySpec | None) -> Sphere | None:
-    """A bare threat can hurt in any way. A character wounds only by physical means (ruling 45)."""
+    """A bare threat can hurt in any way. A character wounds only by physical means (ruling 45).
+
+    A response that stakes the same type of injury as the action is of the action's sphere.
+    """
     if not harm or not (side.character or side.party is Party.ACTOR):
         return said
+    answered = side.facing.hand.stakes.harm
+    if not said and answered and answered.type is harm.type:
+        return side.record.sphere
     if side.character and harm.type is Sphere.PHYSICAL and said not in (None, Sphere.PHYSICAL):
         raise AgainstTheRules(f"{harm.name} is physical, so a {said} action cannot inflict it.")
     return said or harm.type

@@ -1,7 +1,6 @@
 """The simulator beside an exact enumeration of play, on small conflicts made from seeds."""
 
 from contextlib import suppress
-from itertools import count
 from math import sqrt
 
 import pytest
@@ -87,18 +86,48 @@ def long_fight(table):
     """Enough rounds for a series to be held off, struck again and to take another turn."""
     hero, foe = ({"character": table.foe(1, name=name)} for name in ("Hel", "Wolf"))
     table.hurt(foe["character"], 1, 2, 3, 4)
-    table.give(foe["character"], "Charm", "boost", 1, "permanent")
-    foe |= {"strikes_back": False, "gear": ["Charm"]}
+    table.give(foe["character"], "Charm", "place_die", 5, "permanent")
+    hero, foe = hero | {"strikes_back": False}, foe | {"strikes_back": False, "gear": ["Charm"]}
     return FightJob(party=[hero], foes=[foe], injury={"name": "Wounded"}, max_rounds=2)
+
+
+def assisted_fight(table):
+    hel, jif = table.hero("Team Fighter", "Raider"), table.hero(name="Jif")
+    wolf = table.foe(1, name="Wolf")
+    table.hurt(wolf, 1)
+    table.hurt(hel, 2, 3, 4)
+    party = [
+        {"character": hel, "calls": ["Team Fighter"], "holds_with": ["Raider"]},
+        {"character": jif, "calls": [], "assists": hel},
+    ]
+    foes = [{"character": wolf, "strikes_back": False}]
+    return FightJob(party=party, foes=foes, injury={"name": "Wounded"}, max_rounds=1)
+
+
+def fight_by_an_aura(table):
+    """Its bearer is likely to fall in the first round, and to take the aura with them."""
+    storm, hel = table.hero("Thunder-Handed", name="Storm"), table.hero()
+    table.raise_aura(storm, "Thunder-Handed", 5)
+    table.hurt(storm, 1, 2, 3, 4, name="Winded")
+    wolf = table.foe(0, name="Wolf")
+    table.give(wolf, "Hide", "place_die", 3, "permanent")
+    party = [
+        {"character": hel, "calls": ["Thunder Aura"], "holds_with": ["Raider"]},
+        {"character": storm, "calls": ["Thunder-Handed"], "assists": hel},
+    ]
+    foes = [{"character": wolf, "gear": ["Hide"], "strikes_back": False, "calls": []}]
+    injury = {"name": "Binding", "depth": 3}
+    return FightJob(party=party, foes=foes, injury=injury, max_rounds=2)
 
 
 def accepted(make, first_seed):
     """The first spec from these seeds that the rules allow."""
-    for seed in count(first_seed):
+    for seed in range(first_seed, first_seed + 100):
         with suppress(Refusal):
             table = RandomTable(seed)
             spec = make(table)
             return table, spec, spec.simulate(table.table())
+    pytest.fail("The rules allow none of them.")
 
 
 def figures(found):
@@ -109,6 +138,7 @@ def figures(found):
 
 
 CASES = [(make, seed) for make in (fight, project, healing, rune_duel) for seed in range(6)]
+CASES += [(long_fight, 0), (assisted_fight, 0), (fight_by_an_aura, 0)]
 
 
 @pytest.mark.parametrize(("make", "seed"), CASES)

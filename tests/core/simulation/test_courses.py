@@ -2,13 +2,15 @@
 
 import pytest
 
-from awen_core.jobs.simulations import HealingJob, ProjectJob, RuneDuelJob
+from awen_core.jobs.simulations import FightJob, HealingJob, ProjectJob, RuneDuelJob
 from awen_core.odds import Side, exchange_odds
 from awen_core.projects.projects import UpdateProject
 from awen_core.projects.rune_duels import StartRuneDuel
 from awen_core.projects.starting import StartProject
 from awen_core.refusals import Forbidden, InvalidInput
+from awen_core.simulation.summary import summary
 from tests.support.play import refused
+from tests.support.random_tables import RandomTable
 
 FOUR_ON_THREE = exchange_odds(Side(4), Side(3))
 WIN = float(FOUR_ON_THREE.win)
@@ -104,3 +106,50 @@ def test_a_real_rune_duel_brings_its_target_and_the_rune_minded_place_die(play):
     assert spec.simulate(play.table(hel)).challenger_wins.value == pytest.approx(float(odds.win))
     with refused("between other characters", InvalidInput):
         spec.but(rival={"dice": 3}).simulate(play.table())
+
+
+def test_a_projects_threat_calls_none_of_the_workers_injuries():
+    worker = {"dice": 1, "injuries": [9, 10]}
+    spec = ProjectJob(worker=worker, threat=1, target=1, mishap={"name": "Wounded"}, max_days=1)
+    assert spec.simulate().finished.value == pytest.approx(0.5)
+
+
+def test_a_curse_that_lasts_a_scene_has_run_out_by_the_second_day():
+    table = RandomTable(0)
+    hel = table.hero()
+    table.curse(hel, successes=1)
+    worker = {"character": hel, "calls": ["Raider", "Hunter"]}
+    spec = ProjectJob(worker=worker, threat=1, target=1, mishap={"name": "Wounded"}, max_days=2)
+    cursed, free = (exchange_odds(Side(2), Side(1, helpers=help)).win for help in ([2], []))
+    found = spec.simulate(table.table())
+    assert found.finished.value == pytest.approx(float(cursed + (1 - cursed) * free))
+
+
+def test_a_player_simulates_buying_successes_only_where_play_allows_it(play):
+    hel = play.hero()
+    door = play.do(StartProject, character=hel, name="Door", target=5, threat=1)
+    spec = ProjectJob(worker={"character": hel, "calls": ["Raider"]}, project=door.id, spend=4)
+    with refused("the Guide must allow it"):
+        spec.simulate(play.table(hel))
+    assert spec.simulate(play.table()).days.median == 1
+
+
+def _tables(spec):
+    """Each table of a summary, as its rows' labels and first figures."""
+    text = "".join(summary(spec.simulate()))
+    tables = [table.strip().splitlines() for table in text.split("\n\n")[1:]]
+    cells = [[[cell.strip() for cell in row.split("|")[1:3]] for row in rows] for rows in tables]
+    return {rows[0][0]: dict(rows[2:]) for rows in cells}
+
+
+def test_a_summary_says_what_each_row_counts_and_its_outcomes_add_up():
+    healing = _tables(HealingJob(patient={"dice": 1, "injuries": [5, 6]}, max_days=1))
+    first_try_fails = float(1 - exchange_odds(Side(1), Side(2)).win)
+    assert healing["Also"] == {"Healer locked out at least once": f"{first_try_fails:.1%}"}
+    assert healing["Outcome"]["Healer locked out for ever"] == "0.0%"
+    work = _tables(ProjectJob(worker={"dice": 1}, threat=3, target=9, mishap={"name": "Burned"}))
+    assert "Worker out for ever" in work["Outcome"]
+    marks = FightJob(party=[{"dice": 2}], foes=[{"dice": 2}], injury={"name": "False-Marked"})
+    for tables in (healing, work, _tables(marks)):
+        shares = (float(share.strip("<%")) for share in tables["Outcome"].values())
+        assert sum(shares) == pytest.approx(100, abs=0.2)
