@@ -8,15 +8,15 @@ from awen_core.edge.effects import (
     EdgeOutcome,
     EdgePosition,
     EdgeStep,
+    danger_of,
     outcome_of,
     verdict,
 )
-from awen_core.edge.lines import EdgePoolKind
 from awen_core.edge.rolls import EdgeChoice, EdgeQuestions, EdgeRallying, EdgeRoll, awaiting
 from awen_core.edge.settings import EdgeSettings
 from awen_core.edge.spending import Outlays, paying
 from awen_core.edge.throws import Amount, EdgeThrow, Modifier
-from awen_core.names import pick
+from awen_core.names import identity, pick
 from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.values import Id, Name, Text
 
@@ -71,10 +71,13 @@ class EdgeReact(Attempt):
     """Reaction: a success makes the consequence a step smaller, and a perfect one avoids it."""
 
     danger: EdgeStep | None = None
-    """The consequence that is coming, if the GM has named one. Otherwise it is the position's."""
+    """The consequence that is coming, if not the position's. Only the GM can name a lesser one."""
 
     def apply(self, table: Table) -> EdgeRoll:
         self._actor(table)
+        usual = danger_of(self.position)
+        if self.danger and self.danger.size < usual.size:
+            table.require_guide(f"lower the danger of a {self.position} position below {usual}")
         return self._roll(table, EdgeAction.REACTION, self.danger)
 
 
@@ -107,7 +110,7 @@ class EdgeRally(Attempt):
         return self.willpower
 
     def _pool(self, ally: EdgeCharacter) -> str | None:
-        negative = [pool for pool in ally.pools if pool.kind is not EdgePoolKind.ADVANTAGE]
+        negative = [pool for pool in ally.pools if pool.is_negative]
         if self.pool:
             names = {pool.name: pool.name for pool in negative}
             return pick(self.pool, names, f"among {ally.name}'s negative pools")
@@ -127,7 +130,8 @@ class EdgeSearch(Attempt):
 
     def apply(self, table: Table) -> EdgeRoll:
         actor = self._actor(table)
-        questions = {question: question for question in actor.search_questions}
+        distinct = {identity(question): question for question in actor.search_questions}
+        questions = {question: question for question in distinct.values()}
         asked = pick(self.sheet_question, questions, f"among {actor.name}'s search questions")
         search = EdgeQuestions.of(self, sheet_question=asked)
         return self._roll(table, EdgeAction.SEARCH, search=search)

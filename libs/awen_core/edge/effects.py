@@ -108,6 +108,12 @@ def outcome_of(total: int) -> EdgeOutcome:
     return EdgeOutcome.SUCCESS if total >= SUCCESS_FROM else EdgeOutcome.BAD
 
 
+def danger_of(position: EdgePosition) -> EdgeStep:
+    """The consequence of a bad outcome."""
+    (consequence, _), *_ = _POSITIONS[position]
+    return consequence
+
+
 def verdict(
     action: EdgeAction, position: EdgePosition, outcome: EdgeOutcome, danger: EdgeStep | None = None
 ) -> EdgeVerdict:

@@ -39,7 +39,7 @@ class HarmFields(Value):
     attribute: EdgeAttribute
     """What it is dealt to."""
     cause: Text = ""
-    """What dealt it."""
+    """What dealt it. A roll's words are shown only to those who can read them on the roll."""
     roll: Id | None = None
     """The action that it came of."""
     amount: Amount
@@ -78,9 +78,12 @@ class EdgeHarm(HarmFields, Entity):
         return bool(table.seen(EdgeRoll, self.roll))
 
     def view(self, table: Table) -> EdgeHarmView:
+        roll = table.seen(EdgeRoll, self.roll)
+        cause_is_known = table.viewer.is_guide or not self.roll or (roll and roll.dealt(self.id))
         return EdgeHarmView.of(
             self,
-            roll=self.roll if table.seen(EdgeRoll, self.roll) else None,
+            roll=roll and roll.id,
+            cause=self.cause if cause_is_known else "",
             unresisted=self.unresisted,
             severity=band_of(self.unresisted).severity,
         )

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from awen_core.edge.throws import Amount, Positive
 from awen_core.edge.wealth import Tier
-from awen_core.names import fold, pick
+from awen_core.names import identity, pick
 from awen_core.values import Name, Text, Value, Word
 
 MAX_LINES = 200
@@ -64,6 +64,10 @@ class EdgePool(EdgeTrack, Line):
     """Which of those it is."""
     attribute: EdgeAttribute | None = None
     """For a wound: what was harmed."""
+
+    @property
+    def is_negative(self) -> bool:
+        return self.kind is not EdgePoolKind.ADVANTAGE
 
 
 class EdgeEntryKind(Word):
@@ -120,15 +124,16 @@ def named(name: str, lines: Iterable[L], what: str) -> L:
 
 def written(lines: Iterable[L], *rewritten: L) -> tuple[L, ...]:
     """The list with some lines put in place of those of the same name, or at the end."""
-    return tuple({fold(line.name): line for line in (*lines, *rewritten)}.values())
+    return tuple({identity(line.name): line for line in (*lines, *rewritten)}.values())
 
 
 def added(lines: tuple[L, ...], *new: L) -> tuple[L, ...]:
     """The list with more lines. A second "Cut" becomes "Cut 2"."""
     for line in new:
-        taken = {fold(old.name) for old in lines}
+        taken = {identity(old.name) for old in lines}
         names = (f"{line.name[:190]} {n}" if n > 1 else line.name for n in count(1))
-        lines = (*lines, line.but(name=next(name for name in names if fold(name) not in taken)))
+        free = next(name for name in names if identity(name) not in taken)
+        lines = (*lines, line.but(name=free))
     return lines
 
 

@@ -32,9 +32,11 @@ class EdgeTaken(Value):
     ticks: Modifier | None = None
     """How far."""
     target: Id | None = None
-    """The character who got the pool or the harm."""
+    """The character who got the pool or the harm. None for a foe with no sheet."""
     pool: Name | None = None
     """The advantage or disadvantage that it made."""
+    edge: Amount | None = None
+    """The edge that this began with."""
     harm: Id | None = None
     """The harm that it dealt."""
 
@@ -86,6 +88,8 @@ class RollFields(EdgeVerdict):
     """What was added to them."""
     total: Total
     """The dice and the modifier."""
+    danger: EdgeStep | None = None
+    """For a Reaction: the consequence that it faced, if one was named in place of the position's."""
     rally: EdgeRallying | None = None
     """For a Rally: whom it was for."""
     search: EdgeQuestions | None = None
@@ -127,6 +131,10 @@ class EdgeRoll(RollFields, Entity):
     def undone(self, before: Self | None) -> Self:
         """No roll vanishes."""
         return before or self.but(taken_back=True)
+
+    def dealt(self, harm: Id) -> bool:
+        """Whether its bonus or its consequence stands as this harm."""
+        return any(t and t.harm == harm for t in (self.bonus_taken, self.consequence_taken))
 
     @property
     def answers_due(self) -> int:

@@ -68,7 +68,15 @@ class EdgeSettleHarm(EdgeCommand):
         return hurt
 
     def _impoverished(self, victim: EdgeCharacter, severity: EdgeSeverity) -> EdgeCharacter:
-        """Ruling 7: Resources take no wounds, and half a tier rounds down."""
+        """Ruling 7: Resources take no wounds, and harm that costs nothing else is a shortage."""
+        poorer = self._after_loss(victim, severity)
+        only_misfires = self.misfire and not self.name
+        if poorer != victim or only_misfires or severity is EdgeSeverity.UNHARMED:
+            return poorer
+        shortage = EdgeEntry(name=self.name or "Shortage", kind=EdgeEntryKind.SHORTAGE)
+        return victim.with_entries(shortage)
+
+    def _after_loss(self, victim: EdgeCharacter, severity: EdgeSeverity) -> EdgeCharacter:
         assets = [victim.asset(name) for name in self.assets]
         self._check_loss(victim, severity)
         if severity is EdgeSeverity.FATAL:
@@ -77,9 +85,6 @@ class EdgeSettleHarm(EdgeCommand):
             return victim.but(wealth=victim.wealth - 1)
         if assets:
             return victim.but(assets=_struck(victim.assets, assets[0], severity))
-        if severity is EdgeSeverity.LIGHT and (self.name or not self.misfire):
-            shortage = EdgeEntry(name=self.name or "Shortage", kind=EdgeEntryKind.SHORTAGE)
-            return victim.with_entries(shortage)
         return victim
 
     def _check_loss(self, victim: EdgeCharacter, severity: EdgeSeverity) -> None:

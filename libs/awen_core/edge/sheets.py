@@ -15,6 +15,7 @@ from awen_core.edge.character import (
     played,
 )
 from awen_core.edge.commands import EdgeCommand, EdgeMove
+from awen_core.edge.harm import EdgeHarm, EdgeHarmStage
 from awen_core.edge.lines import (
     Assets,
     EdgeAttribute,
@@ -150,13 +151,20 @@ class EdgeAssignCharacter(EdgeCommand):
 
 
 class EdgeDeleteCharacter(EdgeCommand):
-    """Delete an Edge character. The GM keeps the record of their rolls."""
+    """Delete an Edge character. The GM keeps the record of their rolls and harm.
+
+    Harm that still waits on them is settled, as it is for any foe with no sheet.
+    """
 
     id: Id
     """The character."""
 
     def apply(self, table: Table) -> Removed:
-        return table.remove(table.get(EdgeCharacter, self.id))
+        character = table.get(EdgeCharacter, self.id)
+        for id in character.pending_harm:
+            if harm := table.find(EdgeHarm, id):
+                table.put(harm.but(stage=EdgeHarmStage.SETTLED))
+        return table.remove(character)
 
 
 class EdgeImportCharacter(EdgeCommand):

@@ -10,7 +10,7 @@ from awen_core.edge.character import EdgeCharacter, able, played
 from awen_core.edge.commands import EdgeMove
 from awen_core.edge.lines import MAX_LINES, EdgeAsset, EdgeAttribute, added
 from awen_core.edge.throws import Amount, Positive
-from awen_core.edge.wealth import TIERS, Tier, Vinmarh
+from awen_core.edge.wealth import TIERS, EdgeStaple, Tier, Vinmarh, is_negligible, staple_named
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Id, Name, Value, Word
 
@@ -51,10 +51,13 @@ class EdgeSpend(EdgeMove):
     vinmarh: Vinmarh = 0
     """Vinmarh."""
     pools: Outlays = ()
-    """Edge from pools."""
+    """Edge from pools. Outside a roll, only the GM can spend a disadvantage or a wound."""
 
     def apply(self, table: Table) -> EdgeCharacter:
-        character = paying(able(played(table, self.character)), self.pools)
+        character = able(played(table, self.character))
+        if any(character.pool(outlay.pool).is_negative for outlay in self.pools):
+            table.require_guide("spend a disadvantage or a wound outside a roll")
+        character = paying(character, self.pools)
         for attribute in EdgeAttribute:
             character = character.spending_edge(attribute, getattr(self, attribute))
         return table.put(
@@ -63,7 +66,7 @@ class EdgeSpend(EdgeMove):
 
 
 class EdgePayment(Word):
-    """How an asset is paid for. Only the GM can call a cost negligible."""
+    """How an asset is paid for. Only the GM can waive a cost that is not negligible already."""
 
     VINMARH = auto()
     RESOURCES_EDGE = auto()
@@ -79,13 +82,14 @@ class EdgeBuyAsset(EdgeMove):
     """The asset."""
     tier: Tier
     """Its tier."""
+    staple: EdgeStaple | None = None
+    """Whether it is meagre food or necessities, if its name is not just that. Up to tier 1."""
     payment: EdgePayment | None = None
     """By default Vinmarh, or Resources edge at the tiers with no price in Vinmarh."""
 
     def apply(self, table: Table) -> EdgeCharacter:
         buyer = able(played(table, self.character))
-        free_up_to = TIERS[buyer.wealth].negligible_tier
-        if free_up_to is None or self.tier > free_up_to:
+        if not is_negligible(buyer.wealth, self.tier, self.staple or staple_named(self.name)):
             buyer = self._paid(table, buyer)
         return table.put(buyer.but(assets=added(buyer.assets, EdgeAsset.of(self))))
 

@@ -13,7 +13,7 @@ from awen_core.edge.harm import deal, measured
 from awen_core.edge.lines import EdgeAttribute, EdgePoolKind
 from awen_core.edge.rolls import EdgeChoice, EdgeRoll, EdgeTaken, awaiting
 from awen_core.edge.throws import Amount
-from awen_core.refusals import AgainstTheRules, InvalidInput
+from awen_core.refusals import AgainstTheRules
 from awen_core.values import Id, Name, Text, Value
 
 
@@ -49,6 +49,7 @@ class Taking(Value):
         return self
 
     def _taken(self, table: Table, step: EdgeStep, usual: Id | None) -> EdgeTaken:
+        """A pool or harm for someone with no sheet, or whose sheet is gone, is only noted."""
         pool = self.advantage or self.disadvantage
         if not (self.clock or pool or self.harm):
             return EdgeTaken(words=self.words)
@@ -58,36 +59,40 @@ class Taking(Value):
             ticks = -EFFECTS[step].ticks if self.wind_back else EFFECTS[step].ticks
             table.put(table.get(EdgeClock, self.clock).ticked(ticks))
             return EdgeTaken(words=self.words, clock=self.clock, ticks=ticks)
-        id = self.target or usual
-        target = table.get(EdgeCharacter, id) if id else None
+        target = table.find(EdgeCharacter, usual)
+        if self.target:
+            target = table.get(EdgeCharacter, self.target)
         if target and target.player and not self.advantage:
             table.require_seat(target.player, target.name)
         if pool:
             return self._pooled(table, target, pool, EFFECTS[step].edge)
         measure = measured(table, step, self.amount)
         harm = deal(table, target, attribute=self.harm, cause=self.words, roll=self.roll, **measure)
-        return EdgeTaken(words=self.words, target=id, harm=harm.id)
+        return EdgeTaken(words=self.words, target=harm.character, harm=harm.id)
 
     def _pooled(
         self, table: Table, target: EdgeCharacter | None, name: str, edge: int
     ) -> EdgeTaken:
+        noted = EdgeTaken(words=self.words, pool=name, edge=edge)
         if target is None:
-            raise InvalidInput("Say which target gets the disadvantage.")
+            return noted
         kind = EdgePoolKind.ADVANTAGE if self.advantage else EdgePoolKind.DISADVANTAGE
         target = table.put(target.with_pool(name, kind, edge))
-        return EdgeTaken(words=self.words, target=target.id, pool=target.pools[-1].name)
+        return noted.but(target=target.id, pool=target.pools[-1].name)
 
 
 class EdgeTakeBonus(Taking, EdgeMove):
-    """Take a roll's bonus. An advantage is the roller's, and harm a foe's, unless it has a target.
+    """Take a roll's bonus.
 
-    Only the GM can aim harm or a disadvantage at another player's character.
+    With no target, an advantage is the roller's, and harm or a disadvantage is noted for a foe with
+    no sheet. Only the GM can aim those two at another player's character.
     """
 
     def apply(self, table: Table) -> EdgeRoll:
-        roller = played(table, table.get(EdgeRoll, self.roll).character)
+        if not table.viewer.is_guide:
+            played(table, table.get(EdgeRoll, self.roll).character)
         roll = awaiting(table, self.roll, EdgeChoice.BONUS)
-        taken = self._taken(table, roll.bonus, roller.id if self.advantage else None)
+        taken = self._taken(table, roll.bonus, roll.character if self.advantage else None)
         return table.put(roll.but(bonus_taken=taken))
 
 

@@ -68,6 +68,51 @@ def test_a_reaction_lessens_the_danger_that_the_gm_named(edge, total, left):
     assert roll.consequence == left
 
 
+@pytest.mark.parametrize(
+    ("position", "danger"), [("desperate", "none"), ("daring", "moderate"), ("delicate", "minor")]
+)
+def test_only_the_gm_lowers_the_danger_of_a_reaction_and_the_roll_records_it(
+    edge, position, danger
+):
+    reaction = {"position": position, "danger": danger, "entered": 2}
+    with pytest.raises(Forbidden, match="lower the danger"):
+        edge.act("edgeReact", **reaction)
+    roll = edge.do("edgeReact", character=edge.isaude, **reaction)
+    assert (roll.danger, roll.consequence, edge.count(EdgeRoll)) == (danger, danger, 1)
+    assert edge.act("edgeReact", **reaction | {"danger": "major"}).danger == "major"
+
+
+def test_a_disadvantage_for_a_foe_with_no_sheet_is_noted_on_the_roll(edge):
+    roll = edge.do("edgeTakeBonus", edge.player, roll=risk(edge), disadvantage="Off balance")
+    taken = roll.bonus_taken
+    assert (taken.pool, taken.edge, taken.target) == ("Off balance", 3, None)
+    assert (roll.awaits, edge.sheet().pools) == (("consequence",), ())
+
+
+def test_the_gm_can_finish_a_roll_whose_character_has_been_deleted(edge):
+    roll = risk(edge)
+    edge.do("edgeDeleteCharacter", id=edge.isaude)
+    edge.do("edgeTakeBonus", roll=roll, advantage="A last warning", target=edge.corvin)
+    assert edge.do("edgeTakeConsequence", roll=roll, harm="ego", amount=4).awaits == ()
+    assert edge.sheet(edge.corvin).pool("A last warning").current == 3
+
+
+@pytest.mark.parametrize("kind", ["disadvantage", "wound"])
+def test_a_player_cannot_spend_away_a_negative_pool_outside_a_roll(edge, kind):
+    edge.correct(pools=[SHAKEN | {"kind": kind}, SHAKEN | {"name": "Calm", "kind": "advantage"}])
+    with pytest.raises(Forbidden, match="outside a roll"):
+        edge.act("edgeSpend", pools=[{"pool": "Shaken", "edge": 2}])
+    edge.act("edgeSpend", pools=[{"pool": "Calm"}])
+    sheet = edge.do("edgeSpend", character=edge.isaude, pools=[{"pool": "Shaken", "edge": 2}])
+    assert [pool.current for pool in sheet.pools] == [0, 1]
+
+
+def test_a_question_written_twice_on_the_sheet_can_still_be_asked(edge):
+    edge.do("edgeUpdateCharacter", id=edge.isaude, search_questions=["Who lies?", "who lies?"])
+    asked = QUESTIONS | {"sheet_question": "WHO LIES?"}
+    assert edge.act("edgeSearch", position="daring", **asked).search.sheet_question == "who lies?"
+
+
 def test_the_service_rolls_the_campaigns_dice_and_adds_the_modifier(edge, dice):
     dice.load(43, 611)
     assert edge.act("edgeTakeRisk", position="daring", modifier=1).outcome == "success"

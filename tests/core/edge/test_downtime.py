@@ -53,7 +53,7 @@ def test_each_tier_has_its_standard_price(edge, tier):
             assert paid == ((price, 0) if payment == "vinmarh" else (0, price))
 
 
-@pytest.mark.parametrize(("tier", "free"), list(enumerate([0, 0, 0, 0, 2, 2, 3, 3, 4, 5])))
+@pytest.mark.parametrize(("tier", "free"), list(enumerate([0, 0, 1, 1, 2, 2, 3, 3, 4, 5])))
 def test_a_negligible_asset_costs_nothing_and_the_next_one_up_does(edge, tier, free):
     edge.correct(wealth=tier, resources={"current": 0, "maximum": 3})
     for cheap in range(free):
@@ -62,6 +62,26 @@ def test_a_negligible_asset_costs_nothing_and_the_next_one_up_does(edge, tier, f
         edge.act("edgeBuyAsset", name="Dear", tier=free)
     with pytest.raises(Forbidden):
         edge.act("edgeBuyAsset", name="Dear", tier=free, payment="negligible")
+
+
+@pytest.mark.parametrize(
+    ("asset", "free_from"),
+    [
+        ({"name": "Necessities", "tier": 1}, 2),
+        ({"name": "necessities", "tier": 0}, 2),
+        ({"name": "Lamp oil", "tier": 1, "staple": "necessities"}, 2),
+        ({"name": "Meager Food", "tier": 0}, 1),
+        ({"name": "Gruel", "tier": 1, "staple": "meagre food"}, 1),
+        ({"name": "A simple tool", "tier": 1}, 4),
+        ({"name": "Necessities", "tier": 2, "payment": "resources_edge"}, 6),
+    ],
+)
+def test_food_and_necessities_are_free_from_the_wealth_that_the_table_names(edge, asset, free_from):
+    def is_free(wealth):
+        edge.correct(wealth=wealth, resources={"current": 3, "maximum": 3})
+        return edge.act("edgeBuyAsset", **asset).resources.current == 3
+
+    assert [wealth for wealth in range(10) if is_free(wealth)] == list(range(free_from, 10))
 
 
 @pytest.mark.parametrize(

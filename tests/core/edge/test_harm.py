@@ -67,6 +67,29 @@ def test_each_band_of_harm_to_resources(edge, end, amounts, choice, states, weal
     assert sheet.pools == ()
 
 
+@pytest.mark.parametrize("amount", [2, 4, 9, 10, 13])
+def test_someone_with_nothing_to_lose_suffers_a_shortage(edge, amount):
+    assert kinds(edge.suffer(amount, "resources")) == ["shortage"]
+    assert kinds(edge.suffer(amount, "resources", misfire="Jammed")) == ["shortage"]
+    assert kinds(edge.suffer(0, "resources")) == ["shortage"]
+
+
+@pytest.mark.parametrize(("state", "amount"), [("disabled", 2), ("damaged", 2), ("damaged", 5)])
+def test_harm_to_an_asset_that_is_as_bad_already_is_a_shortage(edge, state, amount):
+    edge.correct(assets=[{"name": "Boat", "state": state}])
+    sheet = edge.suffer(amount, "resources", **BOAT)
+    assert (sheet.asset("Boat").state, kinds(sheet)) == (state, ["shortage"])
+
+
+def test_deleting_a_character_settles_their_harm_until_that_is_undone(edge):
+    harm = edge.hit(5)
+    edge.do("edgeDeleteCharacter", id=edge.isaude)
+    assert edge.find(EdgeHarm, harm).stage == "settled"
+    edge.undo()
+    edge.do("edgeSettleHarm", harm=harm)
+    assert edge.sheet().wound_edge == 2
+
+
 def test_the_gm_must_choose_a_loss_that_the_band_allows(edge):
     edge.correct(wealth=5, assets=[{"name": "Boat"}])
     with pytest.raises(InvalidInput, match="which of Isaude's assets"):

@@ -12,6 +12,8 @@ from awen_api.storage.log import LogEntry, entries_after, touched_through
 from awen_api.visit import Visit
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table, revision_of_birth
+from awen_core.edge.harm import EdgeHarm
+from awen_core.edge.rolls import EdgeRoll
 from awen_core.refusals import Conflict, InvalidInput
 from awen_core.values import Document, Id, Value
 
@@ -110,7 +112,7 @@ def _dependants(visit: Visit, id: str, before: Past, after: Past) -> Iterator[tu
     """When something comes into sight or leaves it, whatever mentions it looks different too."""
     waiting, done = [id], {id}
     while waiting:
-        for entity in visit.campaign.mentioning(waiting.pop()):
+        for entity in _mentioning(visit, waiting.pop()):
             was, now = entity.seen_by(before), entity.seen_by(after)
             existed = revision_of_birth(entity) <= before.then
             if existed and (was or now):
@@ -118,3 +120,11 @@ def _dependants(visit: Visit, id: str, before: Past, after: Past) -> Iterator[tu
             if was != now and entity.limit and entity.id not in done:
                 waiting.append(entity.id)
                 done.add(entity.id)
+
+
+def _mentioning(visit: Visit, id: str) -> list[Entity]:
+    """Rolls are too many to search for one by one, so the harm that they dealt comes with them."""
+    found = visit.campaign.mentioning(id)
+    rolls = {entity.id for entity in found if isinstance(entity, EdgeRoll)} - {id}
+    harms = visit.table.all(EdgeHarm) if rolls else []
+    return found + [harm for harm in harms if harm.roll in rolls]
