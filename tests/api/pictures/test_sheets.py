@@ -5,8 +5,8 @@ from tests.support.pictures import NAMES, of_class, parsed, words
 EDGE = {"endurance": 8, "ego": 6, "focus": 5, "resources": 4, "willpower": 3}
 
 
-def sheet(client, id):
-    return parsed(client.get(f"/v1/characters/{id}/sheet.html"))
+def sheet(client, id, **query):
+    return parsed(client.get(f"/v1/characters/{id}/sheet.html", params=query))
 
 
 def test_traits_are_staggered_by_rating(guide):
@@ -37,10 +37,31 @@ def test_a_heavily_used_sheet_is_set_in_smaller_print(guide):
 def test_a_player_sees_neither_a_hidden_threat_nor_the_guides_notes(guide, player):
     made = guide.do("createOpponent", "Character { id }", name="Wyrm", threat=5, threatHidden=True)
     guide.do("updateCharacter", id=made["id"], guideNotes="Fears bells.")
-    assert "Threat 5 Legendary" in words(sheet(guide, made["id"]))
-    assert "Fears bells." in words(sheet(guide, made["id"]))
+    assert "Threat 5 Legendary" in words(sheet(guide, made["id"], copy="guide"))
+    assert "Fears bells." in words(sheet(guide, made["id"], copy="guide"))
     seen = words(sheet(player, made["id"]))
     assert ("Threat ?" in seen, "Legendary" in seen, "bells" in seen) == (True, False, False)
+    assert words(sheet(guide, made["id"])) == seen
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "create", "kind", "fields"),
+    [
+        ("AWEN", "createOpponent", "Character", {"threat": 5, "threatHidden": True}),
+        ("EDGE", "edgeCreateCharacter", "EdgeCharacter", EDGE),
+    ],
+)
+def test_the_guide_prints_a_sheet_just_as_its_player_would(admin, ruleset, create, kind, fields):
+    guide = admin.found(ruleset=ruleset)
+    player = guide.invite("PLAYER")
+    secrets = {"guideNotes": "A changeling.", "hidden": True}
+    id = guide.do(create, f"{kind} {{ id }}", name="Jif", **fields, **secrets)["id"]
+    assert "changeling" not in words(sheet(guide, id))
+    assign = "assignCharacter" if ruleset == "AWEN" else "edgeAssignCharacter"
+    guide.do(assign, id=id, **player.query("{ me { player } }")["me"])
+    assert words(sheet(guide, id)) == words(sheet(player, id))
+    assert "changeling" in words(sheet(guide, id, copy="guide"))
+    assert player.get(f"/v1/characters/{id}/sheet.html?copy=guide").status_code == 403
 
 
 def test_a_hidden_character_has_no_sheet(guide, player):

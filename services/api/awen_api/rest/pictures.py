@@ -1,9 +1,11 @@
 """Routes for pictures. Only views are handed on to be drawn."""
 
+from enum import auto
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from awen_api.either_game import either_character
 from awen_api.pictures.charts import draw_odds, draw_odds_table
 from awen_api.pictures.map.atlas import draw_map
 from awen_api.pictures.rendering import Drawing, Page, Picture
@@ -12,11 +14,13 @@ from awen_api.pictures.web import draw_web
 from awen_api.quick_odds import OddsAllowance
 from awen_api.ranges import numbers
 from awen_api.rest.dependencies import Visiting
+from awen_api.visit import Visit
 from awen_core.campaign.campaigns import CampaignView, campaign_of
 from awen_core.campaign.factions import Faction
 from awen_core.campaign.players import Player
 from awen_core.campaign.regions import Region
 from awen_core.campaign.table import Table
+from awen_core.campaign.viewers import SPECTATOR, Role, Viewer
 from awen_core.characters.character import Character
 from awen_core.creation.drafts import Draft
 from awen_core.creation.groups import Group
@@ -26,44 +30,57 @@ from awen_core.edge.character import EdgeCharacter
 from awen_core.odds import Side, estimated_table_seconds, odds_table
 from awen_core.odds.request import OddsRequest
 from awen_core.power_plays.plays import PowerPlay
-from awen_core.refusals import TooLarge
-from awen_core.values import Id
+from awen_core.refusals import AgainstTheRules, TooLarge
+from awen_core.values import Id, Word
 
 MAX_HEADINGS = 30
 
 router = APIRouter(tags=["Pictures"])
 
+
+class Copy(Word):
+    """Whom a picture is for. The Guide's copy has the secrets, and a handout has none."""
+
+    HANDOUT = auto()
+    GUIDE = auto()
+
+
+WhichCopy = Annotated[Copy | None, Query(description="By default, whatever the token can see.")]
 Hands = Annotated[str, Query(max_length=200, description="Numbers of dice, such as 1-8 or 2,4,6.")]
 
 
 @router.get("/characters/{id}/sheet.html", response_class=Page)
-def get_sheet_page(id: str, visit: Visiting) -> Picture:
-    """A character's sheet, of either game, to read on a phone or print on one page."""
+def get_sheet_page(id: str, visit: Visiting, copy: Copy = Copy.HANDOUT) -> Picture:
+    """A character's sheet, of either game, to read on a phone or print on one page.
+
+    It holds only what its player can see, unless the Guide asks for their own copy.
+    """
     with visit:
-        table = visit.table
-        if found := table.seen(EdgeCharacter, id):
-            edge = found.view(table)
-            return edge_sheet(edge, _campaign(table), _seat(table, edge.player))
-        sheet = table.get(Character, id).view(table)
-        return awen_sheet(sheet, _campaign(table), _seat(table, sheet.player))
+        character = either_character(visit.table, id)
+        reader = Viewer(Role.PLAYER, character.player) if character.player else SPECTATOR
+        table = _table_for(visit, copy, reader)
+        campaign, seat = _campaign(table), _seat(table, character.player)
+        if isinstance(character, EdgeCharacter):
+            return edge_sheet(character.view(table), campaign, seat)
+        return awen_sheet(character.view(table), campaign, seat)
 
 
 @router.get("/campaigns/{id}/map.svg", response_class=Drawing)
-def get_map(id: str, visit: Visiting) -> Picture:
+def get_map(id: str, visit: Visiting, copy: WhichCopy = None) -> Picture:
     """The water and the regions. Only a change of regions, borders or coasts moves anything."""
     visit.require_campaign(id)
     with visit:
-        table = visit.table
+        table = _table_for(visit, copy)
         campaign, regions = _campaign(table), [r.view(table) for r in table.visible(Region)]
     return draw_map(campaign, regions)
 
 
 @router.get("/campaigns/{id}/factions.svg", response_class=Drawing)
-def get_faction_web(id: str, visit: Visiting) -> Picture:
+def get_faction_web(id: str, visit: Visiting, copy: WhichCopy = None) -> Picture:
     """Who opposes whom, and how the characters are tied to them."""
     visit.require_campaign(id)
     with visit:
-        table = visit.table
+        table = _table_for(visit, copy)
         ties = [tie.view(table) for tie in table.visible(Tie)]
         cast = {member.id for member in party(table)} | {tie.character for tie in ties}
         return draw_web(
@@ -76,12 +93,13 @@ def get_faction_web(id: str, visit: Visiting) -> Picture:
 
 
 @router.get("/power-plays/{id}/sheet.html", response_class=Page)
-def get_power_play_page(id: str, visit: Visiting) -> Picture:
-    """A power play, to print. Anyone but the Guide gets only the parts that are revealed."""
+def get_power_play_page(id: str, visit: Visiting, copy: WhichCopy = None) -> Picture:
+    """A power play, to print. Only the Guide's copy has the parts that are not revealed."""
     with visit:
-        table = visit.table
-        play = table.get(PowerPlay, id).view(table)
-        return power_play_sheet(play, _campaign(table), _names(table))
+        play, table = visit.table.get(PowerPlay, id), _table_for(visit, copy)
+        if not play.seen_by(table):
+            raise AgainstTheRules("None of this power play is revealed, so it has no handout yet.")
+        return power_play_sheet(play.view(table), _campaign(table), _names(table))
 
 
 @router.get("/odds.svg", response_class=Drawing)
@@ -100,6 +118,15 @@ def get_odds_heat_map(dice: Hands = "1-8", against: Hands = "1-8") -> Picture:
     sides = [Side(hand) for hand in rows], [Side(hand) for hand in columns]
     OddsAllowance().spend(estimated_table_seconds(*sides))
     return draw_odds_table(rows, columns, odds_table(*sides))
+
+
+def _table_for(visit: Visit, copy: Copy | None, reader: Viewer = SPECTATOR) -> Table:
+    """The Guide's handout is drawn as `reader` sees things. Nobody else sees past their token."""
+    if copy is Copy.GUIDE:
+        visit.table.require_guide("have the Guide's copy")
+    if copy is Copy.HANDOUT and visit.caller.is_guide:
+        return visit.table_at(visit.campaign, reader)
+    return visit.table
 
 
 def _campaign(table: Table) -> CampaignView:
