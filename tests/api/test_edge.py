@@ -97,6 +97,26 @@ def test_hiding_a_character_takes_their_rolls_and_harm_off_a_phone(guide, specta
     }
 
 
+def test_a_phone_gains_and_loses_the_words_of_a_roll_along_with_its_roller(guide, player):
+    isaude, spy = add(player), add(guide, "Spy", hidden=True)
+    roll = guide.do("edgeTakeRisk", ROLL, character=spy, position="DARING", entered=9)["id"]
+    guide.do("edgeTakeBonus", roll=roll, harm="EGO", target=isaude, words="A whisper")
+    guide.do("edgeTakeConsequence", roll=roll, words="Seen")
+    roll = guide.do("edgeTakeRisk", ROLL, character=spy, position="DARING", entered=12)["id"]
+    guide.do("edgeTakeBonus", roll=roll, harm="EGO", words="A guard falls")
+
+    def causes_sent(hidden):
+        since = guide.campaign("revision")["revision"]
+        guide.do("edgeCorrectCharacter", id=spy, hidden=hidden)
+        page = player.campaign(f"changes(since: {since}) {{ changes {{ kind data }} }}")["changes"]
+        return {
+            c["data"] and c["data"]["cause"] for c in page["changes"] if c["kind"] == "edge harm"
+        }
+
+    assert causes_sent(hidden=False) == {"A whisper", "A guard falls"}
+    assert causes_sent(hidden=True) == {"", None}
+
+
 def test_a_roll_sent_twice_is_made_once_and_survives_undo(guide, player):
     act = {"character": add(player), "position": "DARING", "key": "once"}
     assert player.do("edgeTakeRisk", ROLL, **act) == player.do("edgeTakeRisk", ROLL, **act)

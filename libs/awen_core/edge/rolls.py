@@ -89,7 +89,7 @@ class RollFields(EdgeVerdict):
     total: Total
     """The dice and the modifier."""
     danger: EdgeStep | None = None
-    """For a Reaction: the consequence that it faced, if one was named in place of the position's."""
+    """For a Reaction: the consequence that it faced, if it was not left to the position."""
     rally: EdgeRallying | None = None
     """For a Rally: whom it was for."""
     search: EdgeQuestions | None = None
