@@ -1,27 +1,33 @@
 """Secrets are planted everywhere, and then every field and route in the schemas is searched."""
 
 import re
-from itertools import product
+from typing import NamedTuple
 
 import pytest
-from graphql import (
-    get_named_type,
-    is_leaf_type,
-    is_required_argument,
-    is_required_input_field,
-    is_union_type,
-)
 
-from awen_api.graph.schema import schema
 from awen_api.sample import add_sample
+from tests.support.edge import STARTING
+from tests.support.sweeping import GRAPH, everything_read, everything_tried, players_moves
 
-GRAPH = schema._schema
 WOUND = {"outcome": "INJURE", "injury": {"name": "Wounded"}}
-SECRET_THREAT = 47
+SECRET_NUMBER = 47
+# Ids, times, fractions and drawings are full of digits that mean nothing.
+SECRET = re.compile(rf"SECRET|Hidden Ones|(?:\":|with |that |Threat\D+){SECRET_NUMBER}\b(?!\.\d)")
 
 
-def plant(guide, heidrun):
-    """Gives the ids of the hidden things, and of those that only hold something hidden."""
+class Planted(NamedTuple):
+    ruleset: str
+    tokens: dict
+    campaign: str
+    unseen: list
+    """The ids of the hidden things."""
+    holders: list
+    """The ids of those that only hold something hidden, the player's character first."""
+
+
+def plant_in_awen(admin, service):
+    sample = add_sample(service)
+    guide, heidrun = admin.using(sample.tokens["guide"]), sample.characters[0]
     world = guide.campaign("factions { id } regions { id }")
     watch, region, hidden = (
         world["factions"][0]["id"],
@@ -34,7 +40,7 @@ def plant(guide, heidrun):
 
     villain = guide.add_character("SECRET villain", hidden=True)
     beast = make(
-        "createOpponent", "Character", name="Beast", threat=SECRET_THREAT, threatHidden=True
+        "createOpponent", "Character", name="Beast", threat=SECRET_NUMBER, threatHidden=True
     )
     guide.do("updateCharacter", id=heidrun, guideNotes="SECRET doom")
     guide.do("updateFaction", id=watch, guideNotes="SECRET bribe")
@@ -58,15 +64,18 @@ def plant(guide, heidrun):
     job = guide.post(
         "/v1/jobs", json={"kind": "power_play", "campaign": guide.campaign_id, "seed": 1}
     )
-    secretly = {"threat": SECRET_THREAT, "threatHidden": True}
+    secretly = {"threat": SECRET_NUMBER, "threatHidden": True}
     pending = make("declareExchange", "Exchange", character=heidrun, takesTurn=False)
     guide.do("respondToExchange", exchange=pending, **secretly)
     guide.do("callTraits", exchange=pending, side="ACTOR", calls=["Jotunn"])
+    overwhelming = {"response": {"entered": {"faces": [6] * SECRET_NUMBER}}}
     holders = [
+        heidrun,
+        pending,
         beast,
         watch,
         region,
-        pending,
+        make("rollExchange", "Exchange", character=heidrun, **secretly, **overwhelming),
         make(
             "rollExchange",
             "Exchange",
@@ -78,111 +87,87 @@ def plant(guide, heidrun):
         make("startProject", "Project", character=heidrun, name="Wall", target=9, **secretly),
         *filter(None, [job.json().get("id")]),
     ]
-    return unseen, holders
+    return Planted("awen", sample.tokens, sample.campaign, unseen, holders)
 
 
-def selection(kind, path=()):
-    """Every field of a type that needs no argument, and those of the types below it."""
-    if is_leaf_type(kind):
-        return ""
-    if is_union_type(kind):
-        return "{ __typename }"
-    fields = [
-        f"{name} {selection(get_named_type(field.type), (*path, kind))}"
-        for name, field in kind.fields.items()
-        if not any(map(is_required_argument, field.args.values()))
-        and get_named_type(field.type) not in (*path, kind)
+def plant_in_edge(admin, _):
+    guide = admin.found("Saltgate", ruleset="EDGE")
+    player, spectator = guide.invite("PLAYER"), guide.invite("SPECTATOR")
+
+    def make(mutation, kind, by=guide, **fields):
+        return by.do(mutation, f"{kind} {{ id }}", **fields)["id"]
+
+    def roll(character, mutation="edgeTakeRisk", **more):
+        return make(mutation, "EdgeRoll", character=character, position="DARING", entered=9, **more)
+
+    isaude = make("edgeCreateCharacter", "EdgeCharacter", player, name="Isaude", **STARTING)
+    sheet = {"vinmarh": SECRET_NUMBER, "assets": [{"name": "SECRET dagger"}], **STARTING}
+    spy = make("edgeCreateCharacter", "EdgeCharacter", name="SECRET spy", hidden=True, **sheet)
+    doom = make("edgeCreateClock", "EdgeClock", name="SECRET", size=SECRET_NUMBER, hidden=True)
+    tide = make("edgeCreateClock", "EdgeClock", name="Tide", size=9, guideNotes="SECRET")
+    region = make("createRegion", "Region", name="The Shoals")
+    guide.do("updateSite", region=region, marker="CIRCLE", name="SECRET lair", hidden=True)
+    guide.do("edgeTravel", character=isaude, to={"region": region, "marker": "CIRCLE"})
+    guide.do("edgeCorrectCharacter", id=isaude, guideNotes="SECRET doom")
+    unnoticed = roll(isaude, hidden=True, intent="SECRET", modifier=SECRET_NUMBER - 9)
+    poisoned, stabbed, rally = (
+        roll(isaude, hidden=True),
+        roll(spy),
+        roll(isaude, "edgeRally", ally=spy),
+    )
+    guide.do("edgeTakeBonus", roll=unnoticed, harm="EGO", words="SECRET foe")
+    guide.do("edgeTakeBonus", roll=poisoned, clock=tide, words="SECRET sluice")
+    guide.do("edgeTakeConsequence", roll=poisoned, harm="EGO", amount=5, words="SECRET poison")
+    guide.do("edgeTakeBonus", roll=stabbed, harm="FOCUS", amount=4, target=isaude, words="SECRET")
+    guide.do(
+        "edgeTakeConsequence", roll=stabbed, disadvantage="Cold", target=isaude, words="SECRET"
+    )
+    guide.do("edgeTakeBonus", roll=rally, advantage="SECRET hope", target=spy)
+    guide.do("edgeTakeConsequence", roll=rally, clock=doom)
+    waiting, settled = guide.get(f"/v1/characters/{isaude}/sheet").json()["pending_harm"]
+    guide.do("edgeSettleHarm", harm=settled)
+    unseen = [
+        spy,
+        doom,
+        unnoticed,
+        poisoned,
+        stabbed,
+        make("edgeCreateClock", "EdgeClock", name="SECRET plot", size=4, character=spy),
+        make("edgeDealHarm", "EdgeHarm", character=spy, attribute="EGO", amount=SECRET_NUMBER),
+        make("createFaction", "Faction", name="The Hidden Ones", hidden=True),
     ]
-    return f"{{ __typename {' '.join(fields)} }}"
+    tokens = {"guide": guide.token, "player": player.token, "spectator": spectator.token}
+    return Planted(
+        "edge", tokens, guide.campaign_id, unseen, [isaude, waiting, rally, tide, region]
+    )
 
 
-def values(kind, ids):
-    """Literals to try for an argument. Each id is tried in every place that takes one."""
-    named = get_named_type(kind)
-    if hasattr(named, "fields"):
-        wanted = {
-            n: f
-            for n, f in named.fields.items()
-            if is_required_input_field(f) or str(f.type) == "ID"
-        }
-        return [f"{{{arguments(wanted, [id])[0]}}}" for id in ids]
-    if hasattr(named, "values"):
-        return [next(iter(named.values))]
-    return {
-        "ID": [f'"{id}"' for id in ids],
-        "String": ['"e"'],
-        "Boolean": ["true"],
-        "JSON": ["{}"],
-    }.get(named.name, ["1"])
+@pytest.fixture(params=[plant_in_awen, plant_in_edge], ids=["awen", "edge"])
+def planted(request, admin, service):
+    return request.param(admin, service)
 
 
-def arguments(wanted, ids):
-    choices = [
-        [f"{name}: {value}" for value in values(arg.type, ids)] for name, arg in wanted.items()
-    ]
-    return [
-        ", ".join(chosen)
-        for chosen in list(product(*choices))[:: len(ids) + 1 if len(choices) > 1 else 1]
-    ]
-
-
-def operations(kind, ids):
-    for name, field in kind.fields.items():
-        required = {key: arg for key, arg in field.args.items() if is_required_argument(arg)}
-        below = get_named_type(field.type)
-        if name == "campaign":
-            yield from (f"campaign {{ {each} }}" for each in operations(below, ids))
-            continue
-        select = (
-            "{ ... on Problem { message options } }"
-            if kind is GRAPH.mutation_type
-            else selection(below)
-        )
-        for given in arguments(required, ids):
-            yield f"{name}{given and f'({given})'} {select}"
-
-
-@pytest.fixture
-def planted(anyone, service):
-    sample = add_sample(service)
-    guide = anyone.using(sample.tokens["guide"])
-    return sample, *plant(guide, sample.characters[0])
-
-
-def everything_seen(client, sample, ids):
-    """Each reply, less any id that the request itself supplied."""
-    asked = [f"{{ {each} }}" for each in operations(GRAPH.query_type, ids)]
-    for query in asked:
-        yield query, client.post("/graphql", json={"query": query}).text
-    for path, methods in client.get("/v1/openapi.json").json()["paths"].items():
-        for id in [sample.campaign, sample.characters[0], *ids] if "{" in path else [""]:
-            if "get" in methods:
-                url = "/v1" + re.sub(r"\{\w+\}", id, path)
-                yield url, client.get(url).text
-
-
-def leaks(request, reply, unseen):
-    found = re.findall(rf"SECRET|Hidden Ones|\"(?:threat|dice)\":{SECRET_THREAT}\b", reply)
-    return found + [id for id in unseen if id in reply and id not in request]
+def leaks(replies, unseen):
+    """For each request that has any: the secrets in its reply, less any id that it supplied."""
+    found = {
+        request: SECRET.findall(reply) + [id for id in unseen if id in reply and id not in request]
+        for request, reply in replies.items()
+    }
+    return {request: secrets for request, secrets in found.items() if secrets}
 
 
 def test_the_guide_does_find_the_secrets(anyone, planted):
-    sample, unseen, holders = planted
-    replies = everything_seen(anyone.using(sample.tokens["guide"]), sample, holders[:1])
-    found = {leak for request, reply in replies for leak in leaks(request, reply, unseen)}
-    assert {"SECRET", "Hidden Ones", f'"threat":{SECRET_THREAT}', *unseen} <= found
+    guide = anyone.using(planted.tokens["guide"])
+    replies = dict(everything_read(guide, planted.campaign, planted.holders[:1]))
+    found = {secret for secrets in leaks(replies, planted.unseen).values() for secret in secrets}
+    assert {"SECRET", "Hidden Ones", f'":{SECRET_NUMBER}', *planted.unseen} <= found
 
 
 @pytest.mark.parametrize("who", ["player", "spectator", "stranger"])
 def test_no_field_or_route_gives_a_secret_away(admin, planted, who):
-    sample, unseen, holders = planted
-    client = admin.found("Elsewhere") if who == "stranger" else admin.using(sample.tokens[who])
-    replies = dict(everything_seen(client, sample, unseen + holders))
-    assert {
-        request: leaks(request, reply, unseen)
-        for request, reply in replies.items()
-        if leaks(request, reply, unseen)
-    } == {}
+    client = admin.found("Elsewhere") if who == "stranger" else admin.using(planted.tokens[who])
+    replies = dict(everything_read(client, planted.campaign, planted.unseen + planted.holders))
+    assert leaks(replies, planted.unseen) == {}
     assert [
         request
         for request, reply in replies.items()
@@ -191,18 +176,23 @@ def test_no_field_or_route_gives_a_secret_away(admin, planted, who):
     assert who != "stranger" or not any("Saltgate" in reply for reply in replies.values())
 
 
-def test_no_refusal_of_a_players_move_gives_a_secret_away(anyone, planted):
-    sample, unseen, holders = planted
-    player = anyone.using(sample.tokens["player"])
-    for mutation in operations(GRAPH.mutation_type, [*unseen[:2], holders[4]]):
-        reply = player.post("/graphql", json={"query": f"mutation {{ {mutation} }}"}).text
-        assert leaks(mutation, reply, unseen) == []
-        assert '"errors"' not in reply, reply
+def test_no_reply_to_a_players_move_gives_a_secret_away(anyone, planted):
+    player = anyone.using(planted.tokens["player"])
+    ids, moves = [*planted.unseen[:2], planted.holders[1]], players_moves(planted.ruleset)
+    others = [name for name in GRAPH.mutation_type.fields if name not in moves]
+    replies = dict(everything_tried(player, moves, ids))
+    replies |= everything_tried(
+        player, others, ids, lambda _: "{ ... on Problem { message options } }"
+    )
+    assert leaks(replies, planted.unseen) == {}
+    assert [reply for reply in replies.values() if '"errors"' in reply] == []
 
 
-def test_the_odds_of_an_open_exchange_do_not_give_a_hidden_threat_away(anyone, planted):
+def test_the_odds_of_an_open_exchange_do_not_give_a_hidden_threat_away(admin, service):
+    tokens = plant_in_awen(admin, service).tokens
+
     def odds(role):
-        pending = anyone.using(planted[0].tokens[role]).campaign("openExchanges { odds { win } }")
+        pending = admin.using(tokens[role]).campaign("openExchanges { odds { win } }")
         return pending["openExchanges"][0]["odds"]
 
     assert (odds("guide") is None, odds("player") is None) == (False, True)
