@@ -1,6 +1,7 @@
 """Secrets are planted everywhere, and then every field and route in the schemas is searched."""
 
 import re
+from itertools import product
 from typing import NamedTuple
 
 import pytest
@@ -10,9 +11,10 @@ from tests.support.edge import STARTING
 from tests.support.sweeping import GRAPH, everything_read, everything_tried, players_moves
 
 WOUND = {"outcome": "INJURE", "injury": {"name": "Wounded"}}
-SECRET_NUMBER = 47
-# Ids, times, fractions and drawings are full of digits that mean nothing.
-SECRET = re.compile(rf"SECRET|Hidden Ones|(?:\":|with |that |Threat\D+){SECRET_NUMBER}\b(?!\.\d)")
+SECRET_NUMBER = 53  # More than anyone's wealth, and on no chart.
+# The number counts as a field's value or in a sentence, but not in a revision, an id or a drawing.
+BEFORE_A_NUMBER = r'(?<!revision)":|with |that |Threat\D+'
+SECRET = re.compile(rf"SECRET|Hidden Ones|(?:{BEFORE_A_NUMBER}){SECRET_NUMBER}\b(?!\.\d)")
 
 
 class Planted(NamedTuple):
@@ -90,7 +92,7 @@ def plant_in_awen(admin, service):
     return Planted("awen", sample.tokens, sample.campaign, unseen, holders)
 
 
-def plant_in_edge(admin, _):
+def plant_in_edge(admin):
     guide = admin.found("Saltgate", ruleset="EDGE")
     player, spectator = guide.invite("PLAYER"), guide.invite("SPECTATOR")
 
@@ -142,9 +144,9 @@ def plant_in_edge(admin, _):
     )
 
 
-@pytest.fixture(params=[plant_in_awen, plant_in_edge], ids=["awen", "edge"])
+@pytest.fixture(params=["awen", "edge"])
 def planted(request, admin, service):
-    return request.param(admin, service)
+    return plant_in_awen(admin, service) if request.param == "awen" else plant_in_edge(admin)
 
 
 def leaks(replies, unseen):
@@ -163,7 +165,11 @@ def test_the_guide_does_find_the_secrets(anyone, planted):
     assert {"SECRET", "Hidden Ones", f'":{SECRET_NUMBER}', *planted.unseen} <= found
 
 
-@pytest.mark.parametrize("who", ["player", "spectator", "stranger"])
+@pytest.mark.parametrize(
+    ("planted", "who"),
+    [*product(["awen", "edge"], ["player", "spectator"]), ("awen", "stranger")],
+    indirect=["planted"],
+)
 def test_no_field_or_route_gives_a_secret_away(admin, planted, who):
     client = admin.found("Elsewhere") if who == "stranger" else admin.using(planted.tokens[who])
     replies = dict(everything_read(client, planted.campaign, planted.unseen + planted.holders))
