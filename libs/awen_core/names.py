@@ -15,6 +15,8 @@ from awen_core.refusals import InvalidInput
 
 T = TypeVar("T")
 
+LONGEST_NAME = 200
+
 # Zero-width spaces, soft hyphens and direction marks, which pasted text brings along unseen.
 _INVISIBLE = dict.fromkeys(
     [0xAD, 0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), 0x2060, *range(0x2066, 0x206A), 0xFEFF]
@@ -37,6 +39,12 @@ def same(one: str, other: str) -> bool:
 def fold(name: str) -> str:
     """A name as it might be typed in a hurry: plain Latin letters and digits, and nothing else."""
     return "".join(filter(str.isalnum, anyascii(identity(name)).lower())) or identity(name)
+
+
+def is_latin(text: str) -> bool:
+    """Whether every letter is Latin. The fold of any other script only tells how it sounds."""
+    letters = filter(str.isalpha, identity(text))
+    return all(unicodedata.name(c, "").startswith(("LATIN", "MODIFIER")) for c in letters)
 
 
 def matches(name: str, spellings: Iterable[tuple[str, T]]) -> list[T]:

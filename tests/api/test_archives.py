@@ -4,6 +4,7 @@ import pytest
 
 from awen_api.sample import add_sample
 from tests.support.exports import ids_in, numbered
+from tests.support.sheets import RAIDER
 
 PACK = {"vocations": [{"name": "Ice-Cutter", "category": "Menial"}]}
 
@@ -91,9 +92,7 @@ def test_importing_a_campaign_takes_the_admin_key(host):
     assert host.post("/v1/campaigns/import", content=export(host)).status_code == 403
 
 
-def test_a_character_moves_with_their_past_their_homebrew_and_their_history(
-    host, guide, player, sample
-):
+def test_a_character_moves_with_their_past_and_their_history(host, guide, player, sample):
     document = host.get(f"/v1/characters/{sample.characters[0]}/export").text
     path = f"/v1/campaigns/{guide.campaign_id}/characters/import"
     assert player.post(path, content=document).status_code == 403
@@ -107,5 +106,32 @@ def test_a_character_moves_with_their_past_their_homebrew_and_their_history(
     )
     assert len(ids - {sample.characters[0]}) == 2
     assert [group["name"] for group in world["groups"]][:2] == ["Old Torvrun", "The Grey Oars"]
-    assert world["homebrew"]["pack"]["vocations"] == [{"name": "Ice-Cutter"}]
+    assert world["homebrew"]["pack"]["vocations"] == []
     assert {"command": "buyGear"} in world["history"]["nodes"]
+
+
+def test_a_character_brings_only_the_homebrew_that_they_use(host, guide):
+    old = {
+        "cultures": [{"name": "Ferrymen", "kith": "Jotunn"}],
+        "vocation_categories": [{"name": "Afloat"}, {"name": "Ashore"}],
+        "vocations": [{"name": "Pilot", "category": "Afloat"}],
+    }
+    host.do("addHomebrew", pack=old)
+    guide.do("addHomebrew", pack={"vocations": [{"name": "Ferrymen", "category": "Menial"}]})
+    traits = RAIDER.replace("Raider", "Apprentice (Pilot)")
+    document = host.get(f"/v1/characters/{host.add_character('Askr', traits)}/export").text
+    response = guide.post(f"/v1/campaigns/{guide.campaign_id}/characters/import", content=document)
+    assert response.json()["name"] == "Askr"
+    sections = "cultures { name } vocations { name } vocationCategories { name }"
+    assert guide.campaign(f"homebrew {{ pack {{ {sections} }} }}")["homebrew"]["pack"] == {
+        "cultures": [],
+        "vocations": [{"name": "Ferrymen"}, {"name": "Pilot"}],
+        "vocationCategories": [{"name": "Afloat"}],
+    }
+
+
+def test_an_imported_opponent_is_told_from_their_namesake(guide):
+    wolf = guide.do("createOpponent", "Character { id }", name="Wolf", threat=2)["id"]
+    document = guide.get(f"/v1/characters/{wolf}/export").text
+    response = guide.post(f"/v1/campaigns/{guide.campaign_id}/characters/import", content=document)
+    assert response.json()["name"] == "Wolf 2"

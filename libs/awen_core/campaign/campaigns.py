@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from awen_core.campaign.commands import AnyGameCommand, Undoing
 from awen_core.campaign.entities import Entity, Identified
-from awen_core.campaign.regions import Place, checked_place, seen_place
+from awen_core.campaign.regions import Place, StoredPlace, checked_place, seen_place
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
 from awen_core.values import Name, Text, Value
@@ -33,6 +33,8 @@ class CampaignView(MapFields, CampaignFields, Identified):
 class Campaign(MapFields, CampaignFields, Entity):
     kind: ClassVar[str] = "campaign"
     limit: ClassVar[int] = 1
+
+    starting_site: StoredPlace | None = None
 
     def view(self, table: Table) -> CampaignView:
         start = seen_place(table, self.starting_site)

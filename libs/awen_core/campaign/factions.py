@@ -6,9 +6,13 @@ from pydantic import Field
 
 from awen_core.campaign.commands import AnyGameCommand
 from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
+from awen_core.campaign.groups import Group, StandsForGroups, groups_called, spelling
 from awen_core.campaign.table import Table
+from awen_core.references import Prose, referred_to, told
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Text, Value
+
+_REFERRED_KINDS = ("character", "faction")
 
 Opponents = Annotated[tuple[Id, ...], Field(max_length=200)]
 
@@ -29,17 +33,62 @@ class FactionFields(Value):
 class FactionView(Concealable, FactionFields, Identified):
     """A group that wants something."""
 
+    groups: tuple[Id, ...] = ()
+    """The groups that it is one and the same as, whose ties count for it."""
 
-class Faction(Concealable, FactionFields, Entity):
+
+class Faction(Concealable, FactionFields, StandsForGroups, Entity):
     kind: ClassVar[str] = "faction"
     limit: ClassVar[int] = 2000
 
+    adopted: dict[str, Prose] = Field(default_factory=dict)
+    """The lines that came from a power play, with their references, until they are retyped."""
+
     def view(self, table: Table) -> FactionView:
         return FactionView.of(
-            self,
+            self.retold(table),
+            groups=table.known(Group, self.linked_groups(table)),
             opposed_by=table.known(Faction, self.opposed_by),
             guide_notes=self.notes_for(table.viewer),
         )
+
+    def outline(self, table: Table) -> object:
+        return self.name
+
+    def retold(self, table: Table) -> "Faction":
+        """Its adopted lines under the present names of those whom the viewer can see."""
+        ids = referred_to(" ".join(self.adopted.values()))
+        bearers = (table.seen(Entity.kinds[kind], id) for id in ids for kind in _REFERRED_KINDS)
+        names: dict[str, str] = {bearer.id: vars(bearer)["name"] for bearer in bearers if bearer}
+        lines = {line: told(prose, names) for line, prose in self.adopted.items()}
+        return self.model_copy(update=lines)
+
+    def edited(self, table: Table, **changes: object) -> "Faction":
+        """It keeps its groups under any name. A line that is retyped is the typist's own."""
+        before = self.retold(table)
+        after = before.but(**{"groups": self.linked_groups(table)} | changes)
+        kept = (line for line in self.adopted if getattr(after, line) == getattr(before, line))
+        return after.but(adopted={line: self.adopted[line] for line in kept})
+
+
+def link_to_namesakes(table: Table, group: Group) -> None:
+    """Link a new group to the factions of its name."""
+    for faction in table.all(Faction):
+        if spelling(faction.name) == spelling(group.name):
+            groups = dict.fromkeys((*faction.linked_groups(table), group.id))
+            table.put(faction.but(groups=tuple(groups)))
+
+
+def unclaimed_groups(table: Table, name: str, *, hidden: bool) -> list[Id]:
+    """The groups for a new faction: those of its name that are not another faction already.
+
+    What the table sees of a faction never depends on one that is hidden.
+    """
+    if not (groups := groups_called(table, name)):
+        return []
+    rivals = (faction for faction in table.all(Faction) if hidden or not faction.hidden)
+    claimed = {id for faction in rivals for id in faction.linked_groups(table)}
+    return [id for id in groups if id not in claimed]
 
 
 def _opponents(table: Table, faction: Id, opponents: tuple[Id, ...]) -> tuple[Id, ...]:
@@ -49,11 +98,13 @@ def _opponents(table: Table, faction: Id, opponents: tuple[Id, ...]) -> tuple[Id
 
 
 class CreateFaction(Concealable, FactionFields, AnyGameCommand):
-    """Add a faction."""
+    """Add a faction. It is linked to a group of the same name, whatever either is called later."""
 
     def apply(self, table: Table) -> Faction:
         id = table.new_id()
-        return table.put(Faction.of(self, id=id, opposed_by=_opponents(table, id, self.opposed_by)))
+        opponents = _opponents(table, id, self.opposed_by)
+        groups = unclaimed_groups(table, self.name, hidden=self.hidden)
+        return table.put(Faction.of(self, id=id, opposed_by=opponents, groups=groups))
 
 
 class UpdateFaction(AnyGameCommand):
@@ -71,13 +122,18 @@ class UpdateFaction(AnyGameCommand):
     """A new agenda."""
     opposed_by: Opponents | None = None
     """All the factions that oppose it."""
+    groups: Annotated[tuple[Id, ...], Field(max_length=200)] | None = None
+    """All the groups that it is one and the same as."""
     hidden: bool | None = None
     """Hide it or reveal it."""
     guide_notes: Text | None = None
     """New notes for the Guide alone."""
 
     def apply(self, table: Table) -> Faction:
-        faction = table.get(Faction, self.id).but(**self.edits("opposed_by"))
+        faction = table.get(Faction, self.id).edited(table, **self.edits("opposed_by", "groups"))
+        if self.groups is not None:
+            groups = [table.get(Group, id).id for id in dict.fromkeys(self.groups)]
+            faction = faction.but(groups=groups)
         if self.opposed_by is not None:
             faction = faction.but(opposed_by=_opponents(table, self.id, self.opposed_by))
         return table.put(faction)

@@ -1,13 +1,14 @@
 """Regions of the map, each with its three sites (section 1, "The Guide Divvies Up The Map")."""
 
 from enum import auto
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field, field_validator
 
 from awen_core.campaign.commands import AnyGameCommand
 from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
 from awen_core.campaign.table import Table
+from awen_core.names import identity
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Text, Value, Word
 
@@ -29,6 +30,15 @@ class Place(Value):
     """The region."""
     marker: Marker | None = None
     """The site, or none for the region at large."""
+
+
+class OpenPlace(Place):
+    """A place that means what the table sees at its marker, and not a site that is hidden there."""
+
+    open: Literal[True]
+
+
+StoredPlace = OpenPlace | Place
 
 
 class Presence(Value):
@@ -53,15 +63,42 @@ class SiteFields(Value):
     """The praxes that it is a hub for."""
 
 
+class SiteFront(SiteFields):
+    """What the table has put on a hidden site's marker, and sees there in its place."""
+
+
 class SiteView(Concealable, SiteFields):
-    """One of a region's three major locations. A hidden one shows blank, and cannot be claimed."""
+    """One of a region's three major locations. To players, a hidden one is an unused marker."""
+
+    front: SiteFront | None = None
+    """For the Guide: what the table has put on this marker while the site has been hidden."""
 
 
 class Site(Concealable, SiteFields):
+    front: SiteFront | None = None
+
     def view(self, table: Table) -> SiteView:
         if not self.seen_by(table):
-            return SiteView(marker=self.marker)
+            return SiteView.of(self.faces(table)[0])
         return SiteView.of(self, guide_notes=self.notes_for(table.viewer))
+
+    def faces(self, table: Table) -> list[SiteFields]:
+        """What the viewer finds at this marker. Only the Guide finds both a site and its front."""
+        if not self.seen_by(table):
+            return [self.front or SiteFront(marker=self.marker)]
+        return [self, self.front] if self.front else [self]
+
+    def joined_to_front(self, name: str | None) -> "Site":
+        """One site with all that both had. It has both names, unless it is given another."""
+        both = [self.front, self] if self.front else [self]
+        names = {identity(face.name): face.name for face in both if face.name}
+        return self.but(
+            front=None,
+            name=name or " / ".join(names.values()) or None,
+            description="\n\n".join(face.description for face in both if face.description),
+            cultures=list(dict.fromkeys(each for face in both for each in face.cultures)),
+            praxes=list(dict.fromkeys(each for face in both for each in face.praxes)),
+        )
 
 
 class RegionFields(Value):
@@ -110,25 +147,30 @@ class Region(RegionFields, Entity):
     def site(self, marker: Marker) -> Site:
         return next(site for site in self.sites if site.marker is marker)
 
-    def with_site(self, site: Site) -> "Region":
+    def with_site(self, face: SiteFields) -> "Region":
+        """The region with one site, or one site's front, replaced."""
+        site = face if isinstance(face, Site) else self.site(face.marker).but(front=face)
         return self.but(sites=[site if old.marker is site.marker else old for old in self.sites])
 
 
-def checked_place(table: Table, place: Place | None) -> Place | None:
-    """Refuse a place in a region that does not exist."""
-    if place:
-        table.get(Region, place.region)
-    return place
+def checked_place(table: Table, place: Place | None) -> StoredPlace | None:
+    """A place as it is to be stored. One in a region that does not exist is refused."""
+    if not place:
+        return None
+    region = table.get(Region, place.region)
+    if place.marker and (not table.viewer.is_guide or region.site(place.marker).front):
+        return OpenPlace.of(place, open=True)
+    return Place.of(place)
 
 
-def seen_place(table: Table, place: Place | None) -> Place | None:
+def seen_place(table: Table, place: StoredPlace | None) -> Place | None:
     """As much of a place as the viewer may see. A hidden site blurs into its region."""
     region = place and table.seen(Region, place.region)
     if not (place and region):
         return None
-    if place.marker and not region.site(place.marker).seen_by(table):
-        return Place(region=region.id)
-    return place
+    if isinstance(place, OpenPlace) or not place.marker or region.site(place.marker).seen_by(table):
+        return Place.of(place)
+    return Place(region=region.id)
 
 
 def draw_borders(table: Table, region: Region, neighbours: tuple[Id, ...]) -> Region:
@@ -186,13 +228,16 @@ class UpdateSite(AnyGameCommand):
     description: Text | None = None
     """A new description."""
     hidden: bool | None = None
-    """Hide it or reveal it."""
+    """Hide it or reveal it. Once revealed, it is joined to whatever the table has put there."""
     guide_notes: Text | None = None
     """New notes for the Guide alone."""
 
     def apply(self, table: Table) -> Region:
         region = table.get(Region, self.region)
-        return table.put(region.with_site(region.site(self.marker).but(**self.edits("region"))))
+        site = region.site(self.marker).but(**self.edits("region"))
+        if site.front and not site.hidden:
+            site = site.joined_to_front(self.name)
+        return table.put(region.with_site(site))
 
 
 class DeleteRegion(AnyGameCommand):

@@ -27,31 +27,41 @@ from awen_core.catalog.entries import (
     Vocation,
     VocationCategory,
 )
-from awen_core.names import fold, unknown
+from awen_core.names import ambiguous, identity, matches, unknown
 from awen_core.values import Value
 
 E = TypeVar("E", bound=Entry)
 
 
+def spellings_of(entries: Sequence[E]) -> list[tuple[str, E]]:
+    """Each name and alias, with its entry."""
+    return [(name, entry) for entry in entries for name in (entry.name, *entry.aliases)]
+
+
 def index(entries: Sequence[E]) -> dict[str, E]:
-    """Entries by every folded spelling that finds them."""
-    return {fold(name): entry for entry in entries for name in (entry.name, *entry.aliases)}
+    """Entries by the identity of each name and alias."""
+    return {identity(name): entry for name, entry in spellings_of(entries)}
+
+
+def named(name: str, entries: Sequence[E]) -> E | None:
+    """The entry with this very name or alias. Stored names are followed with this."""
+    return index(entries).get(identity(name))
 
 
 def find(name: str, entries: Sequence[E]) -> E | None:
-    """The entry with this name or alias, ignoring case, accents, spaces and hyphens."""
-    wanted = fold(name)
-    for entry in entries:
-        if fold(entry.name) == wanted or wanted in map(fold, entry.aliases):
-            return entry
-    return None
+    """The one entry that a typed name fits, even without its accents, spaces or hyphens."""
+    found = matches(name, spellings_of(entries))
+    return found[0] if len(found) == 1 else None
 
 
 def look_up(name: str, entries: Sequence[E], what: str) -> E:
-    """As `find`, but an unknown name is refused with the nearest one. `what` is like "a kith"."""
-    if entry := find(name, entries):
-        return entry
-    raise unknown(name, (entry.name for entry in entries), what)
+    """As `find`, but a name that fits none or several is refused. `what` is like "a kith"."""
+    found = matches(name, spellings_of(entries))
+    if not found:
+        raise unknown(name, (entry.name for entry in entries), what)
+    if len(found) > 1:
+        raise ambiguous(name, (entry.name for entry in found))
+    return found[0]
 
 
 class Catalog(Value):

@@ -7,7 +7,7 @@ from pydantic import Field
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Identified, Singleton
 from awen_core.campaign.table import Table
-from awen_core.catalog.catalog import Catalog, book, find, look_up
+from awen_core.catalog.catalog import Catalog, book, look_up, named
 from awen_core.catalog.entries import Entry
 from awen_core.catalog.packs import (
     MAX_ENTRIES,
@@ -19,7 +19,7 @@ from awen_core.catalog.packs import (
     overlaid,
     read_pack,
 )
-from awen_core.names import fold
+from awen_core.names import identity
 from awen_core.refusals import Conflict
 from awen_core.values import Document, Name, Value
 
@@ -61,12 +61,13 @@ def catalog_of(table: Table) -> Catalog:
     if homebrew is None:
         return book()
     whole = homebrew.whole()
-    off = {(entry.section, fold(entry.name)) for entry in homebrew.switched_off}
+    off = {(entry.section, identity(entry.name)) for entry in homebrew.switched_off}
 
     def is_on(section: Section, entry: Entry) -> bool:
         field, parent = REFERENCES.get(section, ("name", section))
-        parent_is_off = parent is not Section.BOONS and (parent, fold(getattr(entry, field))) in off
-        return not parent_is_off and (section, fold(entry.name)) not in off
+        if parent is not Section.BOONS and (parent, identity(getattr(entry, field))) in off:
+            return False
+        return (section, identity(entry.name)) not in off
 
     return whole.but(**{s: [e for e in entries(whole, s) if is_on(s, e)] for s in Section})
 
@@ -92,17 +93,17 @@ class RemoveHomebrew(Command):
     def apply(self, table: Table) -> Homebrew:
         homebrew = Homebrew.at(table)
         rest = homebrew.pack
-        for named in self.entries:
-            own = entries(rest, named.section)
-            gone = look_up(named.name, own, f"among this campaign's own {named.section}")
-            rest = rest.but(**{named.section: [entry for entry in own if entry is not gone]})
+        for unwanted in self.entries:
+            own = entries(rest, unwanted.section)
+            gone = look_up(unwanted.name, own, f"among this campaign's own {unwanted.section}")
+            rest = rest.but(**{unwanted.section: [entry for entry in own if entry is not gone]})
         try:
             homebrew = homebrew.but(pack=read_pack(rest, book()))
         except FaultyPack as pack:
             raise Conflict(f"That would leave other entries broken:\n{pack.message}") from pack
 
         whole = homebrew.whole()
-        off = [e for e in homebrew.switched_off if find(e.name, entries(whole, e.section))]
+        off = [e for e in homebrew.switched_off if named(e.name, entries(whole, e.section))]
         return table.put(homebrew.but(switched_off=off))
 
 

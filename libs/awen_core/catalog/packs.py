@@ -1,13 +1,14 @@
 """Packs of homebrew entries: reading one, finding its faults and laying it over a catalog."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import auto
+from itertools import product
 from typing import Any
 
 from pydantic import Field, ValidationError
 
-from awen_core.catalog.catalog import Catalog, index, look_up
+from awen_core.catalog.catalog import Catalog, index, look_up, named
 from awen_core.catalog.entries import (
     Affinity,
     Boon,
@@ -19,7 +20,7 @@ from awen_core.catalog.entries import (
     VocationCategory,
 )
 from awen_core.faults import fault, root_causes
-from awen_core.names import fold, unknown
+from awen_core.names import identity, unknown
 from awen_core.refusals import InvalidInput
 from awen_core.values import Value, Word
 
@@ -87,10 +88,33 @@ def overlaid(base: Pack | Catalog, pack: Pack) -> dict[str, list[Entry]]:
     """Each section of `base`, with the pack's entries replacing or following its own."""
     return {
         section: list(
-            {fold(e.name): e for e in entries(base, section) + entries(pack, section)}.values()
+            {identity(e.name): e for e in entries(base, section) + entries(pack, section)}.values()
         )
         for section in Section
     }
+
+
+def needed_for(wanted: Iterable[tuple[Section, str]], pack: Pack, base: Catalog) -> Pack:
+    """Those of a pack's entries that are wanted and not in `base`, with whatever they refer to."""
+    needed: dict[str, list[Entry]] = {section: [] for section in Section}
+    waiting = list(wanted)
+    for section, name in waiting:
+        entry = named(name, entries(pack, section))
+        if entry and entry not in needed[section] and not named(name, entries(base, section)):
+            needed[section].append(entry)
+            waiting += _referred_to(section, entry, base)
+    return Pack.model_validate(needed)
+
+
+def _referred_to(section: Section, entry: Entry, base: Catalog) -> Iterator[tuple[Section, str]]:
+    if section in REFERENCES:
+        field, target = REFERENCES[section]
+        yield target, getattr(entry, field)
+    if isinstance(entry, Boon):
+        lacking = [trait for trait in entry.trigger.traits if not named(trait, base.traits)]
+        yield from product(TRAIT_SECTIONS, lacking)
+        if entry.trigger.affinity:
+            yield Section.AFFINITIES, entry.trigger.affinity
 
 
 def read_pack(document: object, base: Catalog) -> Pack:
@@ -109,15 +133,15 @@ def read_pack(document: object, base: Catalog) -> Pack:
 
 def _as_spelt_in(old: Sequence[Entry], new: Sequence[Entry]) -> list[Entry]:
     """An entry that replaces another takes its spelling, which sheets and other entries use."""
-    names = {fold(entry.name): entry.name for entry in old}
-    return [entry.but(name=names.get(fold(entry.name), entry.name)) for entry in new]
+    names = {identity(entry.name): entry.name for entry in old}
+    return [entry.but(name=names.get(identity(entry.name), entry.name)) for entry in new]
 
 
 def _repeated_questions(pack: Pack, base: Catalog) -> Iterator[str]:
     general = [*base.praxis_questions, *base.vocation_questions]
     for section in Section:
         for entry in entries(pack, section):
-            keys = Counter(fold(q.key) for q in (*general, *getattr(entry, "questions", ())))
+            keys = Counter(identity(q.key) for q in (*general, *getattr(entry, "questions", ())))
             for key in (key for key, times in keys.items() if times > 1):
                 yield f'{section}, "{entry.name}", questions: the key "{key}" is already used.'
 
@@ -139,14 +163,14 @@ def _clashes(pack: Pack, base: Catalog) -> Iterator[str]:
     for rivals in (TRAIT_SECTIONS, *((s,) for s in Section if s not in TRAIT_SECTIONS)):
         taken: dict[str, str] = {}
         for section in rivals:
-            replaced = {fold(entry.name) for entry in entries(pack, section)}
-            kept = [entry for entry in entries(base, section) if fold(entry.name) not in replaced]
+            replaced = {identity(entry.name) for entry in entries(pack, section)}
+            kept = [e for e in entries(base, section) if identity(e.name) not in replaced]
             taken |= {key: f'"{e.name}" in {section}' for key, e in index(kept).items()}
         for section in rivals:
             for entry in entries(pack, section):
                 for key in index([entry]):
                     if key in taken:
-                        field = "name" if key == fold(entry.name) else "aliases"
+                        field = "name" if key == identity(entry.name) else "aliases"
                         yield f'{section}, "{entry.name}", {field}: already means {taken[key]}.'
                     taken[key] = f'"{entry.name}" in {section}'
 

@@ -1,14 +1,15 @@
 """Traits, and the staggered spots that they fill on a sheet."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
+from typing import TypeVar
 
-from awen_core.catalog.catalog import Catalog, find, look_up
-from awen_core.catalog.entries import Culture, Kith, Praxis, Vocation
+from awen_core.catalog.catalog import Catalog, named, spellings_of
+from awen_core.catalog.entries import Culture, Entry, Kith, Praxis, Vocation
 from awen_core.catalog.mechanics import Mechanics
-from awen_core.names import fold, listed, unknown
-from awen_core.refusals import AgainstTheRules
+from awen_core.names import LONGEST_NAME, fold, identity, listed, pick
+from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.values import Name, Text, Value
 
 LAYOUT = (4, 3, 3, 2, 2, 2, 1, 1, 1, 1)
@@ -53,6 +54,14 @@ class Trait(Value):
     rules: Mechanics = Mechanics()
     """What the engine enforces about it."""
 
+    @property
+    def entry(self) -> str:
+        """The name of its entry in the catalog: "Apprentice", for "Apprentice (Thief)"."""
+        return self.name.removesuffix(f" ({self.toward})")
+
+
+N = TypeVar("N", bound=Trait | Entry)
+
 
 def first_of(kind: TraitKind, traits: Sequence[Trait]) -> str | None:
     """The name of a sheet's kith or culture."""
@@ -71,26 +80,33 @@ def spellings(traits: Sequence[Trait]) -> dict[str, Trait]:
 def trait_among(name: str, traits: Sequence[Trait], owner: str) -> Trait:
     if exact := next((trait for trait in traits if trait.name == name), None):
         return exact
-    wanted = fold(name)
-    for spelling, trait in spellings(traits).items():
-        if fold(spelling) == wanted:
-            return trait
-    raise unknown(name, (trait.name for trait in traits), f"one of {owner}'s traits")
+    return _pick_by_name(name, spellings(traits), f"one of {owner}'s traits")
+
+
+def _pick_by_name(name: str, choices: Mapping[str, N], what: str) -> N:
+    """As `pick`, but a refusal's options are proper names, without the other spellings."""
+    try:
+        return pick(name, choices, what)
+    except InvalidInput as refusal:
+        options = dict.fromkeys(choices[spelling].name for spelling in refusal.options)
+        raise InvalidInput(refusal.message, options) from refusal
 
 
 def vocation_names(catalog: Catalog) -> list[str]:
     """Every vocation that can be taken, with each apprenticeship spelt out."""
     trades = [vocation.name for vocation in catalog.vocations if not vocation.apprenticeship]
     apprentices = [vocation.name for vocation in catalog.vocations if vocation.apprenticeship]
-    return trades + [f"{name} ({trade})" for name in apprentices for trade in trades]
+    toward = (f"{name} ({trade})" for name in apprentices for trade in trades)
+    return trades + [name for name in toward if len(name) <= LONGEST_NAME]
 
 
 def trait_named(name: str, catalog: Catalog, rating: int = 1) -> Trait:
     """The catalog's trait of this name. An apprenticeship is written "Apprentice (Thief)"."""
-    entry = find(name, catalog.traits)
-    if entry is None and (trait := _apprenticeship(name, catalog, rating)):
-        return trait
-    entry = entry or look_up(name, catalog.traits, "a trait")
+    entry = named(name, catalog.traits) or _pick_by_name(
+        name, dict(spellings_of(catalog.traits)) | _apprenticeships(name, catalog), "a trait"
+    )
+    if isinstance(entry, Trait):
+        return entry.but(rating=rating)
     if isinstance(entry, Vocation) and entry.apprenticeship:
         options = [name for name in vocation_names(catalog) if name.startswith(entry.name)]
         raise AgainstTheRules(
@@ -98,25 +114,31 @@ def trait_named(name: str, catalog: Catalog, rating: int = 1) -> Trait:
             options,
         )
     applies = entry.applies
-    if isinstance(entry, Vocation) and (group := find(entry.category, catalog.vocation_categories)):
+    if isinstance(entry, Vocation) and (
+        group := named(entry.category, catalog.vocation_categories)
+    ):
         applies = f"{applies} {group.applies}".strip()
     return Trait.of(entry, rating=rating, kind=_KINDS[type(entry)], applies=applies)
 
 
-def _apprenticeship(name: str, catalog: Catalog, rating: int) -> Trait | None:
-    for entry in sorted(catalog.vocations, key=lambda entry: -len(entry.name)):
-        if entry.apprenticeship and fold(name).startswith(fold(entry.name)):
-            trades = [vocation for vocation in catalog.vocations if not vocation.apprenticeship]
-            trade = look_up(fold(name).removeprefix(fold(entry.name)), trades, "a vocation")
-            return Trait.of(
-                entry,
-                name=f"{entry.name} ({trade.name})",
-                rating=rating,
-                kind=TraitKind.VOCATION,
-                toward=trade.name,
-                aliases=(),
-            )
-    return None
+def _apprenticeships(name: str, catalog: Catalog) -> dict[str, Trait]:
+    """By every spelling, the apprenticeships that start as this name does."""
+    trades = [vocation for vocation in catalog.vocations if not vocation.apprenticeship]
+    return {
+        f"{entry.name} ({spelling})": Trait.of(
+            entry,
+            name=f"{entry.name} ({trade.name})",
+            rating=1,
+            kind=TraitKind.VOCATION,
+            toward=trade.name,
+            aliases=(),
+        )
+        for entry in catalog.vocations
+        if entry.apprenticeship
+        and any(form(name).startswith(form(entry.name)) for form in (identity, fold))
+        for spelling, trade in spellings_of(trades)
+        if len(f"{entry.name} ({trade.name})") <= LONGEST_NAME
+    }
 
 
 def check_layout(traits: Sequence[Trait]) -> None:

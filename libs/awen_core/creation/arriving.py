@@ -1,27 +1,29 @@
 """A character who arrives from another campaign."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Self
 
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Entity
+from awen_core.campaign.groups import Group, GroupSpec
 from awen_core.campaign.table import Table
-from awen_core.catalog.catalog import find
-from awen_core.catalog.entries import Entry
 from awen_core.catalog.homebrew import AddHomebrew, Homebrew
-from awen_core.catalog.packs import Pack, Section, entries
+from awen_core.catalog.packs import Pack, Section, needed_for
 from awen_core.characters.character import Character
-from awen_core.creation.groups import Group, GroupSpec, group_for
+from awen_core.creation.groups import group_for
+from awen_core.creation.namesakes import put_apart
 from awen_core.creation.questions import Story
+from awen_core.creation.sheets import SECTIONS
 from awen_core.creation.ties import Tie
 from awen_core.refusals import Conflict, InvalidInput
 from awen_core.values import Document
 
 
 class ImportCharacter(Command):
-    """Add a character with their story and groups, and any homebrew that the campaign lacks.
+    """Add a character with their story and groups, and any homebrew of theirs that is lacking.
 
     What pointed into the old campaign is left behind: their seat, places and other characters.
+    An opponent whose name is taken gets a number.
     """
 
     character: Character
@@ -59,13 +61,23 @@ class ImportCharacter(Command):
                 table.put(
                     tie.but(id=table.new_id(), ordinal=0, character=id, group=here.id, place=None)
                 )
-        return table.put(self.character.but(ordinal=0, player=None, set_aside=None))
+        arrived = self.character.but(ordinal=0, player=None, set_aside=None)
+        return table.put(arrived) if arrived.traits else put_apart(table, arrived)
 
     def _add_homebrew(self, table: Table) -> None:
-        known = Homebrew.at(table).whole()
-        new: dict[str, list[Entry]] = {
-            s: [e for e in entries(self.pack, s) if not find(e.name, entries(known, s))]
-            for s in Section
-        }
-        if any(new.values()):
-            AddHomebrew(pack=Document(new)).apply(table)
+        pack = needed_for(_entries_used(self.character), self.pack, Homebrew.at(table).whole())
+        if pack != Pack():
+            AddHomebrew(pack=Document(dict(pack))).apply(table)
+
+
+def _entries_used(character: Character) -> Iterator[tuple[Section, str]]:
+    """Affinities and categories are reached through the entries that refer to them."""
+    for trait in character.traits:
+        yield SECTIONS[trait.kind], trait.entry
+        if trait.toward:
+            yield Section.VOCATIONS, trait.toward
+    yield from ((Section.BOONS, boon.name) for boon in character.boons)
+    if kith := character.origins.mixed_with:
+        yield Section.KITHS, kith
+    if culture := character.origins.ancestral_culture:
+        yield Section.CULTURES, culture

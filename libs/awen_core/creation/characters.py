@@ -14,6 +14,7 @@ from awen_core.characters.character import Character, Origins, Threat, Wealth, p
 from awen_core.characters.departed import Departed
 from awen_core.creation.drafts import Draft
 from awen_core.creation.kith_and_culture import ancestral_culture_choice, other_kith_choice
+from awen_core.creation.namesakes import put_apart
 from awen_core.creation.sheets import TraitChoice, with_traits
 from awen_core.creation.table_rules import TableRule
 from awen_core.refusals import InvalidInput
@@ -49,7 +50,7 @@ class CreateCharacter(Concealable, Command):
         )
         catalog = catalog_of(table)
         character = with_traits(blank, [choice.trait(catalog) for choice in self.traits], catalog)
-        return table.put(character.but(origins=self._origins(table, character)))
+        return put_apart(table, character.but(origins=self._origins(table, character)))
 
     def _origins(self, table: Table, character: Character) -> Origins:
         """The short cut answers only to the rules of one sheet, not to those of the table."""
@@ -67,7 +68,7 @@ class CreateOpponent(Concealable, Command):
     """Make an opponent who has a threat in place of traits."""
 
     name: Name
-    """What they are called."""
+    """What they are called. A name that is taken gets a number, as in "Wolf 2"."""
     threat: Threat
     """The dice that they roll."""
     threat_hidden: bool = False
@@ -76,7 +77,7 @@ class CreateOpponent(Concealable, Command):
     """Anything else for the sheet."""
 
     def apply(self, table: Table) -> Character:
-        return table.put(Character.of(self, id=table.new_id(), wealth=0))
+        return put_apart(table, Character.of(self, id=table.new_id(), wealth=0))
 
 
 class UpdateCharacter(Command):
@@ -113,7 +114,10 @@ class UpdateCharacter(Command):
             character = with_traits(character, traits, catalog)
         if self.threat is not None and character.traits:
             raise InvalidInput(f"{character.name} rolls their traits, so they have no threat.")
-        return table.put(character.but(**self.edits("traits")))
+        changed = character.but(**self.edits("traits"))
+        if self.name or changed.hidden != character.hidden:
+            return put_apart(table, changed)
+        return table.put(changed)
 
 
 class AssignCharacter(Command):
@@ -125,7 +129,8 @@ class AssignCharacter(Command):
     """The seat that will play them, or none for the Guide."""
 
     def apply(self, table: Table) -> Character:
-        return table.put(table.get(Character, self.id).but(player=seat_for(table, self.player)))
+        character = table.get(Character, self.id)
+        return put_apart(table, character.but(player=seat_for(table, self.player)))
 
 
 class DeleteCharacter(Command):

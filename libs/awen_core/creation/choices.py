@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from awen_core.catalog.catalog import find
+from awen_core.catalog.catalog import look_up, named
 from awen_core.catalog.entries import Entry
-from awen_core.names import unknown
 from awen_core.refusals import AgainstTheRules, InvalidInput
 
 E = TypeVar("E", bound=Entry)
@@ -26,16 +25,16 @@ class Choice(Generic[E]):
         return [entry.name for entry in self.legal]
 
     def take(self, name: str) -> E:
-        entry = find(name, self.among)
-        if entry is None:
-            names = (entry.name for entry in self.among)
-            message = unknown(name, names, f"{self.what} in this campaign").message
-            raise InvalidInput(message, self.options)
+        try:
+            entry = look_up(name, self.among, f"{self.what} in this campaign")
+        except InvalidInput as refusal:
+            options = [option for option in refusal.options if option in self.options]
+            raise InvalidInput(refusal.message, options) from refusal
         if entry not in self.legal:
             raise AgainstTheRules(f"{entry.name} cannot be chosen. {self.rule}", self.options)
         return entry
 
     def forbids(self, name: str | None) -> bool:
         """Whether an earlier choice has become illegal. One gone from the catalog stands."""
-        entry = find(name, self.among) if name else None
+        entry = named(name, self.among) if name else None
         return entry is not None and entry not in self.legal

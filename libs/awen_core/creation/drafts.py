@@ -149,7 +149,7 @@ class UpdateDraft(DraftCommand):
 
 
 class DiscardDraft(Command):
-    """Throw a draft away."""
+    """Throw a draft away. Experiences that others shared with it wait for another companion."""
 
     roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
 

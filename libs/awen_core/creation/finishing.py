@@ -9,6 +9,7 @@ from awen_core.catalog.catalog import book
 from awen_core.characters.character import Character
 from awen_core.creation.drafts import drafted
 from awen_core.creation.guidance import blockers
+from awen_core.creation.namesakes import put_apart
 from awen_core.creation.sheets import with_traits
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Id
@@ -30,4 +31,5 @@ class FinishDraft(Command):
         table.remove(draft)
         character = Character.of(draft, ordinal=0, traits=())
         # With no kiths or affinities to consult, the sheet gets the boons that the draft showed.
-        return table.put(with_traits(character, draft.traits, book().but(kiths=(), affinities=())))
+        finished = with_traits(character, draft.traits, book().but(kiths=(), affinities=()))
+        return put_apart(table, finished)

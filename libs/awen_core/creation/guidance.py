@@ -6,7 +6,7 @@ from enum import auto
 from awen_core.campaign.campaigns import campaign_of
 from awen_core.campaign.regions import Region, seen_place
 from awen_core.campaign.table import Table
-from awen_core.catalog.catalog import find
+from awen_core.catalog.catalog import named
 from awen_core.catalog.homebrew import catalog_of
 from awen_core.characters.traits import TraitKind, first_of
 from awen_core.creation.affinities import affinity_choice, praxis_choice
@@ -22,10 +22,11 @@ from awen_core.creation.table_rules import TableRule, in_force
 from awen_core.creation.vocations import (
     SHARED_EXPERIENCE,
     career_options,
+    companions,
     further_options,
     unshared,
 )
-from awen_core.creation.world_map import empty_regions, placed_cultures
+from awen_core.creation.world_map import empty_regions, hub_choice, placed_cultures
 from awen_core.names import counted, listed
 from awen_core.values import Value, Word
 
@@ -77,21 +78,42 @@ class Guidance(Value):
 
 def guidance(table: Table, draft: Draft) -> Guidance:
     needed = blockers(table, draft)
-    mapped = bool(table.all(Region))
-    legal = [task for task in needed if task.options or task.step not in _NEED_OPTIONS]
-    legal = [task for task in legal if mapped or task.step is not Step.PLACE_CULTURE]
+    legal = [task for task in needed if _can_be_done(table, draft, task)]
     legal += _hubs(table, draft)
     if not needed:
         legal.append(Task(step=Step.FINISH_DRAFT, prompt="Finish the character."))
     return Guidance(next=_in_order(legal), blockers=needed)
 
 
-_NEED_OPTIONS = {Step.CHOOSE_ANCESTRAL_CULTURE, Step.CHOOSE_HOME_CULTURE, Step.PLACE_CULTURE}
+def _can_be_done(table: Table, draft: Draft, task: Task) -> bool:
+    """A blocker may have to wait for a map, a companion, or something to choose from."""
+    if task.step in (Step.SET_STARTING_SITE, Step.PLACE_CULTURE) and not table.all(Region):
+        return False
+    if task.step in (Step.ADD_FURTHER_TRAIT, Step.CREATE_TIE):
+        shared = in_force(table, TableRule.SHARED_EXPERIENCE, draft.waived)
+        if shared and not companions(table, draft):
+            return False
+    return bool(task.options) or not _needs_options(task)
+
+
+def _needs_options(task: Task) -> bool:
+    """A kith can always be chosen again with no mixed ancestry."""
+    unmixing = task.step is Step.CHOOSE_KITH and task.rule is not None
+    return not unmixing and task.step not in (*GUIDES_STEPS, Step.UPDATE_DRAFT)
 
 
 def blockers(table: Table, draft: Draft) -> tuple[Task, ...]:
     tasks = (*_choices(table, draft), *_ties(table, draft), *table_tasks(table, draft.waived))
-    return _in_order([t for t in tasks if not t.rule or in_force(table, t.rule, draft.waived)])
+    standing = (t for t in tasks if not t.rule or in_force(table, t.rule, draft.waived))
+    return _in_order([_without_traits_held(task, draft) for task in standing])
+
+
+def _without_traits_held(task: Task, draft: Draft) -> Task:
+    """Changed homebrew can give an option the name of a trait that is already on the sheet."""
+    if task.step not in (Step.CHOOSE_KITH, Step.CHOOSE_HOME_CULTURE):
+        return task
+    held = {trait.name for trait in draft.traits}
+    return task.but(options=[option for option in task.options if option not in held])
 
 
 def table_tasks(table: Table, waived: tuple[TableRule, ...] = ()) -> Iterator[Task]:
@@ -133,7 +155,7 @@ def _choices(table: Table, draft: Draft) -> Iterator[Task]:
         prompt = f"Choose {counted(spots, 'further trait', 'further traits')}."
         yield _task(Step.ADD_FURTHER_TRAIT, prompt, further_options(table, draft))
     if not draft.name:
-        entry = find(kith, catalog_of(table).kiths) if kith else None
+        entry = named(kith, catalog_of(table).kiths) if kith else None
         names = [
             n for sort in (entry.names if entry else ()) if not sort.family for n in sort.names
         ]
@@ -141,7 +163,8 @@ def _choices(table: Table, draft: Draft) -> Iterator[Task]:
 
 
 def _praxis(table: Table, draft: Draft, affinity: str) -> Task:
-    if options := [p.name for p in praxis_choice(table, draft).legal if p.affinity == affinity]:
+    held, legal = {trait.name for trait in draft.traits}, praxis_choice(table, draft).legal
+    if options := [p.name for p in legal if p.affinity == affinity and p.name not in held]:
         return _task(Step.CHOOSE_PRAXIS, f"Choose a praxis of {affinity}.", options)
     prompt = f"{affinity} has no praxis left in this campaign. Choose your affinities again."
     return _task(Step.CHOOSE_AFFINITIES, prompt, affinity_choice(table).options)
@@ -150,14 +173,16 @@ def _praxis(table: Table, draft: Draft, affinity: str) -> Task:
 def _ties(table: Table, draft: Draft) -> Iterator[Task]:
     """Where the sheet does not yet fit the table, or has stopped fitting it."""
     home = first_of(TraitKind.CULTURE, draft.traits)
-    for step, choice, chosen in (
-        (Step.CHOOSE_KITH, other_kith_choice(table, draft), draft.origins.mixed_with),
-        (Step.CHOOSE_HOME_CULTURE, culture_choice(table, draft.waived), home),
+    mixed, homes = other_kith_choice(table, draft), culture_choice(table, draft.waived)
+    kiths = [kith for kith in mixed.options if kith in kith_choice(table).options]
+    for step, choice, chosen, options in (
+        (Step.CHOOSE_KITH, mixed, draft.origins.mixed_with, kiths),
+        (Step.CHOOSE_HOME_CULTURE, homes, home, homes.options),
     ):
         if choice.forbids(chosen):
             prompt = f"{chosen} can no longer be chosen. {choice.rule}"
-            yield _task(step, prompt, choice.options, TableRule.KITHS_IN_PLAY)
-    placeable = set(culture_choice(table, draft.waived).options) - placed_cultures(table)
+            yield _task(step, prompt, options, TableRule.KITHS_IN_PLAY)
+    placeable = set(homes.options) - placed_cultures(table)
     for culture in dict.fromkeys((draft.origins.ancestral_culture, home)):
         if culture and culture in placeable:
             prompt = f"Place {culture} on the map."
@@ -168,11 +193,9 @@ def _ties(table: Table, draft: Draft) -> Iterator[Task]:
 
 
 def _hubs(table: Table, draft: Draft) -> Iterator[Task]:
-    sites = [site for region in table.all(Region) for site in region.sites if site.seen_by(table)]
-    centred = {praxis for site in sites for praxis in site.praxes}
-    homeless = [
-        trait.name for trait in draft.traits if trait.affinity and trait.name not in centred
-    ]
+    sites = [face for r in table.all(Region) for site in r.sites for face in site.faces(table)]
+    placeable = set(hub_choice(table).options) - {p for site in sites for p in site.praxes}
+    homeless = [trait.name for trait in draft.traits if trait.affinity and trait.name in placeable]
     if sites and homeless:
         prompt = f"If you like, mark a hub for {listed(homeless)}."
         yield _task(Step.PLACE_PRAXIS_HUB, prompt, homeless)

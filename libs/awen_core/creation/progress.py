@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from awen_core.campaign.groups import Group
 from awen_core.campaign.players import Player
-from awen_core.campaign.regions import Place, Region, Site
+from awen_core.campaign.regions import Place, Region, SiteFields, seen_place
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character
 from awen_core.creation.drafts import Draft
-from awen_core.creation.groups import Group
 from awen_core.creation.guidance import GUIDES_STEPS, Step, Task, blockers, table_tasks
 from awen_core.creation.party import Member, affinities_in_play, kiths_in_play, party
 from awen_core.creation.table_rules import TableRule, Waivers, in_force
@@ -99,17 +99,19 @@ def shared_sites(table: Table) -> list[SharedSite]:
     for region in table.all(Region):
         for site in region.sites:
             place = Place(region=region.id, marker=site.marker)
-            links = [link for m in members.values() for link in _hub_links(m, site)] + tied[place]
-            if links and site.seen_by(table):
+            faces = site.faces(table)
+            links = [link for m in members.values() for f in faces for link in _hub_links(m, f)]
+            if links := links + tied[place]:
                 characters = tuple(dict.fromkeys(member.id for member, _ in links))
                 reasons = tuple(f"{m.name or 'A draft'}: {why}" for m, why in links)
+                name = faces[-1].name
                 found.append(
-                    SharedSite(place=place, name=site.name, characters=characters, reasons=reasons)
+                    SharedSite(place=place, name=name, characters=characters, reasons=reasons)
                 )
     return sorted(found, key=lambda site: (-len(site.characters), -len(site.reasons)))
 
 
-def _hub_links(member: Member, site: Site) -> Iterator[tuple[Member, str]]:
+def _hub_links(member: Member, site: SiteFields) -> Iterator[tuple[Member, str]]:
     own = {member.origins.ancestral_culture, *(trait.name for trait in member.traits)}
     return ((member, f"hub of {name}") for name in site.cultures + site.praxes if name in own)
 
@@ -122,7 +124,7 @@ def _tied_to_places(
         group = table.seen(Group, tie.group)
         whom = group.name if group else tie.trait
         why = tie.relation.replace("_", " ") + (f" ({whom})" if whom else "")
-        place = tie.place or (group.place if group else None)
+        place = seen_place(table, tie.place or (group.place if group else None))
         tied[place] += [
             (members[id], why) for id in (tie.character, tie.other_character) if id in members
         ]

@@ -7,16 +7,16 @@ from pydantic import Field
 
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.entities import Entity, Identified
+from awen_core.campaign.groups import Group
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
-from awen_core.catalog.catalog import Catalog, find
+from awen_core.catalog.catalog import Catalog, named
 from awen_core.catalog.entries import Question
 from awen_core.catalog.homebrew import catalog_of
 from awen_core.characters.traits import Trait, TraitKind
-from awen_core.creation.groups import Group
 from awen_core.creation.party import Member, played_member, seen_member
-from awen_core.creation.ties import Tie, TieSpec, tie_up
-from awen_core.names import pick
+from awen_core.creation.ties import Tie, TieSpec, is_secret, tie_up
+from awen_core.names import pick, same
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Text, Value
 
@@ -69,13 +69,12 @@ def questions_about(trait: Trait, catalog: Catalog) -> Iterator[Question]:
     """The general questions, then those of the affinity or category, then the trait's own."""
     if trait.affinity:
         yield from catalog.praxis_questions
-        if affinity := find(trait.affinity, catalog.affinities):
+        if affinity := named(trait.affinity, catalog.affinities):
             yield from affinity.questions
     elif trait.kind is TraitKind.VOCATION:
         yield from catalog.vocation_questions
-        name = trait.name.removesuffix(f" ({trait.toward})")
-        if vocation := find(name, catalog.vocations):
-            if category := find(vocation.category, catalog.vocation_categories):
+        if vocation := named(trait.entry, catalog.vocations):
+            if category := named(vocation.category, catalog.vocation_categories):
                 yield from category.questions
             yield from vocation.questions
 
@@ -122,20 +121,23 @@ class AnswerQuestion(Command):
             noted = spec.but(note=spec.note or self.answer)
             tie_up(table, owner, noted, question.brings_out, trait=name, question=question.key)
         if question.key == _WHAT_THEY_WANT:
-            self._note_wants(table, owner.id, name)
+            self._note_wants(table, owner, name)
         answers = {(answer.trait, answer.key): answer for answer in story.answers}
         answers[name, question.key] = Answer.of(question, trait=name, answer=self.answer)
         return table.put(story.but(answers=tuple(answers.values())))
 
-    def _note_wants(self, table: Table, character: Id, trait: str) -> None:
+    def _note_wants(self, table: Table, owner: Member, trait: str) -> None:
+        """A hidden character's answer never goes on a group in plain sight."""
         for tie in table.visible(Tie):
-            colleagues = (tie.character, tie.trait, tie.question) == (character, trait, _COLLEAGUES)
-            if colleagues and (group := table.seen(Group, tie.group)):
+            colleagues = (tie.character, tie.trait, tie.question) == (owner.id, trait, _COLLEAGUES)
+            group = table.seen(Group, tie.group) if colleagues else None
+            if group and (group.hidden or not is_secret(table, owner)):
                 table.put(group.but(wants=self.answer))
 
     def _question(self, table: Table, trait: Trait, story: Story) -> Question:
-        if self.text:
-            return Question.of(self)
         earlier = [answer for answer in story.answers if answer.trait == trait.name]
         known = {q.key: q for q in (*earlier, *questions_about(trait, catalog_of(table)))}
-        return pick(self.key, known, f"the key of a question about {trait.name}")
+        if self.text:
+            return Question.of(self, key=next((k for k in known if same(k, self.key)), self.key))
+        what = f"the key of a question about {trait.name}"
+        return known.get(self.key) or pick(self.key, known, what)

@@ -12,15 +12,15 @@ from pydantic import Field
 
 from awen_core.campaign.campaigns import Campaign, SetStartingSite, campaign_of
 from awen_core.campaign.commands import Command
+from awen_core.campaign.groups import GroupSpec
 from awen_core.campaign.regions import Place, Region
 from awen_core.campaign.table import Table
-from awen_core.catalog.catalog import Catalog, find, look_up
+from awen_core.catalog.catalog import Catalog, look_up, named
 from awen_core.catalog.homebrew import catalog_of
 from awen_core.catalog.relations import Relation
 from awen_core.creation.affinities import ChooseAffinities, ChoosePraxis
 from awen_core.creation.drafts import Draft, StartDraft
 from awen_core.creation.finishing import FinishDraft
-from awen_core.creation.groups import GroupSpec
 from awen_core.creation.kith_and_culture import (
     ChooseAncestralCulture,
     ChooseHomeCulture,
@@ -231,7 +231,7 @@ class _World:
         return Place(region=region.id, marker=site.marker), str(site.name)
 
     def _trade(self, vocation: str) -> _Trade:
-        entry, trades = find(vocation, self.catalog.vocations), self.material.trades
+        entry, trades = named(vocation, self.catalog.vocations), self.material.trades
         return trades.get(entry.category if entry else "", trades["Menial"])
 
     def _tie(self, id: Id, trait: str, relation: Relation, group: GroupSpec, note: str) -> None:

@@ -4,19 +4,34 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from awen_core.catalog.catalog import Catalog, find, look_up
+from awen_core.catalog.catalog import Catalog, look_up, named
 from awen_core.catalog.entries import Affinity, BoonEffect, Kith
 from awen_core.catalog.mechanics import Form
+from awen_core.catalog.packs import Section, entries
 from awen_core.characters.character import Character, GrantedBoon
-from awen_core.characters.traits import Trait, TraitKind, check_layout, first_of, trait_named
+from awen_core.characters.traits import (
+    Trait,
+    TraitKind,
+    check_layout,
+    first_of,
+    trait_named,
+    vocation_names,
+)
 from awen_core.injuries.families import OATHBOUND, OATHBOUND_RATINGS, InjuryFamily
 from awen_core.names import listed, same
-from awen_core.refusals import AgainstTheRules, InvalidInput
+from awen_core.refusals import AgainstTheRules
 from awen_core.values import Name, Value
 
 AFFINITIES = 2
 CAREER = 3
 FURTHER = 3
+
+SECTIONS = {
+    TraitKind.KITH: Section.KITHS,
+    TraitKind.CULTURE: Section.CULTURES,
+    TraitKind.PRAXIS: Section.PRAXES,
+    TraitKind.VOCATION: Section.VOCATIONS,
+}
 
 
 class TraitChoice(Value):
@@ -31,13 +46,18 @@ class TraitChoice(Value):
 
     def trait(self, catalog: Catalog, held: Sequence[Trait] = ()) -> Trait:
         """The catalog's trait or, where that has gone, the sheet's own copy among `held`."""
-        try:
-            trait = trait_named(self.name, catalog)
-        except InvalidInput:
-            if not (own := [trait for trait in held if same(trait.name, self.name)]):
-                raise
-            trait = own[0]
+        own = next((trait for trait in held if same(trait.name, self.name)), None)
+        if own and not _is_listed(own, catalog):
+            return own.but(rating=self.rating, descriptor=self.descriptor)
+        trait = trait_named(self.name, catalog)
         return trait.but(rating=self.rating, descriptor=self.descriptor)
+
+
+def _is_listed(trait: Trait, catalog: Catalog) -> bool:
+    """Whether the catalog still has this trait, and not just another with a name like it."""
+    if trait.kind is TraitKind.VOCATION:
+        return any(same(trait.name, name) for name in vocation_names(catalog))
+    return named(trait.name, entries(catalog, SECTIONS[trait.kind])) is not None
 
 
 def affinities_of(traits: Sequence[Trait]) -> list[str]:
@@ -64,11 +84,11 @@ def boons_of(
     kith: str | None, affinities: Sequence[str], catalog: Catalog, held: Sequence[GrantedBoon]
 ) -> list[GrantedBoon]:
     """The boons of a kith and affinities: the catalog's or, where those have gone, those `held`."""
-    sources: dict[str, Kith | Affinity | None] = {kith: find(kith, catalog.kiths)} if kith else {}
-    sources |= {name: find(name, catalog.affinities) for name in affinities}
+    sources: dict[str, Kith | Affinity | None] = {kith: named(kith, catalog.kiths)} if kith else {}
+    sources |= {name: named(name, catalog.affinities) for name in affinities}
     boons: dict[str, GrantedBoon] = {}
     for name, source in sources.items():
-        if boon := source and find(source.boon, catalog.boons):
+        if boon := source and named(source.boon, catalog.boons):
             boons[boon.name] = GrantedBoon.of(boon, source=name)
         else:
             boons |= {own.name: own for own in held if own.source == name}

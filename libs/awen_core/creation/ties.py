@@ -5,12 +5,15 @@ from typing import ClassVar
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.factions import Faction
-from awen_core.campaign.regions import Place, checked_place, seen_place
+from awen_core.campaign.groups import Group, GroupSpec
+from awen_core.campaign.regions import Place, StoredPlace, checked_place, seen_place
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
 from awen_core.catalog.relations import Relation
 from awen_core.characters.character import Character
-from awen_core.creation.groups import Group, GroupSpec, group_for
+from awen_core.characters.departed import Departed
+from awen_core.creation.drafts import Draft
+from awen_core.creation.groups import group_for
 from awen_core.creation.party import Member, member, played_member, seen_member
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Text, Value
@@ -59,20 +62,45 @@ class Tie(TieFields, Entity):
     kind: ClassVar[str] = "tie"
     limit: ClassVar[int] = 20_000
 
+    place: StoredPlace | None = None
+
     def seen_by(self, table: Table) -> bool:
-        """A tie is only there while both its ends are, and the trait that it came with."""
+        """A tie is only there while both its ends are, and the trait that it came with.
+
+        But one whose other character has gone stays, and waits for another.
+        """
         owner = seen_member(table, self.character)
         if owner is None or (self.hidden and not table.viewer.is_guide):
             return False
         if self.trait and self.trait not in [trait.name for trait in owner.traits]:
             return False
+        if self.is_waiting(table):
+            return True
         if self.group or self.faction or self.other_character:
             end = table.seen(Group, self.group) or table.seen(Faction, self.faction)
             return bool(end or seen_member(table, self.other_character))
         return seen_place(table, self.place) is not None
 
     def view(self, table: Table) -> TieView:
-        return TieView.of(self, place=seen_place(table, self.place))
+        other = None if self.is_waiting(table) else self.other_character
+        return TieView.of(self, other_character=other, place=seen_place(table, self.place))
+
+    def is_waiting(self, table: Table) -> bool:
+        """Whether its text is left with nobody to share it. A secret character's stays secret."""
+        other = self.other_character
+        if self.group or self.faction or not self.note:
+            return False
+        if not other:
+            return not self.place
+        if table.find(Character, other) or table.find(Draft, other):
+            return False
+        departed = table.find(Departed, other)
+        return table.viewer.is_guide or not (departed and departed.hidden)
+
+
+def is_secret(table: Table, owner: Member) -> bool:
+    """Whether the Guide is telling the past of a hidden character."""
+    return isinstance(owner, Character) and owner.hidden and table.viewer.is_guide
 
 
 def tie_up(
@@ -86,9 +114,8 @@ def tie_up(
         raise InvalidInput("A character cannot be tied to themselves.")
     if spec.faction:
         table.get(Faction, spec.faction)
-    checked_place(table, spec.place)
-    owner_is_secret = isinstance(owner, Character) and owner.hidden and table.viewer.is_guide
-    secret = bool(more.get("hidden")) or owner_is_secret
+    spec = spec.but(place=checked_place(table, spec.place))
+    secret = bool(more.get("hidden")) or is_secret(table, owner)
     group = spec.group and group_for(table, spec.group, hidden=secret).id
     if not ends:
         usual = Relation.PLACE
@@ -99,7 +126,10 @@ def tie_up(
 
 
 class CreateTie(TieSpec, Command):
-    """Tie a character or draft to someone or somewhere, apart from any question."""
+    """Tie a character or draft to someone or somewhere, apart from any question.
+
+    A tie to a character takes over the text of any that is waiting for one under the same trait.
+    """
 
     roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
 
@@ -115,7 +145,21 @@ class CreateTie(TieSpec, Command):
         if self.hidden:
             table.require_guide("hide a tie")
         trait = self.trait and owner.trait(self.trait).name
-        return tie_up(table, owner, self, None, trait=trait, hidden=self.hidden)
+        waiting = self._waiting(table, trait)
+        usual = waiting.relation if waiting else None
+        tie = tie_up(table, owner, self, usual, trait=trait, hidden=self.hidden)
+        if not waiting:
+            return tie
+        table.remove(waiting)
+        told = {"note": tie.note or waiting.note, "place": tie.place or waiting.place}
+        return table.put(tie.but(question=waiting.question, **told))
+
+    def _waiting(self, table: Table, trait: str | None) -> Tie | None:
+        if not (self.other_character and trait):
+            return None
+        wanted = (self.character, trait, self.hidden)
+        ties = (t for t in table.visible(Tie) if (t.character, t.trait, t.hidden) == wanted)
+        return next((tie for tie in ties if tie.is_waiting(table)), None)
 
 
 class RevealTie(Command):

@@ -20,7 +20,8 @@ SHARED_EXPERIENCE = "Each further trait comes from an experience shared with ano
 
 def career_options(table: Table, draft: Draft) -> list[str]:
     names = dict.fromkeys([*vocation_names(catalog_of(table)), *draft.origins.career])
-    return [name for name in names if name not in draft.further]
+    taken = {trait.name for trait in draft.traits}.difference(draft.origins.career)
+    return [name for name in names if name not in taken]
 
 
 def further_options(table: Table, draft: Draft) -> list[str]:
@@ -29,9 +30,14 @@ def further_options(table: Table, draft: Draft) -> list[str]:
     return [name for name in praxes + vocation_names(catalog) if name not in taken]
 
 
+def companions(table: Table, draft: Draft) -> list[Id]:
+    """Those with whom an experience can be shared."""
+    return [member.id for member in party(table) if member.id != draft.id]
+
+
 def unshared(table: Table, draft: Draft) -> list[str]:
     """The further traits that tie the character to nobody else in the party."""
-    others = {member.id for member in party(table)}
+    others = companions(table, draft)
     shared = {
         tie.trait
         for tie in table.all(Tie)
@@ -85,7 +91,7 @@ class AddFurtherTrait(DraftCommand):
             raise AgainstTheRules("A character has three further traits. Remove one first.")
         rule = "A further trait is a new vocation, or a second praxis of one of your affinities."
         trait = _take(table, draft, self.trait, further_options(table, draft), rule)
-        others = [member.id for member in party(table) if member.id != draft.id]
+        others = companions(table, draft)
         needed = in_force(table, TableRule.SHARED_EXPERIENCE, draft.waived)
         if self.shared_with not in others and (needed or self.shared_with):
             advice = "Give the id of one in the party" if others else "The Guide can waive this"

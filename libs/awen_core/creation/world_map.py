@@ -6,7 +6,7 @@ from pydantic import Field
 
 from awen_core.campaign.campaigns import Campaign, campaign_of
 from awen_core.campaign.commands import AT_THE_TABLE, Command
-from awen_core.campaign.regions import CreateRegion, Marker, Presence, Region, Site
+from awen_core.campaign.regions import CreateRegion, Marker, Presence, Region, SiteFields
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
 from awen_core.catalog.entries import Praxis
@@ -37,15 +37,23 @@ def hub_choice(table: Table) -> Choice[Praxis]:
     return Choice("a praxis", praxes, legal, "Hubs are for praxes of the affinities in play.")
 
 
-def _claim(table: Table, region: Region, marker: Marker | None, name: str | None) -> Site:
-    """The site for a hub: the one asked for, or the first unused one. An unused one is named."""
-    usable = [site for site in region.sites if site.seen_by(table)]
-    unused = [site for site in usable if not site.name and not site.hidden]
-    site = region.site(marker) if marker else next(iter(unused), None)
-    if site is None or site not in usable:
-        markers = (site.marker.name for site in usable)
-        raise AgainstTheRules("No such marker is free here. Name one that can be shared.", markers)
-    if site.name and name and name != site.name:
+def _claim(table: Table, region: Region, marker: Marker | None, name: str | None) -> SiteFields:
+    """The site for a hub: the one asked for, or the first unused one. An unused one is named.
+
+    A player who claims a hidden site's marker gets its front, and so cannot tell.
+    """
+    if marker:
+        faces = region.site(marker).faces(table)
+        site = next((f for f in faces if name and f.name and same(name, f.name)), faces[0])
+    else:
+        usable = [s for s in region.sites if not (s.hidden and s.seen_by(table))]
+        unused = [face for s in usable for face in s.faces(table) if not face.name]
+        if not unused:
+            raise AgainstTheRules(
+                "No marker is free here. Name one that can be shared.", (m.name for m in Marker)
+            )
+        site = unused[0]
+    if site.name and name and not same(name, site.name):
         raise Conflict(f"That site is already called {site.name}. Leave the name out to share it.")
     if not (site.name or name):
         raise AgainstTheRules("A site that is used for the first time needs a name.")
@@ -119,7 +127,7 @@ class PlaceCulture(Command):
                 f"{region.name} is already home to {listed(settled)}. "
                 f"Say how {culture} get along with them."
             )
-        if region.name and self.region_name not in (None, region.name):
+        if region.name and self.region_name and not same(self.region_name, region.name):
             raise Conflict(f"That region is already called {region.name}.")
         if region.terrain and self.terrain and not same(self.terrain, region.terrain):
             raise Conflict(f"That region's terrain is already {region.terrain}.")
@@ -143,10 +151,11 @@ class RemoveCulture(Command):
     def apply(self, table: Table) -> Region:
         region = table.get(Region, self.region)
         gone = pick(self.culture, {p.culture: p for p in region.cultures}, "in this region")
-        sites = [s.but(cultures=[c for c in s.cultures if c != gone.culture]) for s in region.sites]
-        return table.put(
-            region.but(cultures=[p for p in region.cultures if p != gone], sites=sites)
-        )
+        for site in region.sites:
+            for face in site.faces(table):
+                rest = [culture for culture in face.cultures if culture != gone.culture]
+                region = region.with_site(face.but(cultures=rest))
+        return table.put(region.but(cultures=[p for p in region.cultures if p != gone]))
 
 
 class PlacePraxisHub(Command):
@@ -188,6 +197,9 @@ class RemovePraxisHub(Command):
 
     def apply(self, table: Table) -> Region:
         region = table.get(Region, self.region)
-        site = region.site(self.marker)
-        gone = pick(self.praxis, {name: name for name in site.praxes}, "centred on this site")
-        return table.put(region.with_site(site.but(praxes=[p for p in site.praxes if p != gone])))
+        faces = region.site(self.marker).faces(table)
+        centred = {praxis: praxis for face in faces for praxis in face.praxes}
+        gone = pick(self.praxis, centred, "centred on this site")
+        for face in faces:
+            region = region.with_site(face.but(praxes=[p for p in face.praxes if p != gone]))
+        return table.put(region)

@@ -1,13 +1,13 @@
 """Taking a draft into the campaign: keeping its sheet, and making its factions real."""
 
 from awen_core.campaign.commands import Command
-from awen_core.campaign.factions import Faction
+from awen_core.campaign.factions import Faction, unclaimed_groups
+from awen_core.campaign.groups import spelling
 from awen_core.campaign.table import Table
-from awen_core.names import same
 from awen_core.power_plays.plays import PowerPlay, saved
-from awen_core.power_plays.prose import Names, bare, told
 from awen_core.power_plays.secrecy import names_on
 from awen_core.power_plays.sheet import Heading, Sheet, SheetFaction, SheetPart
+from awen_core.references import Names, redirected, referred_to, told
 from awen_core.values import Id
 
 _NOTE = "In the latest power play:"
@@ -58,21 +58,37 @@ class AdoptPowerPlay(Command):
     def apply(self, table: Table) -> PowerPlay:
         play = table.get(PowerPlay, self.id)
         names = names_on(play.sheet, table)
-        factions = {e.key: _counterpart(table, play, e, names) for e in play.sheet.factions}
-        for entry in play.sheet.factions:
+        factions = {e.key: _adopt(table, play, e, names[e.key]) for e in play.sheet.factions}
+        ids: dict[str, str] = {key: faction.id for key, faction in factions.items()}
+        for entry in play.sheet.rewritten(lambda prose: redirected(prose, ids, names)).factions:
             opponents = [factions[quarrel.key] for quarrel in entry.opposed_by]
-            table.put(_updated(factions[entry.key], entry, opponents, names))
+            faction = table.get(Faction, ids[entry.key]).retold(table)
+            table.put(_updated(faction, entry, opponents, names))
         entries = [entry.but(faction=factions[entry.key].id) for entry in play.sheet.factions]
         return saved(table, play, play.sheet.but(factions=entries))
 
 
-def _counterpart(table: Table, play: PowerPlay, entry: SheetFaction, names: Names) -> Faction:
-    """The faction that a spot stands for: its own, one of the same name, or a new one."""
-    namesakes = (f for f in table.all(Faction) if same(bare(f.name), bare(entry.name)))
-    if faction := table.find(Faction, entry.faction) or next(namesakes, None):
+def counterpart(table: Table, entry: SheetFaction, name: str) -> Faction | None:
+    """The faction that a spot stands for: its own, or its group's, or one of its present name."""
+    if faction := table.find(Faction, entry.faction):
         return faction
+    groups, factions = set(entry.linked_groups(table)), table.all(Faction)
+    found = [f for f in factions if groups and groups.intersection(f.linked_groups(table))]
+    found = found or [f for f in factions if spelling(f.name) == spelling(name)]
+    return min(found, key=lambda faction: faction.hidden, default=None)
+
+
+def _adopt(table: Table, play: PowerPlay, entry: SheetFaction, name: str) -> Faction:
+    """A spot's counterpart, made if need be, and linked to the spot's groups."""
+    groups = entry.linked_groups(table)
+    if faction := counterpart(table, entry, name):
+        # A faction in plain sight gains nothing that the table could see.
+        more = groups if faction.hidden and not entry.faction else ()
+        both = dict.fromkeys((*faction.linked_groups(table), *more))
+        return table.put(faction.but(groups=tuple(both)))
     hidden = SheetPart(section=Heading.FACTION, key=entry.key) not in play.revealed
-    return table.put(Faction(id=table.new_id(), name=names[entry.key], hidden=hidden))
+    groups = groups or tuple(unclaimed_groups(table, name, hidden=hidden))
+    return table.put(Faction(id=table.new_id(), name=name, hidden=hidden, groups=groups))
 
 
 def _updated(
@@ -82,7 +98,8 @@ def _updated(
     added = [o.id for o in opponents if o.id != faction.id and (faction.hidden or o.hidden)]
     faction = faction.but(opposed_by=tuple(dict.fromkeys((*faction.opposed_by, *added))))
     if faction.hidden:
-        return faction.but(**lines)
+        prose = faction.adopted | {line: getattr(entry, line) for line in lines}
+        return faction.but(adopted={k: v for k, v in prose.items() if referred_to(v)}, **lines)
     news = [
         f"{line.capitalize()}: {' '.join(text.split())}"
         for line, text in lines.items()

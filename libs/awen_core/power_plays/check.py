@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from awen_core.names import fold, listed
-from awen_core.power_plays.prose import Names, bare, inside, opening, referred_to, sentences, told
+from awen_core.campaign.groups import spelling
+from awen_core.names import listed
+from awen_core.power_plays.prose import Roll, inside, opening, sentences
 from awen_core.power_plays.sheet import SENTENCES, Heading, Sheet, SheetPart
+from awen_core.references import Names, referred_to, told
 from awen_core.values import Id
 
 FEWEST_FACTIONS = 3
@@ -45,10 +47,10 @@ def _blanks(sheet: Sheet) -> Iterator[Finding]:
 def _factions(sheet: Sheet, names: Names) -> Iterator[Finding]:
     if len(sheet.factions) < FEWEST_FACTIONS:
         yield _found(Heading.FACTION, "There are too few factions. Aim for about five.")
-    spellings = Counter(fold(bare(names[faction.key])) for faction in sheet.factions)
+    spellings = Counter(spelling(names[faction.key]) for faction in sheet.factions)
     for faction in sheet.factions:
         name, key = inside(names[faction.key]), faction.key
-        if spellings[fold(bare(name))] > 1:
+        if spellings[spelling(name)] > 1:
             yield _found(Heading.FACTION, f"More than one faction is called {name}.", key)
         if blank := [line for line in ("resources", "agenda") if not getattr(faction, line)]:
             yield _found(Heading.FACTION, f"Fill in the {listed(blank)} of {name}.", key)
@@ -73,7 +75,8 @@ def _web(sheet: Sheet, names: Names) -> Iterator[Finding]:
 
 
 def _connections(sheet: Sheet, party: Names) -> Iterator[Finding]:
-    touched = [party.keys() & referred_to(faction.connection) for faction in sheet.factions]
+    roll, connections = Roll(party), [faction.connection for faction in sheet.factions]
+    touched = [party.keys() & (*referred_to(line), *roll.found_in(line)) for line in connections]
     if party and touched and 2 * sum(map(bool, touched)) <= len(touched):
         yield _found(Heading.FACTION, "Most factions should have a character in their connection.")
     if left_out := [name for id, name in party.items() if not any(id in ids for ids in touched)]:

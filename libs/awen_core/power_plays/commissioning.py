@@ -1,14 +1,17 @@
 """Turning a request into a commission, which holds all that a worker needs of the campaign."""
 
+from awen_core.campaign.factions import Faction
+from awen_core.campaign.groups import spelling
 from awen_core.campaign.table import Table
 from awen_core.names import listed
 from awen_core.power_plays.material import material
 from awen_core.power_plays.pins import Commission, Kept, Pins, Prequel
 from awen_core.power_plays.plays import PowerPlay
-from awen_core.power_plays.prose import Roll, told
+from awen_core.power_plays.prose import Roll, originals_of
 from awen_core.power_plays.secrecy import names_on
-from awen_core.power_plays.setting import Known, Setting, setting_of, spelling
-from awen_core.power_plays.sheet import SENTENCES, Heading, Sheet, SheetPart
+from awen_core.power_plays.setting import Known, Setting, setting_of
+from awen_core.power_plays.sheet import SENTENCES, Heading, Sheet, SheetFaction, SheetPart
+from awen_core.references import Prose, told
 from awen_core.refusals import InvalidInput
 
 
@@ -20,25 +23,38 @@ def commission_for(
     sequel_to: str | None = None,
 ) -> Commission:
     kept, prequel, sheets = Kept(), None, []
+    adopted = [prose for faction in table.all(Faction) for prose in faction.adopted.values()]
+    originals = originals_of(adopted, names_on(Sheet(), table))
     if regenerate is not None:
         play = table.get(PowerPlay, regenerate)
         sheets.append(sheet := _plain(table, play))
+        originals |= _originals(table, play.sheet, play.pinned)
         pins, kept = _merged(pins, _pins_on(sheet, play.pinned)), _kept(sheet, play.pinned)
     if sequel_to is not None:
-        sheets.append(sheet := _plain(table, table.get(PowerPlay, sequel_to)))
-        prequel = _prequel(sheet)
+        play = table.get(PowerPlay, sequel_to)
+        sheets.append(sheet := _plain(table, play))
+        own = originals_of([play.sheet.escalation], names_on(play.sheet, table))
+        prequel = _prequel(sheet).but(escalation=own.get(sheet.escalation, sheet.escalation))
     location = pins.location or next((sheet.location for sheet in sheets if sheet.location), None)
     setting = setting_of(table, location, material().nowhere)
     for sheet in sheets:
         setting = _with_factions_of(sheet, setting, kept)
-    return Commission(setting=setting, pins=pins, size=size, kept=kept, prequel=prequel)
+    return Commission(
+        setting=setting, pins=pins, size=size, kept=kept, prequel=prequel, originals=originals
+    )
 
 
 def _plain(table: Table, play: PowerPlay) -> Sheet:
     """A sheet in plain text, under today's names."""
     names = names_on(play.sheet, table)
     sheet = play.sheet.rewritten(lambda prose: told(prose, names))
-    return sheet.but(factions=[faction.but(name=names[faction.key]) for faction in sheet.factions])
+    factions = [f.but(name=names[f.key], groups=f.linked_groups(table)) for f in sheet.factions]
+    return sheet.but(factions=factions)
+
+
+def _originals(table: Table, sheet: Sheet, pinned: tuple[SheetPart, ...]) -> dict[str, Prose]:
+    passages = (line for part in pinned for line in sheet.lines(part))
+    return originals_of(passages, names_on(sheet, table))
 
 
 def _pins_on(sheet: Sheet, pinned: tuple[SheetPart, ...]) -> Pins:
@@ -101,12 +117,22 @@ def _prequel(sheet: Sheet) -> Prequel:
 
 def _with_factions_of(sheet: Sheet, setting: Setting, kept: Kept) -> Setting:
     """Its factions keep their keys, and those that are pinned keep their details."""
-    known = {spelling(group.name): group for group in setting.known}
+    known = list(setting.known)
     for faction in sheet.factions:
-        group = known.get(spelling(faction.name))
-        group = group or Known(name=faction.name, is_person=faction.is_person)
+        if not (group := _group_in(faction, known)):
+            known.append(group := Known(name=faction.name, is_person=faction.is_person))
+        spot = {"key": faction.key, "name": faction.name, "renamed": faction.renamed}
+        changes = {} if group.key else spot
         if faction in kept.factions:
             lines = ("connection", "resources", "agenda")
-            group = group.but(**{line: text for line in lines if (text := getattr(faction, line))})
-        known[spelling(faction.name)] = group.but(key=group.key or faction.key)
-    return setting.but(known=tuple(known.values()))
+            changes |= {line: text for line in lines if (text := getattr(faction, line))}
+        known[known.index(group)] = group.but(**changes)
+    return setting.but(known=tuple(known))
+
+
+def _group_in(spot: SheetFaction, known: list[Known]) -> Known | None:
+    """What a spot stands for: its faction, or its group, or else whatever has its name."""
+    found = [group for group in known if spot.faction and group.faction == spot.faction]
+    found += [group for group in known if set(group.groups).intersection(spot.groups or ())]
+    found += [group for group in known if spelling(group.name) == spelling(spot.name)]
+    return found[0] if found else None

@@ -7,9 +7,11 @@ from pydantic import Field
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Removed
 from awen_core.campaign.factions import Faction
+from awen_core.campaign.groups import groups_called
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character
 from awen_core.power_plays.plays import PowerPlay, saved
+from awen_core.power_plays.secrecy import names_on
 from awen_core.power_plays.sheet import (
     MAX_FACTIONS,
     MAX_GROUPS,
@@ -108,27 +110,31 @@ class SetPowerPlayFaction(Command):
     def apply(self, table: Table) -> PowerPlay:
         play = table.get(PowerPlay, self.id)
         entry = self._new(table) if self.key is None else play.sheet.faction(self.key)
+        if self.key is not None and self.name not in (None, names_on(play.sheet, table)[entry.key]):
+            entry = entry.but(groups=entry.linked_groups(table), renamed=True)
         entry = entry.but(**self.edits("key", "opposed_by"))
         if self.faction is not None:
-            name = table.get(Faction, self.faction).name
+            chosen = table.get(Faction, self.faction)
+            entry = entry.but(groups=chosen.linked_groups(table))
             if any(f.faction == self.faction and f.key != entry.key for f in play.sheet.factions):
-                raise Conflict(f"This sheet already has a spot for {name}.")
+                raise Conflict(f"This sheet already has a spot for {chosen.name}.")
         if self.opposed_by is not None:
             overs = {play.sheet.faction(other.key).key: other.over for other in self.opposed_by}
             if entry.key in overs:
                 raise InvalidInput("A faction cannot be opposed by itself.")
             entry = entry.but(opposed_by=[Quarrel(key=k, over=over) for k, over in overs.items()])
         if self.name and (faction := table.find(Faction, entry.faction)):
-            table.put(faction.but(name=self.name))
+            table.put(faction.edited(table, name=self.name))
         return saved(table, play, play.sheet.with_faction(entry))
 
     def _new(self, table: Table) -> SheetFaction:
         if self.faction is not None:
             faction = table.get(Faction, self.faction)
-            return SheetFaction.of(faction, key=table.new_id(), opposed_by=())
+            return SheetFaction.of(faction, key=table.new_id(), opposed_by=(), **faction.adopted)
         if not self.name:
             raise InvalidInput("A new faction needs a name, or the id of one in the campaign.")
-        return SheetFaction(key=table.new_id(), name=self.name)
+        groups = tuple(groups_called(table, self.name))
+        return SheetFaction(key=table.new_id(), name=self.name, groups=groups)
 
 
 class SetPowerPlayVisitor(Command):

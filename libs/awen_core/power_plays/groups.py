@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from awen_core.campaign.groups import spelling
 from awen_core.characters.traits import TraitKind
 from awen_core.power_plays.material import Aim, Implied, Resource, Tone, material
 from awen_core.power_plays.prose import bare, opening
-from awen_core.power_plays.setting import Hero, Known, Link, Root, Setting, spelling
+from awen_core.power_plays.setting import Hero, Known, Link, Root, Setting
 
 # How well an aim suits a group.
 STATED, ECHOED, NATURAL, FORCED, CONTRARY = 9, 4, 1, 0, -6
@@ -72,18 +73,17 @@ class Contender:
 
 def list_groups(setting: Setting) -> list[Contender]:
     heroes = {hero.id: hero for hero in setting.heroes}
-    groups: dict[str, Contender] = {}
+    groups = []
     implied = {spelling(group.name): group for group in _implied(setting)}
     for known in setting.known:
         twin = implied.get(spelling(known.name))
         bonds = tuple(_bond(link, heroes[link.hero]) for link in known.links)
-        groups[spelling(known.name)] = Contender(
-            known,
-            twin.calling if twin else _calling(known),
-            _weight(known),
-            bonds + (twin.bonds if twin else ()),
+        calling = twin.calling if twin else _calling(known)
+        groups.append(
+            Contender(known, calling, _weight(known), bonds + (twin.bonds if twin else ()))
         )
-    return list((groups | {key: g for key, g in implied.items() if key not in groups}).values())
+    taken = {spelling(known.name) for known in setting.known}
+    return groups + [group for name, group in implied.items() if name not in taken]
 
 
 def _bond(link: Link, hero: Hero) -> Bond:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from random import Random
 
-from awen_core.names import fold, listed
+from awen_core.names import identity, listed
 from awen_core.power_plays.groups import Contender
 from awen_core.power_plays.material import Resource, material
 from awen_core.power_plays.plots import Plot
-from awen_core.power_plays.prose import Prose, closed, inside, joined, opening, reference, sentences
+from awen_core.power_plays.prose import closed, inside, joined, opening, sentences
 from awen_core.power_plays.setting import Hero, Setting
+from awen_core.references import Prose, reference
 from awen_core.values import Id, Identifier
 
 
@@ -50,8 +51,8 @@ class Pen:
 
     def fresh(self, text: str) -> str:
         """A user's words, less any sentence that this draft has used already."""
-        new = [one for one in sentences(closed(text)) if fold(one) not in self._used]
-        self._used.update(map(fold, new))
+        new = [one for one in sentences(closed(text)) if identity(one) not in self._used]
+        self._used.update(map(identity, new))
         return joined(new)
 
     def key(self) -> Id:
@@ -63,6 +64,11 @@ class Pen:
 
     def faction(self, faction: Contender) -> Prose:
         return reference(self.keys[faction], faction.name)
+
+    def group(self, group: Contender) -> Prose:
+        """Any group on the list, whether or not it is one of this plot's factions."""
+        id = self.keys.get(group) or group.known.id
+        return reference(id, group.name) if id else group.name
 
     def heroes(self, heroes: Sequence[Hero]) -> Prose:
         return listed(reference(hero.id, hero.name) for hero in heroes) or "the characters"

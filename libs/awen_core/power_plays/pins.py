@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from awen_core.names import listed, unknown
+from awen_core.names import ambiguous, listed, unknown
 from awen_core.power_plays.groups import Contender
 from awen_core.power_plays.prose import Roll, inside
-from awen_core.power_plays.setting import Setting, spelling
+from awen_core.power_plays.setting import Setting, called
 from awen_core.power_plays.sheet import SENTENCES, SheetFaction, SheetVisitor
+from awen_core.references import Prose
 from awen_core.refusals import InvalidInput
 from awen_core.values import Name, Text, Value
 
@@ -17,7 +18,7 @@ MOST_FACTIONS = 10
 
 
 class Pins(Value):
-    """What every draft must have. A faction is given by its name or its id."""
+    """What every draft must have. A faction or a group is given by its name or its id."""
 
     location: Name | None = None
     """A site, a region, or the name of anywhere else."""
@@ -57,18 +58,22 @@ class Prequel(Value):
 
     factions: tuple[str, ...]
     drawn_in: tuple[str, ...]
-    escalation: str
+    escalation: Prose
     matter: str | None
 
 
 class Commission(Value):
-    """All that a set of drafts depends on, but for the seed."""
+    """All that a set of drafts depends on, but for the seed.
+
+    The generator reads plain text. `originals` has the references for what was itself generated.
+    """
 
     setting: Setting
     pins: Pins = Pins()
     size: int | None = None
     kept: Kept = Kept()
     prequel: Prequel | None = None
+    originals: dict[str, Prose] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -107,10 +112,18 @@ def cast(commission: Commission, groups: Sequence[Contender]) -> Casting:
 
 
 def _group(name: str, groups: Sequence[Contender]) -> Contender:
-    for group in groups:
-        if name == group.known.faction or spelling(name) == spelling(group.name):
-            return group
-    raise unknown(name, (group.name for group in groups), "a faction or group that can be pinned")
+    """By id or by name. Of namesakes, one that is on the earlier sheet is meant."""
+    found = [group for group in groups if name in (group.known.faction, *group.known.groups)][:1]
+    found = found or called(name, [(group.name, group) for group in groups])
+    if not found:
+        raise unknown(name, (g.name for g in groups), "a faction or group that can be pinned")
+    if len({group.name for group in found}) > 1:
+        raise ambiguous(name, (group.name for group in found))
+    found = [group for group in found if group.known.key][:1] or found
+    if len(found) > 1:
+        ids = (group.known.id or name for group in found)
+        raise InvalidInput(f"More than one group is called {name}. Pin one by its id.", ids)
+    return found[0]
 
 
 def _named(commission: Commission, groups: Sequence[Contender]) -> dict[str, list[Contender]]:

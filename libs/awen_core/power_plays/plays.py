@@ -20,6 +20,7 @@ from awen_core.power_plays.sheet import (
     SheetVisitor,
 )
 from awen_core.refusals import InvalidInput
+from awen_core.values import Id
 
 
 class PowerPlayView(PowerPlayDraft, Identified):
@@ -40,6 +41,8 @@ class PowerPlay(Entity):
     sheet: Sheet = Sheet()
     pinned: tuple[SheetPart, ...] = ()
     revealed: tuple[SheetPart, ...] = ()
+    mentions: tuple[Id, ...] = ()
+    """Those named in its plain words. Sync sends it again when one of them is hidden or shown."""
 
     def seen_by(self, table: Table) -> bool:
         return table.viewer.is_guide or bool(self.revealed and self._on_show(table)[0])
@@ -56,12 +59,12 @@ class PowerPlay(Entity):
     def as_seen(self, table: Table) -> "PowerPlay":
         """The revealed parts alone, rebuilt from the view so that nothing else can slip in."""
         view = self.view(table)
-        keys = {faction.name: faction.key for faction in view.factions}
+        keys = {faction.key for faction in view.factions}
         factions = [
             SheetFaction.of(
                 faction,
                 believes="",
-                opposed_by=[Quarrel.of(c) for c in faction.collisions if c.name in keys],
+                opposed_by=[Quarrel.of(c) for c in faction.collisions if c.key in keys],
             )
             for faction in view.factions
         ]
@@ -70,12 +73,15 @@ class PowerPlay(Entity):
             factions=tuple(factions),
             visitors=tuple(SheetVisitor.of(visitor) for visitor in view.visitors),
         ).but(
-            instigators=keys.get(view.strife.instigators or ""),
-            target=keys.get(view.strife.target or ""),
+            **{
+                side: key
+                for side in ("instigators", "target")
+                if getattr(view.strife, side) and (key := getattr(self.sheet, side)) in keys
+            },
             **{line: getattr(view, line) or "" for line in ("title", "location", "truth")},
             **{line: getattr(view.strife, line) or "" for line in SENTENCES},
         )
-        return self.but(sheet=sheet, pinned=(), revealed=view.revealed)
+        return self.but(sheet=sheet, pinned=(), mentions=(), revealed=view.revealed)
 
     def part(self, part: SheetPart) -> SheetPart:
         """The part as this sheet knows it. One that it lacks is refused."""
@@ -100,12 +106,14 @@ def party_names(table: Table) -> dict[str, str]:
 
 
 def saved(table: Table, play: PowerPlay, sheet: Sheet) -> PowerPlay:
-    """Store a sheet, with the names in its text made into references."""
-    sheet = sheet.rewritten(Roll(names_on(sheet, table)).linked)
+    """Store a sheet, with its links to groups as ids, and without pins on parts that have gone."""
+    sheet = sheet.but(factions=[f.but(groups=f.linked_groups(table)) for f in sheet.factions])
+    roll = Roll(names_on(Sheet(), table), any_case=True)
     parts = set(sheet.parts())
     return table.put(
         play.but(
             sheet=sheet,
+            mentions=roll.found_in("\n".join(sheet.passages())),
             pinned=[part for part in play.pinned if part in parts],
             revealed=[part for part in play.revealed if part in parts],
         )

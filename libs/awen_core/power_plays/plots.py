@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import accumulate
 from random import Random
 
+from awen_core.campaign.groups import spelling
 from awen_core.power_plays.appeal import Approach, Bonds, approaches, bonds_for
 from awen_core.power_plays.groups import Contender, list_groups
 from awen_core.power_plays.material import Resource, material
 from awen_core.power_plays.pins import Commission, cast
 from awen_core.power_plays.resources import added_resources, usable
-from awen_core.power_plays.setting import spelling
 from awen_core.power_plays.strife import Feud, Holdings, strike
 from awen_core.power_plays.web import Web, appeal, tightness
 
@@ -65,8 +65,9 @@ class Search:
         return plots
 
     def _called(self, names: Sequence[str]) -> list[Contender]:
+        """The factions of an earlier sheet that have these names."""
         wanted = {spelling(name) for name in names}
-        return [group for group in self.groups if spelling(group.name) in wanted]
+        return [g for g in self.groups if g.known.key and spelling(g.name) in wanted]
 
     def _web(self, chance: Random, size: int) -> Web:
         web, casting = Web(), self.casting

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from awen_core.power_plays.prose import Names, told
 from awen_core.power_plays.sheet import (
     SENTENCES,
     VISITOR_LINES,
@@ -13,6 +12,7 @@ from awen_core.power_plays.sheet import (
     SheetVisitor,
     Structure,
 )
+from awen_core.references import Names, told
 from awen_core.values import Id, Value
 
 

@@ -4,10 +4,11 @@ from awen_core.campaign.commands import Command
 from awen_core.campaign.factions import Faction
 from awen_core.campaign.table import Table
 from awen_core.names import listed
+from awen_core.power_plays.adopting import counterpart
 from awen_core.power_plays.editing import Parts
 from awen_core.power_plays.plays import PowerPlay
 from awen_core.power_plays.prose import inside
-from awen_core.power_plays.secrecy import Secrets
+from awen_core.power_plays.secrecy import Secrets, names_on
 from awen_core.power_plays.sheet import Heading, SheetPart
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Id
@@ -27,6 +28,8 @@ class RevealPowerPlay(Command):
     def apply(self, table: Table) -> PowerPlay:
         play = table.get(PowerPlay, self.id)
         parts = [play.part(part) for part in self.parts]
+        for part in parts:
+            play = _under_present_name(table, play, part)
         unveiled = {part: _unveil(table, play, part) for part in parts}
         play = play.but(revealed=tuple(dict.fromkeys((*play.revealed, *parts))))
         secrets = Secrets(table, play.sheet, play.revealed)
@@ -41,6 +44,23 @@ class RevealPowerPlay(Command):
         return table.put(play)
 
 
+def _under_present_name(table: Table, play: PowerPlay, part: SheetPart) -> PowerPlay:
+    """Note the name under which the table meets a spot. It must not be a hidden faction's."""
+    if part.section is not Heading.FACTION:
+        return play
+    entry = play.sheet.faction(str(part.key))
+    name = names_on(play.sheet, table)[entry.key]
+    faction = counterpart(table, entry, name)
+    if faction and faction.hidden and faction.id != entry.faction:
+        raise AgainstTheRules(
+            f"Revealing the faction would give away {inside(faction.name)}, still hidden from the "
+            "table. Put that faction in its spot, or reveal it first.",
+            [faction.name],
+        )
+    entry = entry.but(name=name, groups=entry.linked_groups(table))
+    return play.but(sheet=play.sheet.with_faction(entry))
+
+
 def _unveil(table: Table, play: PowerPlay, part: SheetPart) -> list[str]:
     """Bring a part's faction out of hiding, and give the text that comes to light with it."""
     if part.section is not Heading.FACTION:
@@ -48,7 +68,7 @@ def _unveil(table: Table, play: PowerPlay, part: SheetPart) -> list[str]:
     faction = table.find(Faction, play.sheet.faction(str(part.key)).faction)
     if not (faction and faction.hidden):
         return []
-    table.put(faction.but(hidden=False))
+    faction = table.put(faction.but(hidden=False)).retold(table)
     return [faction.connection, faction.resources, faction.agenda]
 
 

@@ -4,20 +4,30 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from awen_core.campaign.factions import Faction
+from awen_core.campaign.groups import Group
 from awen_core.campaign.regions import Region
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character
-from awen_core.creation.groups import Group
-from awen_core.power_plays.prose import Prose, Roll, referred_to, told
+from awen_core.power_plays.prose import Roll
 from awen_core.power_plays.sheet import Heading, Sheet, SheetFaction, SheetPart
+from awen_core.references import Prose, referred_to, told
 
 
 def names_on(sheet: Sheet, table: Table) -> dict[str, str]:
     """The present name of everything that a sheet can refer to, its own factions first."""
-    names: dict[str, str] = {
-        entry.key: (table.find(Faction, entry.faction) or entry).name for entry in sheet.factions
-    }
-    return names | {entity.id: entity.name for entity in _nameable(table)}
+    names: dict[str, str] = {entry.key: _name_of(entry, table) for entry in sheet.factions}
+    names |= {entity.id: entity.name for entity in _nameable(table)}
+    return names | {group.id: group.name for group in table.all(Group)}
+
+
+def _name_of(entry: SheetFaction, table: Table) -> str:
+    return (table.find(Faction, entry.faction) or _renamed_group(entry, table) or entry).name
+
+
+def _renamed_group(entry: SheetFaction, table: Table) -> Group | None:
+    """The group whose new name a spot has followed."""
+    groups = (table.find(Group, id) for id in entry.linked_groups(table)[:1])
+    return next((g for g in groups if g and g.first_name and not entry.renamed), None)
 
 
 def _nameable(table: Table) -> list[Character | Faction]:
@@ -29,12 +39,14 @@ class Secrets:
 
     def __init__(self, table: Table, sheet: Sheet, revealed: Collection[SheetPart]) -> None:
         self._table, self._sheet, self._revealed = table, sheet, revealed
+        self._groups = {group.id: group for group in table.all(Group)}
         self.names = names_on(sheet, table)
 
     @cached_property
     def known(self) -> dict[str, str]:
         ids = [entry.key for entry in self._sheet.factions if self._is_known(entry)]
         ids += [entity.id for entity in _nameable(self._table) if not entity.hidden]
+        ids += [id for id, group in self._groups.items() if not group.hidden]
         return {id: self.names[id] for id in ids}
 
     def given_away_by(self, part: SheetPart) -> list[str]:
@@ -64,12 +76,14 @@ class Secrets:
     def _is_known(self, entry: SheetFaction) -> bool:
         if faction := self._table.find(Faction, entry.faction):
             return not faction.hidden
+        group = _renamed_group(entry, self._table)
+        if group and group.hidden and group.name != entry.name:
+            return False
         return SheetPart(section=Heading.FACTION, key=entry.key) in self._revealed
 
     @cached_property
     def _hidden(self) -> dict[str, str]:
         hidden = {id: name for id, name in self.names.items() if id not in self.known}
-        hidden |= {group.id: group.name for group in self._table.all(Group) if group.hidden}
         for region in self._table.all(Region):
             sites = (site for site in region.sites if site.hidden)
             hidden |= {f"{region.id} {site.marker}": site.name for site in sites if site.name}
@@ -77,4 +91,6 @@ class Secrets:
 
     @cached_property
     def _roll(self) -> Roll:
-        return Roll(self.known | self._hidden, any_case=True)
+        """That a group is in sight does not make it known that it is a faction."""
+        known = {id: name for id, name in self.known.items() if id not in self._groups}
+        return Roll(known | self._hidden, any_case=True)

@@ -1,23 +1,26 @@
 """What a power play is built from: the Guide's view of a campaign, as plain data."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from typing import TypeVar
 
 from awen_core.campaign.campaigns import campaign_of
 from awen_core.campaign.factions import Faction
-from awen_core.campaign.regions import Place, Region
+from awen_core.campaign.groups import Group, spelling
+from awen_core.campaign.regions import Place, Region, seen_place
 from awen_core.campaign.table import Table
-from awen_core.catalog.catalog import Catalog, find
+from awen_core.catalog.catalog import Catalog, named
 from awen_core.catalog.homebrew import catalog_of
 from awen_core.catalog.relations import Relation
 from awen_core.characters.character import Character
 from awen_core.characters.traits import Trait, TraitKind
-from awen_core.creation.groups import Group
 from awen_core.creation.party import party
 from awen_core.creation.questions import story_of
 from awen_core.creation.ties import Tie
-from awen_core.names import fold
-from awen_core.power_plays.prose import bare
+from awen_core.names import ambiguous, matches, same
 from awen_core.values import Id, Value
+
+T = TypeVar("T")
 
 
 class Root(Value):
@@ -58,7 +61,9 @@ class Known(Value):
 
     name: str
     faction: Id | None = None
+    groups: tuple[Id, ...] = ()
     key: Id | None = None
+    renamed: bool = False
     is_person: bool = False
     is_local: bool = True
     hidden: bool = False
@@ -68,6 +73,11 @@ class Known(Value):
     agenda: str = ""
     opposed_by: tuple[Id, ...] = ()
     links: tuple[Link, ...] = ()
+
+    @property
+    def id(self) -> Id | None:
+        """Its id in the campaign, if it has one."""
+        return self.faction or next(iter(self.groups), None)
 
 
 class Setting(Value):
@@ -80,9 +90,10 @@ class Setting(Value):
     names: tuple[str, ...]
 
 
-def spelling(name: str) -> str:
-    """The form in which groups' names are compared."""
-    return fold(bare(name))
+def called(name: str, things: Sequence[tuple[str, T]]) -> list[T]:
+    """Those of the named things that a typed name fits best, with or without its "the"."""
+    exact = [thing for own, thing in things if same(own, name)]
+    return exact or matches(spelling(name), ((spelling(own), thing) for own, thing in things))
 
 
 def setting_of(table: Table, location: str | None, nowhere: str) -> Setting:
@@ -105,13 +116,16 @@ def setting_of(table: Table, location: str | None, nowhere: str) -> Setting:
 def _location(table: Table, wanted: str | None) -> tuple[str | None, Place | None]:
     regions = table.all(Region)
     sites = [(s, Place(region=r.id, marker=s.marker)) for r in regions for s in r.sites]
-    places = [(site.name, place) for site, place in sites if site.name and not site.hidden]
+    fronts = [(site.front if site.hidden else site, place) for site, place in sites]
+    places = [(front.name, place) for front, place in fronts if front and front.name]
     places += [(region.name, Place(region=region.id)) for region in regions if region.name]
     if wanted:
         places += [(site.name, place) for site, place in sites if site.name and site.hidden]
-        matching = (pair for pair in places if spelling(pair[0]) == spelling(wanted))
-        return next(matching, (wanted, None))
-    start = campaign_of(table).starting_site
+        found = called(wanted, [(name, (name, place)) for name, place in places])
+        if len({spelling(name) for name, _ in found}) > 1:
+            raise ambiguous(wanted, (name for name, _ in found))
+        return found[0] if found else (wanted, None)
+    start = seen_place(table, campaign_of(table).starting_site)
     nearest_first = sorted(
         places, key=lambda pair: (pair[1] != start, not start or pair[1].region != start.region)
     )
@@ -123,7 +137,8 @@ def _hubs(table: Table, catalog: Catalog, place: Place | None) -> tuple[Root, ..
         return ()
     region = table.get(Region, place.region)
     sites = [region.site(place.marker)] if place.marker else region.sites
-    praxes = (find(name, catalog.praxes) for site in sites for name in site.praxes)
+    faces = (face for site in sites for face in site.faces(table))
+    praxes = (named(name, catalog.praxes) for face in faces for name in face.praxes)
     return (
         *(Root(name=presence.culture, kind=TraitKind.CULTURE) for presence in region.cultures),
         *(Root(name=p.name, kind=TraitKind.PRAXIS, family=p.affinity) for p in praxes if p),
@@ -149,10 +164,9 @@ def _hero(table: Table, catalog: Catalog, character: Character, ties: list[Tie])
 
 
 def _root(trait: Trait, catalog: Catalog) -> Root:
-    name = trait.name.removesuffix(f" ({trait.toward})")
-    vocation = find(name, catalog.vocations) if trait.kind is TraitKind.VOCATION else None
+    vocation = named(trait.entry, catalog.vocations) if trait.kind is TraitKind.VOCATION else None
     family = vocation.category if vocation else trait.affinity
-    return Root(name=name, kind=trait.kind, family=family or "")
+    return Root(name=trait.entry, kind=trait.kind, family=family or "")
 
 
 def _known(
@@ -164,17 +178,28 @@ def _known(
     for tie in ties:
         if tie.character in heroes:
             links[tie.group or tie.faction].append(Link.of(tie, hero=tie.character))
-    known: dict[str, Known] = {}
+    known: dict[Id, Known] = {}
+    factions_of: dict[Id, list[Id]] = defaultdict(list)
     for faction in table.all(Faction):
-        entry = Known.of(faction, faction=faction.id, links=links[faction.id])
-        known.setdefault(spelling(faction.name), entry)
+        groups = faction.linked_groups(table)
+        known[faction.id] = Known.of(
+            faction.retold(table), faction=faction.id, groups=groups, links=links[faction.id]
+        )
+        for id in groups:
+            factions_of[id].append(faction.id)
     for group in table.all(Group):
-        is_local = not (here and group.place) or group.place.region == here.region
-        entry = Known.of(group, agenda=group.wants, is_local=is_local, links=links[group.id])
-        if twin := known.get(spelling(group.name)):
-            entry = twin.but(is_person=group.is_person, links=twin.links + entry.links)
-        if twin or entry.links or not group.hidden:
-            known[spelling(group.name)] = entry
+        for id in factions_of[group.id]:
+            both = (*known[id].links, *links[group.id])
+            known[id] = known[id].but(is_person=group.is_person, links=both)
+        if not factions_of[group.id] and (links[group.id] or not group.hidden):
+            is_local = not (here and group.place) or group.place.region == here.region
+            known[group.id] = Known.of(
+                group,
+                groups=[group.id],
+                agenda=group.wants,
+                is_local=is_local,
+                links=links[group.id],
+            )
     return tuple(known.values())
 
 

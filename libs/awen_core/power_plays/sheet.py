@@ -6,9 +6,10 @@ from typing import Self
 
 from pydantic import Field
 
-from awen_core.power_plays.prose import Prose
+from awen_core.campaign.groups import StandsForGroups
+from awen_core.references import Prose
 from awen_core.refusals import NotFound
-from awen_core.values import Id, Name, Value
+from awen_core.values import Id, Value
 
 MAX_FACTIONS = 20
 MAX_VISITORS = 20
@@ -75,12 +76,15 @@ class Quarrel(Value):
     over: Prose = ""
 
 
-class SheetFaction(Value):
-    """`faction` is the campaign's own faction, whose name overrides the one here."""
+class SheetFaction(StandsForGroups):
+    """`faction` is the campaign's own faction, whose name overrides the one here.
+
+    Failing that it goes by the name of its group, unless it has been `renamed` on the sheet.
+    """
 
     key: Id
-    name: Name
     faction: Id | None = None
+    renamed: bool = False
     is_person: bool = False
     connection: Prose = ""
     resources: Prose = ""
@@ -173,6 +177,10 @@ class Sheet(Value):
             case Heading.INSTIGATORS | Heading.TARGET:
                 return []
         return [getattr(self, part.section)]
+
+    def passages(self) -> list[Prose]:
+        """The prose of every part."""
+        return [line for part in self.parts() for line in self.lines(part)]
 
     def rewritten(self, change: Callable[[Prose], Prose]) -> Self:
         """The sheet with every piece of its prose changed."""

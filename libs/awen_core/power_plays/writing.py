@@ -8,10 +8,11 @@ from awen_core.power_plays.material import material
 from awen_core.power_plays.pen import Pen
 from awen_core.power_plays.pins import Commission, Prequel
 from awen_core.power_plays.plots import GENERATOR_VERSION, Plot, Search
-from awen_core.power_plays.prose import Prose, Roll, bare, closed, joined, opening, sentences
+from awen_core.power_plays.prose import bare, closed, joined, opening, restored, sentences
 from awen_core.power_plays.sheet import Openness, Sheet, Structure
 from awen_core.power_plays.writing_factions import write_faction
 from awen_core.power_plays.writing_visitors import write_visitors
+from awen_core.references import Prose, redirected
 
 _LISTED_GROUPS = 16
 
@@ -31,10 +32,11 @@ def _sheet(chance: Random, search: Search, plot: Plot, seed: int) -> Sheet:
     cast = sorted(plot.web.factions, key=lambda faction: bare(faction.name))
     factions = [write_faction(pen, plot, f, pinned=f in search.pinned) for f in cast]
     others = sorted((g for g in search.groups if g not in cast), key=lambda group: -group.weight)
+    present = [*cast, *others][:_LISTED_GROUPS]
     sheet = Sheet(
         title=kept.title or pen.fill(feud.deed.title),
         location=setting.location,
-        groups=kept.groups or tuple(opening(g.name) for g in [*cast, *others][:_LISTED_GROUPS]),
+        groups=kept.groups or tuple(opening(pen.group(group)) for group in present),
         factions=tuple(factions),
         instigators=pen.keys[feud.instigator],
         target=pen.keys[feud.target],
@@ -53,9 +55,11 @@ def _sheet(chance: Random, search: Search, plot: Plot, seed: int) -> Sheet:
             reaction=feud.reaction.kind,
         ),
     )
-    names: dict[str, str] = {faction.key: faction.name for faction in factions}
-    names |= {hero.id: hero.name for hero in setting.heroes}
-    return sheet.but(**commission.pins.sentences).rewritten(Roll(names).linked)
+    # Text from an earlier sheet may refer to a spot that this one lacks.
+    dropped: dict[str, str | None] = {g.known.key: g.known.id for g in others if g.known.key}
+    return sheet.but(**commission.pins.sentences).rewritten(
+        lambda prose: redirected(restored(prose, commission.originals), dropped, {})
+    )
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from awen_core.power_plays.groups import ECHOED, STATED, Bond, Contender
 from awen_core.power_plays.material import Tone, material
 from awen_core.power_plays.pen import Pen
 from awen_core.power_plays.plots import Plot
-from awen_core.power_plays.prose import Prose, Roll, bare, closed, joined, opening, sentences
+from awen_core.power_plays.prose import Roll, bare, closed, joined, opening, sentences
 from awen_core.power_plays.sheet import Quarrel, SheetFaction
+from awen_core.references import Prose
 
 _NOTES_A_FACTION = 3
 _SHORTEST_NOTE = 12
@@ -20,6 +21,8 @@ def write_faction(pen: Pen, plot: Plot, faction: Contender, *, pinned: bool) -> 
         key=pen.keys[faction],
         name=known.name,
         faction=known.faction,
+        groups=known.groups,
+        renamed=known.renamed,
         is_person=known.is_person,
         connection=(pinned and known.connection) or _connection(pen, plot, faction),
         resources=_resources(plot, faction),

@@ -6,8 +6,9 @@ from awen_core.power_plays.appeal import Approach
 from awen_core.power_plays.material import material
 from awen_core.power_plays.pen import Pen
 from awen_core.power_plays.plots import Plot
-from awen_core.power_plays.prose import Prose, joined
+from awen_core.power_plays.prose import joined
 from awen_core.power_plays.sheet import Openness, SheetVisitor
+from awen_core.references import Prose
 
 _LONGEST = 300
 _FIRST_TO_LEARN = ("target", "blamed", "caught", "schemer")

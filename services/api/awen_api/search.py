@@ -1,11 +1,11 @@
 """Finding things in a campaign by name."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.regions import Region
 from awen_core.campaign.table import Table
-from awen_core.names import fold
+from awen_core.names import fold, identity, is_latin
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Value
 
@@ -24,12 +24,28 @@ class Found(Value):
 
 
 def search(table: Table, text: str) -> list[Found]:
-    """Names that hold the text, whatever their case and accents. Closest matches come first."""
-    wanted = fold(text.strip()[:200])
-    if not wanted:
+    """Names that hold the text as it is typed, and then those that hold it in plain Latin letters.
+
+    Unrelated words sound alike in other scripts, so text in one is matched loosely only when
+    nothing holds it as typed, and never against a Latin name.
+    """
+    text = text.strip()[:200]
+    if not identity(text):
         raise InvalidInput("Give some of a name to search for.")
-    found = [each for each in _named(table) if wanted in fold(each.name)]
-    return sorted(found, key=lambda f: (fold(f.name).index(wanted), len(f.name)))[:MAX_FOUND]
+    everything = list(_named(table))
+    found = _holding(text, everything, identity)
+    if is_latin(text):
+        found += _holding(text, everything, fold)
+    elif not found:
+        found = _holding(text, [each for each in everything if not is_latin(each.name)], fold)
+    return list(dict.fromkeys(found))[:MAX_FOUND]
+
+
+def _holding(text: str, among: list[Found], form: Callable[[str], str]) -> list[Found]:
+    """The closest come first."""
+    wanted = form(text)
+    found = [each for each in among if wanted in form(each.name)]
+    return sorted(found, key=lambda each: (form(each.name).index(wanted), len(each.name)))
 
 
 def _named(table: Table) -> Iterator[Found]:

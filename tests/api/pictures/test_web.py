@@ -64,3 +64,19 @@ def test_past_its_limit_the_web_says_that_some_are_left_out(guide):
     picture = the_web(guide)
     assert "too many" in words(picture)
     assert len(of_class(picture, "label")) == MAX_FACTIONS
+
+
+@pytest.mark.parametrize("faction_first", [True, False])
+def test_a_tie_stays_on_the_web_when_its_faction_or_its_group_is_renamed(guide, faction_first):
+    heidrun = guide.add_character()
+    guild = faction_first and add_faction(guide, "River Guild")
+    tie = {"character": heidrun, "group": {"name": "River Guild"}, "relation": "ALLY"}
+    group = guide.do("createTie", "Tie { group }", **tie)["group"]
+    guild = guild or add_faction(guide, "River Guild")
+    guide.do("updateFaction", id=guild, name="Bargemen")
+    add_faction(guide, "River Guild")
+    assert strands(the_web(guide)) == {"Bargemen: ally of Heidrun"}
+    guide.do("updateGroup", id=group, name="Eels")
+    assert strands(the_web(guide)) == {"Bargemen: ally of Heidrun"}
+    guide.do("updateFaction", id=guild, groups=[])
+    assert strands(the_web(guide)) == set()

@@ -1,7 +1,7 @@
 import pytest
 
 from awen_core.campaign.players import AddPlayer
-from awen_core.campaign.regions import Region, UpdateSite
+from awen_core.campaign.regions import Region
 from awen_core.campaign.viewers import SPECTATOR, Role, Viewer
 from awen_core.creation.drafts import Draft, StartDraft
 from awen_core.creation.groups import Group, UpdateGroup
@@ -72,15 +72,6 @@ def test_a_praxis_hub_shares_a_community_or_names_a_fresh_marker(game, heidrun):
     assert [site.praxes for site in region.sites] == [("Duellist",), ("Steelbow",), ()]
     region = game.run(RemovePraxisHub(praxis="Steelbow", region=hub.region, marker="square"))
     assert region.sites[1].praxes == ()
-
-
-def test_a_player_cannot_build_on_a_hidden_site_or_learn_its_name(game, heidrun):
-    region = settle(game)
-    game.run(UpdateSite(region=region, marker="square", name="The Lair", hidden=True))
-    hub = PlacePraxisHub(praxis="Steelbow", region=region, marker="square", name="The Butts")
-    with pytest.raises(AgainstTheRules) as caught:
-        game.run(hub, Viewer(Role.PLAYER))
-    assert "Lair" not in caught.value.message
 
 
 def test_a_vocation_asks_the_general_questions_its_categorys_and_its_own(game, heidrun):

@@ -52,7 +52,7 @@ def test_a_sheet_filled_in_by_hand_is_told_what_it_lacks(game):
     game.run(UpdatePowerPlay(id=play.id, instigators=owls, target=larks))
     game.run(SetPowerPlayFaction(id=play.id, key=owls, name="The Crows"))
     view = seen(game, play)
-    assert view.strife.deed == "The Crows robbed Jif. <b>{x}</b>"
+    assert view.strife.deed == "The Owls robbed Jif. <b>{x}</b>"
     assert r"\<b\>{x}\</b\>" in as_markdown(view)
     assert {
         "Nobody opposes the Larks.",

@@ -9,11 +9,10 @@ from math import ceil
 from awen_api.pictures.rendering import Picture, drawing
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.factions import FactionView
+from awen_core.campaign.groups import GroupView
 from awen_core.catalog.relations import Relation
-from awen_core.creation.groups import GroupView
 from awen_core.creation.ties import TieView
-from awen_core.names import fold, listed
-from awen_core.power_plays.prose import bare
+from awen_core.names import listed
 from awen_core.values import Id
 
 MAX_FACTIONS = 200
@@ -85,13 +84,15 @@ Bonds = Mapping[Id, Mapping[Id, list[Relation]]]
 def _bonds(
     factions: Mapping[Id, FactionView], groups: Sequence[GroupView], ties: Sequence[TieView]
 ) -> Bonds:
-    """What each faction is to each character. A group stands for the faction of the same name."""
-    by_name = {fold(bare(faction.name)): id for id, faction in factions.items()}
-    promoted: dict[Id | None, Id | None] = {g.id: by_name.get(fold(bare(g.name))) for g in groups}
+    """What each faction is to each character. A tie to one of its groups counts for it."""
+    behind: dict[Id | None, list[Id]] = {group.id: [] for group in groups}
+    for faction in factions.values():
+        for end in (faction.id, *faction.groups):
+            behind.setdefault(end, []).append(faction.id)
     bonds = defaultdict[Id, dict[Id, list[Relation]]](dict)
     for tie in ties:
-        if (faction := tie.faction or promoted.get(tie.group)) and faction in factions:
-            bonds[tie.character].setdefault(faction, []).append(tie.relation)
+        for id in behind.get(tie.faction or tie.group, ()):
+            bonds[tie.character].setdefault(id, []).append(tie.relation)
     return bonds
 
 

@@ -5,7 +5,7 @@ from colorsys import hls_to_rgb
 from typing import NamedTuple
 from zlib import crc32
 
-from awen_core.names import fold
+from awen_core.names import fold, identity, is_latin
 
 
 class Terrain(NamedTuple):
@@ -36,9 +36,9 @@ def terrain_called(name: str | None) -> Terrain:
     """The last word that is known decides. Any other name has a pale colour of its own."""
     if name is None:
         return _UNSETTLED
-    for word in map(fold, reversed(re.findall(r"\w+", name))):
+    for word in map(fold, filter(is_latin, reversed(re.findall(r"\w+", identity(name))))):
         for singular in (word, word.removesuffix("s"), word.removesuffix("es")):
             if singular in _BY_WORD:
                 return _BY_WORD[singular]
-    shade = hls_to_rgb(crc32(fold(name).encode()) % 360 / 360, 0.82, 0.45)
+    shade = hls_to_rgb(crc32(identity(name).encode()) % 360 / 360, 0.82, 0.45)
     return Terrain("#" + bytes(round(255 * part) for part in shade).hex())

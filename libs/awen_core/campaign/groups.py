@@ -1,0 +1,67 @@
+"""The groups and people in the characters' past. Power plays make factions of them."""
+
+from typing import ClassVar
+
+from awen_core.campaign.entities import Concealable, Entity, Identified
+from awen_core.campaign.regions import Place, StoredPlace, seen_place
+from awen_core.campaign.table import Table
+from awen_core.names import identity
+from awen_core.values import Id, Name, Text, Value
+
+
+class GroupSpec(Value):
+    """A group or a person. A name that is already in the campaign means that same one."""
+
+    name: Name
+    """What they are called."""
+    is_person: bool = False
+    """Whether this is one person, such as a mentor."""
+    description: Text = ""
+    """Who they are."""
+    wants: Text = ""
+    """What they want."""
+    place: Place | None = None
+    """Where they are found."""
+
+
+class GroupView(Concealable, GroupSpec, Identified):
+    """A group or a person from the characters' past."""
+
+
+class Group(Concealable, GroupSpec, Entity):
+    kind: ClassVar[str] = "group"
+    limit: ClassVar[int] = 5000
+
+    place: StoredPlace | None = None
+    first_name: Name | None = None
+    """What it was called before it was ever renamed."""
+
+    def view(self, table: Table) -> GroupView:
+        place = seen_place(table, self.place)
+        return GroupView.of(self, place=place, guide_notes=self.notes_for(table.viewer))
+
+    def outline(self, table: Table) -> object:
+        return self.name
+
+
+def spelling(name: str) -> str:
+    """The form in which the names of groups and factions are compared: "Oars" is "The Oars"."""
+    return identity(name).removeprefix("the ")
+
+
+def groups_called(table: Table, name: str) -> list[Id]:
+    return [group.id for group in table.all(Group) if spelling(group.name) == spelling(name)]
+
+
+class StandsForGroups(Value):
+    """A faction, or a spot on a power play's sheet, that may be one and the same as some groups."""
+
+    name: Name
+    groups: tuple[Id, ...] | None = None
+    """None if it was stored with no ids. Its groups are then those first called by its name."""
+
+    def linked_groups(self, table: Table) -> tuple[Id, ...]:
+        if self.groups is not None:
+            return self.groups
+        own = spelling(self.name)
+        return tuple(g.id for g in table.all(Group) if spelling(g.first_name or g.name) == own)
