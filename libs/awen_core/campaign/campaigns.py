@@ -7,6 +7,7 @@ from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.regions import Place, StoredPlace, checked_place, seen_place
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
+from awen_core.campaign.updates import Update
 from awen_core.values import Name, Text, Value
 
 
@@ -54,15 +55,9 @@ class StartCampaign(CampaignFields, AnyGameCommand):
         return table.put(Campaign.of(self, id=table.state.id))
 
 
-class UpdateCampaign(AnyGameCommand):
+class UpdateCampaign(Update, AnyGameCommand, of=Campaign, fields=("name", "premise", "water")):
     """Change the campaign's details. What is left out stays as it is."""
 
-    name: Name | None = None
-    """A new name."""
-    premise: Text | None = None
-    """A new premise."""
-    water: Name | None = None
-    """A new name for the water."""
 
     def apply(self, table: Table) -> Campaign:
         return table.put(campaign_of(table).but(**self.edits()))

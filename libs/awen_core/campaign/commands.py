@@ -41,11 +41,6 @@ class Command(Value):
         """The name by which clients and the log know it."""
         return cls.__name__[0].lower() + cls.__name__[1:]
 
-    def edits(self, *but: str) -> dict[str, object]:
-        """The fields that were given a value, other than `id` and those named."""
-        given = {name: value for name, value in self.__dict__.items() if value is not None}
-        return {name: value for name, value in given.items() if name not in ("id", *but)}
-
 
 class AnyGameCommand(Command):
     """A command for a campaign of either game."""
@@ -56,7 +51,8 @@ class AnyGameCommand(Command):
 def perform(command: Command, table: Table, expected_revision: int | None = None) -> Viewable:
     """Apply a command as the table's viewer. If it raises, the table is to be thrown away.
 
-    With `expected_revision`, the command is refused if anything it changes has been changed since.
+    With `expected_revision`, the command is refused if anything that it changes, and that the
+    viewer can see, has been changed since.
     """
     if command.plays:
         require_ruleset(table, command.plays, command.mutation())
@@ -70,7 +66,8 @@ def perform(command: Command, table: Table, expected_revision: int | None = None
     except ValidationError as error:  # The result would be past a limit of what can be stored.
         raise invalid(error.errors()) from error
     if expected_revision is not None and any(
-        change.before and change.before.revision > expected_revision for change in table.changes()
+        before and before.revision > expected_revision and before.seen_by(table)
+        for before in (change.before for change in table.changes())
     ):
         raise Conflict(
             f"This has changed since revision {expected_revision}. Read it again and retry."

@@ -8,6 +8,7 @@ from awen_core.campaign.commands import AnyGameCommand
 from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
 from awen_core.campaign.groups import Group, StandsForGroups, groups_called, spelling
 from awen_core.campaign.table import Table
+from awen_core.campaign.updates import Update
 from awen_core.references import Prose, referred_to, told
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Text, Value
@@ -51,9 +52,6 @@ class Faction(Concealable, FactionFields, StandsForGroups, Entity):
             opposed_by=table.known(Faction, self.opposed_by),
             guide_notes=self.notes_for(table.viewer),
         )
-
-    def outline(self, table: Table) -> object:
-        return self.name
 
     def retold(self, table: Table) -> "Faction":
         """Its adopted lines under the present names of those whom the viewer can see."""
@@ -107,36 +105,21 @@ class CreateFaction(Concealable, FactionFields, AnyGameCommand):
         return table.put(Faction.of(self, id=id, opposed_by=opponents, groups=groups))
 
 
-class UpdateFaction(AnyGameCommand):
+class UpdateFaction(Update, AnyGameCommand, of=Faction, fields=("name", "connection", "resources", "agenda", "opposed_by", "groups", "hidden", "guide_notes")):
     """Change a faction. What is left out stays as it is."""
 
     id: Id
     """The faction."""
-    name: Name | None = None
-    """A new name."""
-    connection: Text | None = None
-    """A new connection to the characters."""
-    resources: Text | None = None
-    """New resources."""
-    agenda: Text | None = None
-    """A new agenda."""
-    opposed_by: Opponents | None = None
-    """All the factions that oppose it."""
     groups: Annotated[tuple[Id, ...], Field(max_length=200)] | None = None
     """All the groups that it is one and the same as."""
-    hidden: bool | None = None
-    """Hide it or reveal it."""
-    guide_notes: Text | None = None
-    """New notes for the Guide alone."""
 
     def apply(self, table: Table) -> Faction:
-        faction = table.get(Faction, self.id).edited(table, **self.edits("opposed_by", "groups"))
+        faction, edits = table.get(Faction, self.id), self.edits("groups")
         if self.groups is not None:
-            groups = [table.get(Group, id).id for id in dict.fromkeys(self.groups)]
-            faction = faction.but(groups=groups)
-        if self.opposed_by is not None:
-            faction = faction.but(opposed_by=_opponents(table, self.id, self.opposed_by))
-        return table.put(faction)
+            edits["groups"] = [table.get(Group, id).id for id in dict.fromkeys(self.groups)]
+        if "opposed_by" in edits:
+            edits["opposed_by"] = _opponents(table, self.id, edits["opposed_by"])
+        return table.put(faction.edited(table, **edits))
 
 
 class DeleteFaction(AnyGameCommand):

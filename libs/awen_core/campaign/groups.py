@@ -40,9 +40,6 @@ class Group(Concealable, GroupSpec, Entity):
         place = seen_place(table, self.place)
         return GroupView.of(self, place=place, guide_notes=self.notes_for(table.viewer))
 
-    def outline(self, table: Table) -> object:
-        return self.name
-
 
 def spelling(name: str) -> str:
     """The form in which the names of groups and factions are compared: "Oars" is "The Oars"."""

@@ -5,6 +5,7 @@ from typing import ClassVar
 from awen_core.campaign.commands import AnyGameCommand
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.table import Table
+from awen_core.campaign.updates import Update
 from awen_core.values import Id, Name, Text, Value
 
 
@@ -39,17 +40,11 @@ class CreateNote(NoteFields, AnyGameCommand):
         return table.put(Note.of(self, id=table.new_id()))
 
 
-class UpdateNote(AnyGameCommand):
+class UpdateNote(Update, AnyGameCommand, of=Note, fields=("name", "text", "hidden")):
     """Change, hide or reveal a note. What is left out stays as it is."""
 
     id: Id
     """The note."""
-    name: Name | None = None
-    """A new title."""
-    text: Text | None = None
-    """New text."""
-    hidden: bool | None = None
-    """Hide it or reveal it."""
 
     def apply(self, table: Table) -> Note:
         return table.put(table.get(Note, self.id).but(**self.edits()))

@@ -8,6 +8,7 @@ from pydantic import Field, field_validator
 from awen_core.campaign.commands import AnyGameCommand
 from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
 from awen_core.campaign.table import Table
+from awen_core.campaign.updates import Update
 from awen_core.names import identity
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Text, Value, Word
@@ -144,6 +145,11 @@ class Region(RegionFields, Entity):
     def outline(self, table: Table) -> object:
         return [site.seen_by(table) for site in self.sites]
 
+    def as_history(self, current: "Region", table: Table) -> "Region":
+        """Dropping the whole copy would show that a site has been hidden."""
+        pairs = zip(self.sites, current.sites, strict=True)
+        return self.but(sites=[old.but(hidden=old.hidden or now.hidden) for old, now in pairs])
+
     def site(self, marker: Marker) -> Site:
         return next(site for site in self.sites if site.marker is marker)
 
@@ -193,50 +199,33 @@ class CreateRegion(RegionFields, AnyGameCommand):
         return draw_borders(table, Region.of(self, id=table.new_id()), self.neighbours)
 
 
-class UpdateRegion(AnyGameCommand):
+class UpdateRegion(Update, AnyGameCommand, of=Region, fields=("name", "terrain", "description", "neighbours", "coastal")):
     """Change a region. What is left out stays as it is."""
 
     id: Id
     """The region."""
-    name: Name | None = None
-    """A new name."""
-    terrain: Name | None = None
-    """A new terrain."""
-    description: Text | None = None
-    """A new description."""
-    neighbours: Neighbours | None = None
-    """All the regions it borders."""
-    coastal: bool | None = None
-    """Whether it borders the water."""
 
     def apply(self, table: Table) -> Region:
         region = table.get(Region, self.id).but(**self.edits("neighbours"))
-        if self.neighbours is None:
-            return table.put(region)
-        return draw_borders(table, region, self.neighbours)
+        neighbours = self.edits().get("neighbours")
+        return table.put(region) if neighbours is None else draw_borders(table, region, neighbours)
 
 
-class UpdateSite(AnyGameCommand):
+class UpdateSite(Update, AnyGameCommand, of=Site, fields=("name", "description", "hidden", "guide_notes")):
     """Change one of a region's sites. What is left out stays as it is."""
 
     region: Id
     """The region."""
     marker: Marker
     """The site."""
-    name: Name | None = None
-    """A new name."""
-    description: Text | None = None
-    """A new description."""
     hidden: bool | None = None
     """Hide it or reveal it. Once revealed, it is joined to whatever the table has put there."""
-    guide_notes: Text | None = None
-    """New notes for the Guide alone."""
 
     def apply(self, table: Table) -> Region:
         region = table.get(Region, self.region)
-        site = region.site(self.marker).but(**self.edits("region"))
+        site = region.site(self.marker).but(**self.edits())
         if site.front and not site.hidden:
-            site = site.joined_to_front(self.name)
+            site = site.joined_to_front(self.edits().get("name"))
         return table.put(region.with_site(site))
 
 

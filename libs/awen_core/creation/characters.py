@@ -8,6 +8,7 @@ from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.entities import Concealable, Removed
 from awen_core.campaign.players import seat_for
 from awen_core.campaign.table import Table
+from awen_core.campaign.updates import Update
 from awen_core.campaign.viewers import Role
 from awen_core.catalog.homebrew import catalog_of
 from awen_core.characters.character import Character, Origins, Threat, Wealth, played
@@ -80,33 +81,26 @@ class CreateOpponent(Concealable, Command):
         return put_apart(table, Character.of(self, id=table.new_id(), wealth=0))
 
 
-class UpdateCharacter(Command):
+class UpdateCharacter(Update, Command, of=Character, fields=("name", "notes", "traits", "threat", "threat_hidden", "wealth", "hidden", "guide_notes")):
     """Change a sheet. What is left out stays as it is. A player may change only name and notes."""
 
     roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
 
     id: Id
     """The character."""
-    name: Name | None = None
-    """A new name."""
-    notes: Text | None = None
-    """New notes."""
     traits: TraitChoices | None = None
     """All ten traits. Boons follow from them."""
     threat: Threat | None = None
     """For an opponent with no traits: a new threat."""
-    threat_hidden: bool | None = None
-    """Hide that threat or reveal it."""
-    wealth: Wealth | None = None
-    """A new amount of wealth."""
     hidden: bool | None = None
     """Hide them or reveal them. Their own player always sees them."""
-    guide_notes: Text | None = None
-    """New notes for the Guide alone."""
 
     def apply(self, table: Table) -> Character:
         character = played(table, self.id)
-        if self.edits("name", "notes"):
+        edits = self.edits("traits")
+        if self.threat is None:  # Only being given traits takes an opponent's threat away.
+            edits.pop("threat", None)
+        if self.traits is not None or edits.keys() - {"name", "notes"}:
             table.require_guide("change more of a sheet than its name and notes")
         if self.traits is not None:
             catalog = catalog_of(table)
@@ -114,8 +108,8 @@ class UpdateCharacter(Command):
             character = with_traits(character, traits, catalog)
         if self.threat is not None and character.traits:
             raise InvalidInput(f"{character.name} rolls their traits, so they have no threat.")
-        changed = character.but(**self.edits("traits"))
-        if self.name or changed.hidden != character.hidden:
+        changed = character.but(**edits)
+        if "name" in edits or changed.hidden != character.hidden:
             return put_apart(table, changed)
         return table.put(changed)
 

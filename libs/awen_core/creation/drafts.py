@@ -9,6 +9,7 @@ from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.players import seat_for
 from awen_core.campaign.table import Table
+from awen_core.campaign.updates import Update
 from awen_core.campaign.viewers import Role
 from awen_core.characters.character import Character, GrantedBoon, Origins
 from awen_core.characters.traits import LAYOUT, Trait, TraitKind, first_of, trait_among
@@ -136,16 +137,12 @@ class StartDraft(Command):
         return table.put(Draft.of(self, id=table.new_id(), player=seat_for(table, self.player)))
 
 
-class UpdateDraft(DraftCommand):
+class UpdateDraft(Update, DraftCommand, of=Draft, fields=("name", "notes")):
     """Name a draft, or change its notes. What is left out stays as it is."""
 
-    name: Name | None = None
-    """A new name. It is never checked against the kith's customs."""
-    notes: Text | None = None
-    """New notes."""
 
     def revise(self, draft: Draft, table: Table) -> Draft:
-        return draft.but(**self.edits("draft"))
+        return draft.but(**self.edits())
 
 
 class DiscardDraft(Command):

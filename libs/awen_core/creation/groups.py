@@ -6,11 +6,11 @@ from awen_core.campaign.factions import link_to_namesakes
 from awen_core.campaign.groups import Group, GroupSpec
 from awen_core.campaign.regions import Place, checked_place
 from awen_core.campaign.table import Table
+from awen_core.campaign.updates import Update
 from awen_core.names import same
 from awen_core.refusals import Conflict
 from awen_core.values import Id, Name, Text
 
-__all__ = ["DeleteGroup", "Group", "UpdateGroup", "group_for"]
 
 
 def group_for(table: Table, spec: GroupSpec, *, hidden: bool) -> Group:
@@ -31,25 +31,13 @@ def group_for(table: Table, spec: GroupSpec, *, hidden: bool) -> Group:
     return table.put(group.but(**{field: getattr(spec, field) for field in blanks}))
 
 
-class UpdateGroup(Command):
+class UpdateGroup(Update, Command, of=Group, fields=("name", "is_person", "description", "wants", "place", "hidden", "guide_notes")):
     """Change a group. What is left out stays as it is."""
 
     id: Id
     """The group."""
-    name: Name | None = None
-    """A new name."""
-    is_person: bool | None = None
-    """Whether this is one person."""
-    description: Text | None = None
-    """A new description."""
-    wants: Text | None = None
-    """What they now want."""
     place: Place | None = None
     """Where they are now found."""
-    hidden: bool | None = None
-    """Hide it or reveal it."""
-    guide_notes: Text | None = None
-    """New notes for the Guide alone."""
 
     def apply(self, table: Table) -> Group:
         group = table.get(Group, self.id)

@@ -77,7 +77,8 @@ class DrawMap(Command):
         for number in range(self.regions):
             blank = CreateRegion(neighbours=tuple(drawn[-2:]), coastal=number % 2 == 0)
             drawn.append(blank.apply(table).id)
-        return table.put(campaign_of(table).but(**self.edits("regions")))
+        campaign = campaign_of(table)
+        return table.put(campaign.but(water=self.water or campaign.water))
 
 
 class PlaceCulture(Command):

@@ -152,7 +152,8 @@ class EdgeAnswerSearch(EdgeCommand):
         assert roll.search
         if not (self.own_answer or self.sheet_answer):
             raise InvalidInput("Give an answer to at least one of the questions.")
-        search = roll.search.but(**self.edits("roll"))
+        answers = self.model_dump(include={"own_answer", "sheet_answer"}, exclude_none=True)
+        search = roll.search.but(**answers)
         if search.answered > roll.answers_due:
             raise AgainstTheRules("A bad outcome earns only one answer. Choose which to give.")
         return table.put(roll.but(search=search))

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Self
 from pydantic import Field
 
 from awen_core.campaign.entities import Concealable, Entity, Identified
-from awen_core.campaign.regions import Place, seen_place
+from awen_core.campaign.regions import Place, StoredPlace, seen_place
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
 from awen_core.edge.lines import (
@@ -105,6 +105,8 @@ class EdgeCharacterView(Concealable, SheetFields, Identified):
 class EdgeCharacter(Concealable, SheetFields, Entity):
     kind: ClassVar[str] = "edge character"
     limit: ClassVar[int] = 2000
+
+    place: StoredPlace | None = None
 
     def seen_by(self, table: Table) -> bool:
         return table.viewer.speaks_for(self.player) or not self.hidden

@@ -4,6 +4,7 @@ from typing import ClassVar, Self
 
 from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
 from awen_core.campaign.table import Table
+from awen_core.campaign.updates import Update
 from awen_core.edge.character import EdgeCharacter, played
 from awen_core.edge.commands import EdgeCommand, EdgeMove
 from awen_core.edge.throws import Amount, Modifier, Positive
@@ -69,23 +70,11 @@ class EdgeCreateClock(Concealable, ClockFields, EdgeMove):
         return _kept(table, EdgeClock.of(self, id=table.new_id()))
 
 
-class EdgeUpdateClock(EdgeCommand):
+class EdgeUpdateClock(Update, EdgeCommand, of=EdgeClock, fields=("name", "size", "ticks", "description", "hidden", "guide_notes")):
     """Change, hide or reveal a clock. What is left out stays as it is."""
 
     id: Id
     """The clock."""
-    name: Name | None = None
-    """A new name."""
-    size: Positive | None = None
-    """A new size."""
-    ticks: Amount | None = None
-    """The ticks on it."""
-    description: Text | None = None
-    """A new description."""
-    hidden: bool | None = None
-    """Hide it or reveal it."""
-    guide_notes: Text | None = None
-    """New notes for the GM alone."""
 
     def apply(self, table: Table) -> EdgeClock:
         return _kept(table, table.get(EdgeClock, self.id).but(**self.edits()))

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from awen_core.campaign.entities import Identified, Singleton
 from awen_core.campaign.table import Table
+from awen_core.campaign.updates import Update
 from awen_core.edge.commands import EdgeCommand
 from awen_core.edge.throws import Amount, EdgeDice
 from awen_core.values import Value
@@ -27,13 +28,9 @@ class EdgeSettings(SettingsFields, Singleton):
         return EdgeSettingsView.of(self)
 
 
-class EdgeUpdateSettings(EdgeCommand):
+class EdgeUpdateSettings(Update, EdgeCommand, of=EdgeSettings, fields=("dice", "rally_willpower")):
     """Change how this table plays. What is left out stays as it is."""
 
-    dice: EdgeDice | None = None
-    """The dice of an action."""
-    rally_willpower: Amount | None = None
-    """The temporary willpower that a Rally grants."""
 
     def apply(self, table: Table) -> EdgeSettings:
         return table.put(EdgeSettings.at(table).but(**self.edits()))

@@ -6,6 +6,7 @@ from typing import Self
 from awen_core.campaign.entities import Concealable, Entity, Removed
 from awen_core.campaign.players import seat_for
 from awen_core.campaign.table import Table
+from awen_core.campaign.updates import Update
 from awen_core.edge.character import (
     Attributes,
     EdgeCharacter,
@@ -62,55 +63,21 @@ class EdgeCreateCharacter(Concealable, Particulars, EdgeMove):
         return table.put(character)
 
 
-class EdgeUpdateCharacter(EdgeMove):
+class EdgeUpdateCharacter(Update, EdgeMove, of=EdgeCharacter, fields=("name", "archetype", "notes", "search_questions")):
     """Reword your own sheet. What is left out stays as it is."""
 
     id: Id
     """The character."""
-    name: Name | None = None
-    """A new name."""
-    archetype: Name | None = None
-    """A new archetype."""
-    notes: Text | None = None
-    """New notes."""
-    search_questions: Names | None = None
-    """All their search questions."""
 
     def apply(self, table: Table) -> EdgeCharacter:
         return table.put(played(table, self.id).but(**self.edits()))
 
 
-class EdgeCorrectCharacter(EdgeCommand):
+class EdgeCorrectCharacter(Update, EdgeCommand, of=EdgeCharacter, fields=("endurance", "ego", "focus", "resources", "willpower", "temporary_willpower", "bonus_resistance", "wealth", "vinmarh", "fate", "downtime_ticks", "hidden", "guide_notes")):
     """Set anything on a sheet, with no rule applied. What is left out stays as it is."""
 
     id: Id
     """The character."""
-    endurance: EdgeTrack | None = None
-    """Their Endurance edge."""
-    ego: EdgeTrack | None = None
-    """Their Ego edge."""
-    focus: EdgeTrack | None = None
-    """Their Focus edge."""
-    resources: EdgeTrack | None = None
-    """Their Resources edge."""
-    willpower: EdgeTrack | None = None
-    """Their own willpower."""
-    temporary_willpower: Amount | None = None
-    """Their temporary willpower."""
-    bonus_resistance: Attributes | None = None
-    """Every attribute for which they have the bonus resistance roll."""
-    wealth: Tier | None = None
-    """Their tier of Wealth."""
-    vinmarh: Vinmarh | None = None
-    """Their ready money."""
-    fate: EdgeFate | None = None
-    """Whether they can still act."""
-    downtime_ticks: Ticks | None = None
-    """The ticks of downtime that they have used."""
-    hidden: bool | None = None
-    """Hide them or reveal them."""
-    guide_notes: Text | None = None
-    """New notes for the GM alone."""
     pools: Pools = ()
     """Pools to add, or to put in place of those of the same name."""
     entries: Entries = ()
@@ -129,7 +96,7 @@ class EdgeCorrectCharacter(EdgeCommand):
         pools = without(sheet.pools, *map(sheet.pool, self.remove_pools))
         entries = without(sheet.entries, *map(sheet.entry, self.remove_entries))
         assets = without(sheet.assets, *map(sheet.asset, self.remove_assets))
-        edits = self.edits("remove_pools", "remove_entries", "remove_assets") | {
+        edits = self.edits() | {
             "pools": written(pools, *self.pools),
             "entries": written(entries, *self.entries),
             "assets": written(assets, *self.assets),

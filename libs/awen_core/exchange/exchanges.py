@@ -9,6 +9,9 @@ from awen_core.exchange.account import told
 from awen_core.exchange.record import Party, Record, Stage
 from awen_core.exchange.refreshing import refreshed
 from awen_core.exchange.views import ExchangeView
+from awen_core.injuries.curses import Curse
+from awen_core.projects.projects import Project
+from awen_core.scenes.conditions import Condition
 from awen_core.refusals import TooLarge
 from awen_core.scenes.scene import Scene
 
@@ -69,3 +72,11 @@ def keep(table: Table, exchange: Exchange) -> Exchange:
         ids += [exchange.id] if exchange.stage.is_open else []
         table.put(Scene.at(table).but(open_exchanges=ids))
     return exchange
+
+
+def following_changes(table: Table, kinds: set[type[Entity]]) -> list[Exchange]:
+    """The exchanges in sight that may look different once things of these kinds have changed."""
+    if kinds.isdisjoint({Character, Condition, Curse, Project, Scene}):
+        return []
+    waiting = (each for each in open_exchanges(table) if each.stage.is_before_the_roll)
+    return [exchange for exchange in waiting if exchange.seen_by(table)]

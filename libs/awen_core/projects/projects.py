@@ -7,6 +7,7 @@ from pydantic import Field
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.table import Table
+from awen_core.campaign.updates import Update
 from awen_core.catalog.costs import Span
 from awen_core.characters.character import Character, Threat
 from awen_core.characters.gear import GearSpec
@@ -150,23 +151,11 @@ def _deliver(table: Table, project: Project) -> None:
     reprice_projects(table, goal.name)
 
 
-class UpdateProject(Command):
+class UpdateProject(Update, Command, of=Project, fields=("name", "threat", "threat_hidden", "mishap", "allows_wealth", "target", "progress")):
     """Change a project as it goes along. What is left out stays as it is."""
 
     id: Id
     """The project."""
-    name: Name | None = None
-    """A new name."""
-    threat: Threat | None = None
-    """A new threat."""
-    threat_hidden: bool | None = None
-    """Hide the threat or reveal it."""
-    mishap: InjurySpec | None = None
-    """A new risk."""
-    allows_wealth: bool | None = None
-    """Let players buy successes, or stop them."""
-    target: Target | None = None
-    """A new number of successes needed."""
     progress: int | None = Field(None, ge=0, le=100_000)
     """A corrected total. Reaching the target delivers the goal."""
 

@@ -1,10 +1,10 @@
 """The scene in progress: who is in it, and whose turn is spent."""
 
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from awen_core.campaign.commands import Command
+from awen_core.campaign.updates import Update
 from awen_core.campaign.entities import Identified, Singleton
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character
@@ -71,13 +71,11 @@ def take_turn_helping(table: Table, creature: Id) -> None:
         table.put(scene.but(acted=(*scene.acted, creature), helping=(*scene.helping, creature)))
 
 
-class SetScene(Command):
+class SetScene(Update, of=Scene, fields=("present", "name")):
     """Say who is present. From then on each of them acts once a round."""
 
-    present: tuple[Id, ...] = Field(max_length=500)
+    present: Annotated[tuple[Id, ...], Field(max_length=500)]
     """Everyone in the scene."""
-    name: Name | None = None
-    """What to call it."""
 
     def apply(self, table: Table) -> Scene:
         present = [table.get(Character, id).id for id in dict.fromkeys(self.present)]

@@ -94,8 +94,7 @@ def _as_seen(copy: Entity | None, then: Table, table: Table) -> Document | None:
     """An old copy is shown only if it could be seen then, and no part of it is hidden now."""
     if copy and not table.viewer.is_guide:
         current = table.seen(type(copy), copy.id)
-        alike = current and copy.seen_by(table) and copy.outline(table) == current.outline(table)
-        copy = copy if alike and copy.seen_by(then) else None
+        copy = copy.as_history(current, table) if current and copy.seen_by(then) else None
     if copy is None:
         return None
     return Document(copy.view(table).model_dump(mode="json", exclude={"revision"}))

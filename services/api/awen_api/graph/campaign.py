@@ -16,7 +16,7 @@ from awen_core.campaign.players import Player
 from awen_core.campaign.regions import Region
 from awen_core.characters.character import Character
 from awen_core.creation.drafts import Draft
-from awen_core.creation.groups import Group
+from awen_core.campaign.groups import Group
 from awen_core.creation.ties import Tie
 from awen_core.edge.character import EdgeCharacter
 from awen_core.edge.clocks import EdgeClock

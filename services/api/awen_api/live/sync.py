@@ -14,6 +14,7 @@ from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table, revision_of_birth
 from awen_core.edge.harm import EdgeHarm
 from awen_core.edge.rolls import EdgeRoll
+from awen_core.exchange.exchanges import following_changes
 from awen_core.refusals import Conflict, InvalidInput
 from awen_core.values import Document, Id, Value
 
@@ -70,6 +71,8 @@ def changes_since(visit: Visit, since: int) -> Changes:
     for entry in entries_after(campaign, since, reached) if since else ():
         for key, seen in _affected(visit, entry):
             was_seen[key] |= seen
+    for entity in following_changes(table, {kind for kind, _ in was_seen}):
+        was_seen.setdefault((type(entity), entity.id), True)
     table.expect(was_seen)
     changed = (_changed(table, key, seen) for key, seen in was_seen.items())
     more = reached < campaign.revision
@@ -104,8 +107,11 @@ def _affected(visit: Visit, entry: LogEntry) -> Iterator[tuple[Key, bool]]:
             yield from _dependants(visit, entity.id, before, after)
 
 
-def _outline(entity: Entity | None, table: Table) -> tuple[object] | None:
-    return (entity.outline(table),) if entity and entity.seen_by(table) else None
+def _outline(entity: Entity | None, table: Table) -> tuple[object, ...] | None:
+    """What other views can depend on. Generated text follows a rename."""
+    if not (entity and entity.seen_by(table)):
+        return None
+    return entity.outline(table), vars(entity).get("name")
 
 
 def _dependants(visit: Visit, id: str, before: Past, after: Past) -> Iterator[tuple[Key, bool]]:

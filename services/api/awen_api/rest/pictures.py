@@ -23,7 +23,7 @@ from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import SPECTATOR, Role, Viewer
 from awen_core.characters.character import Character
 from awen_core.creation.drafts import Draft
-from awen_core.creation.groups import Group
+from awen_core.campaign.groups import Group
 from awen_core.creation.party import party
 from awen_core.creation.ties import Tie
 from awen_core.edge.character import EdgeCharacter

@@ -1,5 +1,6 @@
 """Idempotency keys: a request that is sent again gets its first reply."""
 
+import re
 from collections.abc import Callable
 from hashlib import sha256
 from typing import TypeVar
@@ -21,6 +22,10 @@ _FIND = select(replies.c.request, replies.c.reply).where(
 )
 _KEEP = insert(replies)
 
+# A stored key has to match its retry after an upgrade. So a field that requests have gained since
+# the first release is left out of the digest while it is null.
+_UNUSED_NEW_FIELD = re.compile(r',"(allows_wealth|depth|groups|staple)":null')
+
 
 def once(
     connection: Connection,
@@ -35,7 +40,7 @@ def once(
         return work()
     if not (0 < len(key) <= MAX_KEY_LENGTH and key.isprintable()):
         raise InvalidInput(f"An idempotency key is 1 to {MAX_KEY_LENGTH} printable characters.")
-    digest = sha256(f"{type(request).__name__} {request.model_dump_json()}".encode()).hexdigest()
+    digest = _digest(request)
     take_turns(connection, f"{caller.id} {key}")
     if first := connection.execute(_FIND, {"sender": caller.id, "sent": key}).first():
         if first.request != digest:
@@ -45,3 +50,8 @@ def once(
     sender = {"token": caller.id, "key": key, "campaign": caller.campaign}
     connection.execute(_KEEP, sender | {"request": digest, "reply": reply.model_dump_json()})
     return reply
+
+
+def _digest(request: BaseModel) -> str:
+    sent = _UNUSED_NEW_FIELD.sub("", request.model_dump_json())
+    return sha256(f"{type(request).__name__} {sent}".encode()).hexdigest()

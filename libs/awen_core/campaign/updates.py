@@ -1,0 +1,54 @@
+"""Commands that change some of a thing's fields, with their inputs derived from those fields."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, ClassVar, get_args
+
+from pydantic import BaseModel, Field
+from pydantic.fields import FieldInfo
+
+from awen_core.campaign.commands import Command
+
+
+class Update(Command):
+    """A field that is left out stays as it is. Null clears an optional field, and leaves any other.
+
+    A subclass names the model that it changes, and the fields that it offers:
+
+        class UpdateNote(Update, of=Note, fields=("name", "text", "hidden")):
+            id: Id
+
+    Each of those takes its type, limits and description from the model, unless the subclass
+    declares it too.
+    """
+
+    editable: ClassVar[Sequence[str]]
+    clearable: ClassVar[frozenset[str]]
+
+    def __init_subclass__(
+        cls, of: type[BaseModel] | None = None, fields: Sequence[str] = (), **options: Any
+    ) -> None:
+        """Pydantic collects a class's fields after this runs, so it finds those added here."""
+        super().__init_subclass__(**options)
+        if of is None:
+            return
+        own, stored = dict(cls.__annotations__), of.model_fields
+        required = {name: type for name, type in own.items() if name not in vars(cls)}
+        offered = {name: own.get(name) or _optional(stored[name]) for name in fields}
+        cls.__annotations__ = required | offered | own
+        for name in offered.keys() - own.keys():
+            setattr(cls, name, Field(None, description=stored[name].description))
+        cls.editable = fields
+        cls.clearable = frozenset(
+            name for name in fields if type(None) in get_args(stored[name].annotation)
+        )
+
+    def edits(self, *but: str) -> dict[str, Any]:
+        """The fields to change, other than those named, with their new values."""
+        given = (name for name in self.editable if name in self.model_fields_set)
+        values = {name: getattr(self, name) for name in given if name not in but}
+        return {k: v for k, v in values.items() if v is not None or k in self.clearable}
+
+
+def _optional(field: FieldInfo) -> Any:
+    limited = Annotated[field.annotation, *field.metadata] if field.metadata else field.annotation  # type: ignore[name-defined]
+    return limited | None
