@@ -1,29 +1,78 @@
 """Validation errors, put into plain words."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from awen_core.refusals import InvalidInput
 
+BLANK = "must not be blank"
+MISSING = "is missing"
+UNKNOWN = "is not a known field"
+WHOLE_NUMBER = "must be a whole number"
+NUMBER = "must be a number"
+TEXT = "must be text"
+TRUE_OR_FALSE = "must be true or false"
+TIME = "must be a time with its zone, such as 2030-01-31T18:00:00Z"
+OBJECT = "must be an object, in curly brackets"
+
 _MOST_REPORTED = 10
-_IN_PLAIN_WORDS = {
-    "tuple_type": "Input should be a list",
-    "model_type": "Input should be an object",
-    "string_pattern_mismatch": "Input should have no control characters, and a name no line break",
+# These go by pydantic's message, since strawberry passes on nothing else that holds the limit.
+_COMPLAINTS = {
+    r"Field required": MISSING,
+    r"Extra inputs are not permitted": UNKNOWN,
+    r"Input should be a valid integer.*": WHOLE_NUMBER,
+    r"Unable to parse input string as an integer.*": "has too many digits",
+    r"Input should be a (valid|finite) number.*": NUMBER,
+    r"Input should be a valid string, unable.*": "must be text in UTF-8",
+    r"Input should be a valid string": TEXT,
+    r"Input should be a valid boolean.*": TRUE_OR_FALSE,
+    r"Input should be a valid (tuple|list|array|set|frozenset)": "must be a list",
+    r"Input should be (a valid dictionary|an object).*": OBJECT,
+    r"Input should (be a valid datetime|have timezone).*": TIME,
+    r"Input should be greater than or equal to (.+)": r"must be at least \1",
+    r"Input should be less than or equal to (.+)": r"must be at most \1",
+    r"String should have at least 1 character": BLANK,
+    r"String should match pattern.*": "must have no control characters, and a name no line break",
+    r"\w+ should have at least 1 item .*": "must not be empty",
+    r"\w+ should have (at least .+) after validation(.*)": r"must hold \1\2",
+    r"\w+ should have (at most .+) after validation(.*)": r"can hold \1\2",
+    r"(?:Input|String) should (.+)": r"must \1",
 }
 
 
-def fault(error: Mapping[str, Any]) -> str:
-    """One of pydantic's errors as "where: what is wrong"."""
-    where = ".".join(str(step) for step in error["loc"])
-    what = _IN_PLAIN_WORDS.get(error.get("type", "")) or str(error["msg"])
-    what = what.removeprefix("Value error, ").rstrip(".")
-    return f"{where}: {what}." if where else f"{what}."
+def fault(error: Mapping[str, Any], owner: str = "") -> str:
+    """One of pydantic's errors as a sentence: "party[0].dice must be at least 0."
+
+    `owner` says whose fields these are, as in "The character".
+    """
+    where = place(error["loc"])
+    if complaint := reworded(error["msg"], _COMPLAINTS):
+        subject = "'s ".join(filter(None, (owner, where))) or "The input"
+        return f"{subject} {complaint}."
+    sentence = error["msg"].removeprefix("Value error, ")
+    sentence += "" if sentence.endswith((".", "?")) else "."
+    return f"{where}: {sentence}" if where else sentence
 
 
-def invalid(errors: Iterable[Mapping[str, Any]]) -> InvalidInput:
+def place(steps: Iterable[object]) -> str:
+    """The way to a value through its fields and lists: "party[0].dice"."""
+    path = "".join(f"[{step}]" if str(step).isdecimal() else f".{step}" for step in steps)
+    return path.removeprefix(".")
+
+
+def reworded(message: str, wordings: Mapping[str, str]) -> str | None:
+    """The wording for the first pattern that fits a library's message, if any does."""
+    for pattern, wording in wordings.items():
+        if found := re.fullmatch(pattern, message, re.DOTALL):
+            return found.expand(wording)
+    return None
+
+
+def invalid(errors: Iterable[Mapping[str, Any]], owner: str = "") -> InvalidInput:
     """A refusal that names the first few faults."""
-    return InvalidInput(" ".join(map(fault, root_causes(errors)[:_MOST_REPORTED])))
+    faults = (fault(error, owner) for error in root_causes(errors)[:_MOST_REPORTED])
+    return InvalidInput(" ".join(faults))
 
 
 def root_causes(errors: Iterable[Mapping[str, Any]]) -> list[Mapping[str, Any]]:

@@ -3,8 +3,10 @@
 from enum import StrEnum
 from typing import Annotated, Any, NewType, Self
 
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic.alias_generators import to_snake
 
+from awen_core.faults import invalid
 from awen_core.names import fold
 
 _ONE_LINE = r"^[^\x00-\x1f\x7f-\x9f]*$"
@@ -34,8 +36,12 @@ class Value(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
     def but(self, **changes: object) -> Self:
-        """A validated copy with some fields changed."""
-        return self.model_validate(self.__dict__ | changes)
+        """A validated copy with some fields changed. One that would pass a limit is refused."""
+        try:
+            return self.model_validate(self.__dict__ | changes)
+        except ValidationError as error:
+            owner = f"The {to_snake(type(self).__name__).replace('_', ' ')}"
+            raise invalid(error.errors(), owner) from error
 
     @classmethod
     def of(cls, source: BaseModel, /, **more: object) -> Self:

@@ -64,7 +64,7 @@ def test_a_players_export_imports_as_the_world_they_saw(admin, host, sample):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda text: text[:-50], "not valid UTF-8 JSON"),
+        (lambda text: text[:-50], "it ends too soon"),
         (lambda text: text.replace('"version":1', '"version":2'), "version 2"),
         (
             lambda text: text.replace('"marker":"circle"', '"marker":"square"'),
@@ -76,7 +76,7 @@ def test_a_players_export_imports_as_the_world_they_saw(admin, host, sample):
         (lambda text: text.replace('{"revision":90,', '{"revision":89,'), "repeats"),
         (
             lambda text: text.replace('"wealth":50', '"wealth":-1'),
-            "wealth: Input should be greater",
+            "wealth must be at least 0.",
         ),
     ],
 )

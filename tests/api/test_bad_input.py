@@ -11,11 +11,11 @@ BROKEN = [b'{"a": ', b"\xff\xfe\xfd", b"[" * 100_000, b"", b"null", b"[]", b'{"q
     [
         ({"calls": ["Raidr"]}, "invalid_input", "Did you mean Raider?"),
         ({"calls": ["Jotunn", "Raider"]}, "against_the_rules", "Raider is rated 1"),
-        ({"threat": -1}, "invalid_input", "threat: Input should be greater than or equal to 0"),
-        ({"threat": 10**30}, "invalid_input", "threat: Input should be less than or equal to"),
-        ({"threat": True}, "invalid_input", "threat: Input should be a valid integer"),
-        ({"seed": 7}, "invalid_input", "seed: Extra inputs are not permitted"),
-        ({"calls": ["Jotunn\x00"]}, "invalid_input", "calls.0: Input should have no control"),
+        ({"threat": -1}, "invalid_input", "threat must be at least 0."),
+        ({"threat": 10**30}, "invalid_input", "threat must be at most"),
+        ({"threat": True}, "invalid_input", "threat must be a whole number."),
+        ({"seed": 7}, "invalid_input", "seed is not a known field."),
+        ({"calls": ["Jotunn\x00"]}, "invalid_input", "calls[0] must have no control"),
     ],
 )
 def test_a_bad_exchange_names_its_cause_and_changes_nothing(guide, change, code, cause):

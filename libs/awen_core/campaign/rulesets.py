@@ -1,13 +1,14 @@
 """The games that a campaign can play."""
 
-from enum import StrEnum, auto
+from enum import auto
 
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table
 from awen_core.refusals import AgainstTheRules
+from awen_core.values import Word
 
 
-class Ruleset(StrEnum):
+class Ruleset(Word):
     """The game that a campaign plays."""
 
     AWEN = auto()

@@ -188,4 +188,6 @@ class Table:
             bool(c.after) - bool(c.before) for c in self.changes() if type(c.entity) is kind
         )
         if self.state.count(kind) + pending >= kind.limit:
-            raise TooLarge(f"This campaign has reached its limit of {kind.limit} of {kind.kind}.")
+            raise TooLarge(
+                f"There is no room for another {kind.kind}: a campaign holds {kind.limit:,}."
+            )

@@ -1,10 +1,12 @@
 """Who is looking, and so what they may see and do."""
 
 from dataclasses import dataclass
-from enum import StrEnum, auto
+from enum import auto
+
+from awen_core.values import Word
 
 
-class Role(StrEnum):
+class Role(Word):
     """A place at the table."""
 
     GUIDE = auto()

@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from awen_api.storage.engines import Unavailable
-from awen_core.refusals import Code, InvalidInput, NotFound, Refusal
+from awen_core.refusals import Code, NotFound, Refusal
 from awen_core.values import Value
 
 MEDIA_TYPE = "application/problem+json"
@@ -77,8 +77,8 @@ def response_to(error: Exception) -> Response:
     match error:
         case Refusal():
             return refusal_response(error)
-        case HTTPException(status_code=400):
-            return refusal_response(InvalidInput("The body is not valid JSON."))
+        case HTTPException(__cause__=Refusal() as refusal):  # FastAPI wraps a body's faults.
+            return refusal_response(refusal)
         case HTTPException(status_code=404):
             return refusal_response(NotFound("There is no such route. See /v1/openapi.json."))
         case HTTPException():

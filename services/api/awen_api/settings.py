@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import URL, make_url
 
+from awen_api.documents import read_text
 from awen_api.door.rates import DEFAULT_RATE
 
 
@@ -56,4 +57,4 @@ class Settings(BaseSettings):
         if not file.exists() or not file.read_bytes().strip():
             file.touch(mode=0o600)
             file.write_text(f"awen_admin_{secrets.token_urlsafe(32)}\n")
-        return file.read_text(encoding="utf-8-sig").strip()
+        return read_text(file).strip()

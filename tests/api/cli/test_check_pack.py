@@ -26,12 +26,12 @@ def test_every_fault_is_reported_by_entry_and_field(tmp_path):
     result = check(file)
     assert result.returncode == 1
     assert result.stderr.splitlines() == [
-        'praxes, "Hex", affinity: Field required.',
-        'praxes, "Jinx", affinity: Input should be a valid string.',
+        'praxes, "Hex", affinity is missing.',
+        'praxes, "Jinx", affinity must be text.',
     ]
 
 
 def test_a_file_that_cannot_be_parsed_says_where(tmp_path):
     file = tmp_path / "pack.json"
     file.write_text('{\n"kiths": [,]}')
-    assert "not valid JSON: Expecting value: line 2" in check(file).stderr
+    assert "not valid JSON at line 2, column 11" in check(file).stderr

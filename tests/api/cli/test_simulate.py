@@ -39,7 +39,7 @@ def test_a_spec_is_read_from_a_file(tmp_path):
         (["fight", "4,3", "3"], "dice twice"),
         (["fight", "character=abc", "3"], "--server"),
         (["fight", "0", "0"], "break a tie"),
-        (["spec", __file__], "Invalid JSON"),
+        (["spec", __file__], "not valid JSON at line 1, column 1"),
     ],
 )
 def test_a_mistake_gets_one_plain_line(arguments, words):

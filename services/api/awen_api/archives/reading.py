@@ -5,6 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha256
+from itertools import islice
 from mmap import ACCESS_READ, mmap
 from typing import IO, Any, TypeVar
 
@@ -13,12 +14,13 @@ from pydantic import Field, ValidationError
 from pydantic_core import to_json
 
 from awen_api.archives import FORMAT, VERSION
+from awen_api.archives.syntax import CHUNK, syntax_fault
 from awen_api.visit import new_id
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Change
 from awen_core.campaign.viewers import Role
 from awen_core.faults import invalid
-from awen_core.names import unknown
+from awen_core.names import pick, same
 from awen_core.refusals import InvalidInput
 from awen_core.values import Document, Name, Value
 
@@ -28,7 +30,12 @@ MAX_IMPORT_BYTES = 16 * 1024**3
 
 _ID = re.compile("[0-9a-f]{20}")
 _DECLARED_ID = re.compile(rb'"id"\s*:\s*"([0-9a-f]{20})"')
-_HEAD = ("format", "version", "scope")
+
+
+class _Head(Value):
+    format: str
+    version: int
+    scope: str
 
 
 class _Stored(Value):
@@ -72,14 +79,16 @@ class Archive:
 
     def entities(self) -> Iterator[Entity]:
         for number, item in enumerate(self._items("entities.item")):
-            with _within(f"entities.{number}"):
+            with _within(part := f"entities[{number}]"):
                 stored = _Stored.model_validate(item)
+            name = stored.data.get("name")
+            with _within(f"{part}, the {stored.kind} {to_json(name).decode()}" if name else part):
                 yield self._entity(stored.kind, stored.data)
 
     def history(self) -> Iterator[tuple[PastAction, str, list[Change]]]:
         """Each action, with its input as JSON and what it changed."""
         for number, item in enumerate(self._items("history.item")):
-            with _within(f"history.{number}"):
+            with _within(f"history[{number}]"):
                 action = PastAction.model_validate(item)
                 made = [
                     Change(
@@ -94,44 +103,47 @@ class Archive:
                 yield action, self._renewed(action.input), made
 
     def _entity(self, kind: str, data: Document) -> Entity:
-        if kind not in Entity.kinds:
-            raise unknown(kind, Entity.kinds, "a kind of entity")
-        return Entity.kinds[kind].model_validate_json(self._renewed(data))
+        model = Entity.kinds.get(kind) or pick(kind, Entity.kinds, "a kind of entity")
+        return model.model_validate_json(self._renewed(data))
 
     def _renewed(self, data: Document) -> str:
         return _ID.sub(lambda id: self._new_ids.get(id[0], id[0]), to_json(data).decode())
 
     def _check_head(self, scope: str) -> None:
-        format, version, found = (next(self._items(field), None) for field in _HEAD)
-        if format != FORMAT:
+        head = {
+            field: value for field in _Head.model_fields for value in islice(self._items(field), 1)
+        }
+        if not same(str(head.get("format")), FORMAT):
             raise InvalidInput(f'This is not an Awen export: it has no "format": "{FORMAT}".')
-        if version != VERSION:
+        with _within("the export"):
+            found = _Head.model_validate(head)
+        if found.version != VERSION:
             raise InvalidInput(
-                f"This export is of version {version!r}, and this Awen reads {VERSION}."
+                f"This export is of version {found.version}, and this Awen reads version {VERSION}."
             )
         if (
             next(self._items("history.item"), None) is None
             and next(self._items("history"), None) != []
         ):
             raise InvalidInput('An export\'s "history" is a list.')
-        if found != scope:
-            raise InvalidInput(f"This is the export of a {found}, not of a {scope}.")
+        if not same(found.scope, scope):
+            raise InvalidInput(f"This is the export of a {found.scope}, not of a {scope}.")
 
     def _items(self, path: str) -> Iterator[Any]:
         self._file.seek(0)
         self._file.seek(len(BOM_UTF8) if self._file.read(len(BOM_UTF8)) == BOM_UTF8 else 0)
         try:
-            yield from ijson.items(self._file, path, use_float=True)
+            yield from ijson.items(self._file, path, use_float=True, buf_size=CHUNK)
         except (ijson.JSONError, UnicodeDecodeError) as error:
-            reason = str(error).partition("\n")[0][:100]
-            raise InvalidInput(f"The export is not valid UTF-8 JSON: {reason}") from error
+            raise syntax_fault(self._file) from error
 
 
 @contextmanager
-def _within(where: str) -> Iterator[None]:
+def _within(part: str) -> Iterator[None]:
+    """Say which part of the export a fault is in."""
     try:
         yield
     except ValidationError as error:
-        raise invalid(e | {"loc": (where, *e["loc"])} for e in error.errors()) from error
+        raise InvalidInput(f"In {part}: {invalid(error.errors())}") from error
     except ValueError as error:
-        raise InvalidInput(f"{where}: {error}") from error
+        raise InvalidInput(f"In {part}: {error}") from error

@@ -1,6 +1,5 @@
 """`awen check-pack`."""
 
-import json
 import sys
 import tomllib
 from pathlib import Path
@@ -20,6 +19,7 @@ def check_pack(
     ] = False,
 ) -> None:
     """Check a homebrew pack against the book, and report faults by entry and field."""
+    from awen_core.blank_names import refuse_blank_names
     from awen_core.catalog.catalog import book
     from awen_core.catalog.packs import FaultyPack, read_pack
 
@@ -27,6 +27,7 @@ def check_pack(
         pack = read_pack(_document(file), book())
     except FaultyPack as faulty:
         sys.exit("\n".join(faulty.faults))
+    refuse_blank_names(pack)
     if as_json:
         print(pack.model_dump_json(indent=2, exclude_defaults=True, ensure_ascii=True))
     else:
@@ -35,14 +36,11 @@ def check_pack(
 
 
 def _document(file: Path) -> object:
-    is_toml = file.suffix.lower() == ".toml"
+    from awen_api.documents import read_json, read_text
+
+    if file.suffix.lower() != ".toml":
+        return read_json(file.read_bytes(), str(file))
     try:
-        return (
-            tomllib.loads(file.read_text("utf-8-sig")) if is_toml else json.loads(file.read_bytes())
-        )
-    except UnicodeDecodeError as error:
-        raise InvalidInput(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
-    except (ValueError, RecursionError) as error:
-        raise InvalidInput(
-            f"{file} is not valid {'TOML' if is_toml else 'JSON'}: {error}"
-        ) from error
+        return tomllib.loads(read_text(file))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InvalidInput(f"{file} is not valid TOML: {error}.") from error

@@ -52,6 +52,7 @@ def open_service(settings: Settings) -> Iterator[Service]:
             database = Database(settings.database())
             stack.callback(database.close)
             database.migrate()
+        with _using_folder(settings):
             admin_key = settings.admin_secret()
         yield Service(database, admin_key, rate_limit=RateLimit(settings.rate_limit))
 

@@ -22,7 +22,12 @@ Output = Annotated[
 ]
 OutputFormat = Annotated[
     Format | None,
-    typer.Option("--format", help="How to write it.", show_default="by the file's suffix"),
+    typer.Option(
+        "--format",
+        help="How to write it.",
+        case_sensitive=False,
+        show_default="by the file's suffix",
+    ),
 ]
 ServerUrl = Annotated[
     str | None,

@@ -17,6 +17,7 @@ from rich.progress import Progress
 from awen_api.cli.local_jobs import Advance, run_here
 from awen_api.cli.output import writing_to
 from awen_api.cli.remote_jobs import run_on_server
+from awen_core.blank_names import refuse_blank_names
 from awen_core.faults import invalid
 from awen_core.jobs.formats import Format
 from awen_core.jobs.spec import JobSpec
@@ -45,6 +46,7 @@ def run_job(
     by_suffix = {format.suffix: format for format in Format}
     format = format or by_suffix.get(output.suffix.lower() if output else "", default)
     spec.check_format(format)
+    refuse_blank_names(spec)
     with writing_to(output) as write, closing(result_of(spec, format, server, token)) as pieces:
         for piece in pieces:
             write(piece)

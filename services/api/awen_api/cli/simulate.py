@@ -1,6 +1,5 @@
 """`awen simulate`."""
 
-import json
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -55,15 +54,15 @@ def _side(text: str) -> list[dict[str, Any]]:
     return [_who(fighter) for fighter in text.split("/")]
 
 
-def _run(spec: Any, output: Path | None, format: Format | None, *server: str | None) -> None:
+def _run(spec: object, output: Path | None, format: Format | None, *server: str | None) -> None:
     from pydantic import ValidationError
 
     from awen_api.cli.running import run_job
+    from awen_api.jobs.specs import written_spec
     from awen_core.faults import invalid
-    from awen_core.jobs.kinds import read_spec
 
     try:
-        job = read_spec(spec if isinstance(spec, str) else json.dumps(spec))
+        job = written_spec(spec)
     except ValidationError as error:
         raise invalid(error.errors()) from None
     readable = Format.MARKDOWN in job.formats()
@@ -182,4 +181,6 @@ def from_spec(
     token: Token = None,
 ) -> None:
     """Any simulation, from the spec that POST /v1/jobs takes."""
-    _run(file.read().decode("utf-8-sig", "replace"), output, format, server, token)
+    from awen_api.documents import read_json
+
+    _run(read_json(file.read(), "The spec"), output, format, server, token)

@@ -1,22 +1,23 @@
 """GraphQL over HTTP, and the explorer."""
 
-from codecs import BOM_UTF8
 from contextlib import suppress
 from typing import Any
 
 from cross_web import HTTPException
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from strawberry.asgi import GraphQL
 from strawberry.exceptions import ConnectionRejectionError
 from strawberry.subscriptions import GRAPHQL_SSE_PROTOCOL, GRAPHQL_TRANSPORT_WS_PROTOCOL
 
+from awen_api.documents import read_json
 from awen_api.door.doorkeeper import address_of
 from awen_api.graph.schema import schema
 from awen_api.service import Service
 from awen_api.storage.engines import Unavailable
 from awen_api.visit import Visit
+from awen_core.refusals import InvalidInput
 
 MAX_OPERATIONS_A_SOCKET = 100
 
@@ -53,9 +54,9 @@ class Endpoint(GraphQL[Visit, None]):
 
     def parse_json(self, data: str | bytes) -> Any:
         try:
-            return from_json(data.removeprefix(BOM_UTF8) if isinstance(data, bytes) else data)
-        except ValueError as error:
-            raise HTTPException(400, f"The request is not valid JSON: {error}.") from error
+            return read_json(data if isinstance(data, bytes) else data.encode(), "The request")
+        except InvalidInput as refusal:
+            raise HTTPException(400, refusal.message) from refusal
 
     def encode_json(self, data: object) -> str:
         return to_json(data).decode()

@@ -13,6 +13,7 @@ from strawberry.types.field import StrawberryField
 from awen_api.graph.types import Info, described, input_for, output
 from awen_api.problems import Problem
 from awen_api.visit import reply_type
+from awen_core.blank_names import refuse_blank_names
 from awen_core.campaign.commands import Command
 from awen_core.faults import invalid
 from awen_core.refusals import Refusal
@@ -35,6 +36,7 @@ def mutation(command: type[Command]) -> StrawberryField:
     def resolve(
         info: Info, input: Command, idempotency_key: Key = None, expected_revision: Expected = None
     ) -> object:
+        refuse_blank_names(input)
         return info.context.run(input, idempotency_key, expected_revision)
 
     return _field(command, resolve, reply_type(command))
@@ -44,6 +46,7 @@ def errand(request: type[Value]) -> StrawberryField:
     """A mutation that is not a move in a campaign: a model with `run(visit, key)`."""
 
     def resolve(info: Info, input: Any, idempotency_key: Key = None) -> object:
+        refuse_blank_names(input)
         return input.run(info.context, idempotency_key)
 
     return _field(request, resolve, get_type_hints(vars(request)["run"])["return"])
@@ -71,8 +74,12 @@ def _or_problem(reply: type[Value]) -> Any:
 def problem_from(error: Refusal | InputValidationError) -> Problem:
     if isinstance(error, Refusal):
         return Problem.from_refusal(error)
-    faults = ({"loc": e.location, "msg": e.message, "type": e.type} for e in error.errors)
+    faults = ({"loc": _within_input(e.location), "msg": e.message} for e in error.errors)
     return Problem.from_refusal(invalid(faults))
+
+
+def _within_input(location: list[str]) -> list[str]:
+    return location[1:] if location[:1] == ["input"] else location
 
 
 class ProblemHandler(strawberry.ExceptionHandler[Refusal | InputValidationError, Problem]):

@@ -26,6 +26,7 @@ from strawberry.types.execution import PreExecutionError
 
 from awen_api.graph.cost import Appraisal, CostLimit
 from awen_api.graph.mutations import problem_from
+from awen_api.graph.wording import in_plain_words
 from awen_api.problems import FAILED, UNAVAILABLE
 from awen_api.storage.engines import Unavailable
 from awen_api.visit import Visit
@@ -138,6 +139,7 @@ class Schema(strawberry.Schema):
             cause = error.original_error
             if isinstance(cause, Refusal | InputValidationError):
                 problem = problem_from(cause)
+                error.message = problem.message
                 error.extensions = {"code": problem.code.name, "options": problem.options}
             elif isinstance(cause, Unavailable):
                 error.message, error.extensions = UNAVAILABLE, {"code": "UNAVAILABLE"}
@@ -146,6 +148,7 @@ class Schema(strawberry.Schema):
                 error.message = FAILED
                 error.extensions = {"code": "INTERNAL_SERVER_ERROR"}
             else:
+                error.message = in_plain_words(error, self._schema)
                 error.extensions = {"code": "INVALID_INPUT"} | (error.extensions or {})
 
 

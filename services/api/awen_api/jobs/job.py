@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from enum import StrEnum, auto
+from enum import auto
 from typing import Any
 
 from pydantic import AwareDatetime
@@ -13,12 +13,12 @@ from awen_api.jobs.tables import jobs
 from awen_api.paging import newest_first
 from awen_api.visit import Visit
 from awen_core.refusals import NotFound
-from awen_core.values import Id, Value
+from awen_core.values import Id, Value, Word
 
 _JOBS = select(*(column for column in jobs.c if column is not jobs.c.spec))
 
 
-class JobStatus(StrEnum):
+class JobStatus(Word):
     """Where a job stands. It only ever moves on."""
 
     QUEUED = auto()

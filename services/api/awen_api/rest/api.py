@@ -42,10 +42,7 @@ def create_api() -> FastAPI:
 
 
 async def _malformed(_: Request, error: RequestValidationError) -> Response:
-    first = error.errors()[0]
-    if first["type"] == "json_invalid":
-        where = f"{first['ctx']['error']} at character {first['loc'][-1]}"
-        return refusal_response(InvalidInput(f"The body is not valid JSON: {where}."))
     if isinstance(error.body, bytes):
         return refusal_response(InvalidInput('Send JSON, with "Content-Type: application/json".'))
-    return refusal_response(invalid(e | {"loc": e["loc"][1:] or e["loc"]} for e in error.errors()))
+    errors = (e | {"loc": e["loc"][1:]} for e in error.errors())
+    return refusal_response(invalid(errors))

@@ -6,13 +6,15 @@ from fastapi import APIRouter, Query, Response
 
 from awen_api.either_game import either_character
 from awen_api.live.sync import Changes, changes_since
+from awen_api.rest.bodies import JsonRoute
 from awen_api.rest.dependencies import IdempotencyKey, Visiting
+from awen_core.blank_names import refuse_blank_names
 from awen_core.characters.character import CharacterView
 from awen_core.edge.character import EdgeCharacterView
 from awen_core.exchange.one_step import RollExchange
 from awen_core.exchange.views import ExchangeView
 
-router = APIRouter(tags=["Campaigns"])
+router = APIRouter(tags=["Campaigns"], route_class=JsonRoute)
 
 
 @router.get(
@@ -35,6 +37,7 @@ async def roll_exchange(
 ) -> ExchangeView:
     """Play a whole exchange in one step."""
     visit.require_campaign(id)
+    refuse_blank_names(command)
     exchange: ExchangeView = await visit.changing(lambda: visit.run(command, idempotency_key))
     return exchange
 

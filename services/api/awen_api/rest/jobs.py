@@ -4,29 +4,36 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Query
 from fastapi.responses import StreamingResponse
+from pydantic import BeforeValidator, PlainValidator
 
 from awen_api.jobs.ending import CancelJob, DeleteJob
 from awen_api.jobs.job import JobPage, JobStatus, JobView, find_job, latest_jobs
 from awen_api.jobs.results import OddsTableResult, Result
+from awen_api.jobs.specs import written_spec
 from awen_api.jobs.submitting import submit
 from awen_api.paging import MAX_PAGE
+from awen_api.rest.bodies import JsonRoute
 from awen_api.rest.dependencies import IdempotencyKey, Visiting
+from awen_core.blank_names import refuse_blank_names
 from awen_core.jobs.formats import Format
 from awen_core.jobs.kinds import AnySpec
 from awen_core.jobs.power_play import PowerPlayResult
+from awen_core.jobs.spec import JobSpec
 from awen_core.values import Document, Id
 
-router = APIRouter(prefix="/jobs", tags=["Jobs"])
+router = APIRouter(prefix="/jobs", tags=["Jobs"], route_class=JsonRoute)
+
+_Spec = Annotated[JobSpec, PlainValidator(written_spec, json_schema_input_type=AnySpec), Body()]
+_Format = Annotated[Format, BeforeValidator(str.lower), Query()]
 
 _TEXT = {"schema": {"type": "string"}}
 _DOWNLOADS = {format.media_type: _TEXT for format in Format if format is not Format.JSON}
 
 
 @router.post("", status_code=202)
-def submit_job(
-    spec: Annotated[AnySpec, Body()], visit: Visiting, idempotency_key: IdempotencyKey = None
-) -> JobView:
+def submit_job(spec: _Spec, visit: Visiting, idempotency_key: IdempotencyKey = None) -> JobView:
     """Hand work to the workers. Once accepted, it survives the loss of any process."""
+    refuse_blank_names(spec)
     with visit:
         return submit(visit, spec, idempotency_key)
 
@@ -69,9 +76,7 @@ def delete_job(id: Id, visit: Visiting) -> None:
     response_model=OddsTableResult | PowerPlayResult | Document,
     responses={200: {"content": _DOWNLOADS}},
 )
-def get_job_result(
-    id: str, visit: Visiting, format: Annotated[Format, Query()] = Format.JSON
-) -> StreamingResponse:
+def get_job_result(id: str, visit: Visiting, format: _Format = Format.JSON) -> StreamingResponse:
     """A job's result, streamed, in its kind's shape. It is a conflict to ask before it is done."""
     with visit:
         result = Result.open(visit, find_job(visit, id))
