@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 from typing import NamedTuple
-from unicodedata import combining, east_asian_width
+from unicodedata import category, combining, east_asian_width
 
 _ELLIPSIS = "…"
 _SMALLEST = 0.75
@@ -29,7 +29,7 @@ class Lettering(NamedTuple):
 def _letter_width(letter: str) -> float:
     if letter in _WIDTHS:
         return _WIDTHS[letter]
-    if combining(letter):
+    if combining(letter) or category(letter) == "Cf":
         return 0
     if east_asian_width(letter) in "WF" or letter > "\u052f":
         return 1.05 if letter.isalpha() else 1.3

@@ -1,5 +1,7 @@
 // Requests to the service. The token travels only in the Authorization header.
 
+import { noteName } from "./direction.js";
+
 const ATTEMPTS = 5;
 
 /** The service said no. Its message is fit to show to a player. */
@@ -38,7 +40,7 @@ export async function query(token, document, variables = {}) {
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ query: document, variables }),
   });
-  const { data, errors: [error] = [] } = JSON.parse(reply);
+  const { data, errors: [error] = [] } = JSON.parse(reply, noteName);
   if (error) throw new Refusal({ code: error.extensions?.code, message: error.message });
   return data;
 }

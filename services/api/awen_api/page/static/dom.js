@@ -1,14 +1,22 @@
 // Describing the page, and bringing the document into line with a description.
 // Elements are kept and amended, so focus, selection and scrolling outlive every update.
-// Strings only ever become text nodes.
+// Strings only ever become text nodes, and each runs in its own direction.
+
+import { isolated, isolatedPlainly } from "./direction.js";
 
 /** Describe an element: h("p.quiet", {title: "…"}, "Text", maybe && h("b", "more")). */
 export function h(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
   const props = children[0]?.constructor === Object ? children.shift() : {};
   const className = [...classes, props.class].filter(Boolean).join(" ");
-  return new Description(tag, { ...props, class: className || null }, children);
+  const content = tag === "option" ? children.map(isolatedPlainly) : children.map(directed);
+  return new Description(tag, { ...props, class: className || null }, content);
 }
+
+const directed = (child) =>
+  Array.isArray(child)
+    ? child.map(directed)
+    : isolated(child, (parts) => new Description("bdi", {}, parts));
 
 class Description {
   constructor(tag, props, children) {

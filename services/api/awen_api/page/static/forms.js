@@ -53,7 +53,7 @@ class Fields {
         "label",
         { class: wide && "wide" },
         label,
-        h("input", { autocomplete: "off", value, list, oninput, ...props }),
+        h("input", { autocomplete: "off", dir: "auto", value, list, oninput, ...props }),
       ),
       suggestions &&
         h(

@@ -2,6 +2,7 @@
 
 import { recall, remember } from "./address.js";
 import { button, quiet } from "./controls.js";
+import { isolatedPlainly } from "./direction.js";
 import { h, render } from "./dom.js";
 import { join, leave } from "./session.js";
 import { isEdge, mayGuide, onChange, state, update } from "./state.js";
@@ -103,7 +104,7 @@ function arrive() {
 
 onChange(() => {
   remember(state);
-  document.title = state.campaign ? `${state.campaign.name} · Awen` : "Awen";
+  document.title = state.campaign ? `${isolatedPlainly(state.campaign.name)} · Awen` : "Awen";
   render(document.getElementById("page"), page());
 });
 addEventListener("hashchange", arrive);
