@@ -1,5 +1,6 @@
 """Talking to the service as a client would, in process or over a socket."""
 
+from tests.support.mutations import note_successes
 from tests.support.sheets import RAIDER, rated
 
 ADMIN_KEY = "admin-key-for-tests"
@@ -31,6 +32,7 @@ class Client:
     def query(self, query, **variables):
         reply = self.graphql(query, **variables)
         assert "errors" not in reply, reply["errors"]
+        note_successes(query, reply["data"])
         return reply["data"]
 
     def campaign(self, fields):
