@@ -130,3 +130,24 @@ def test_search_ignores_case_and_accents_and_what_is_hidden(host, phone):
     assert (
         phone.client.campaign('search(name: "salt gate") { kind }')["search"][0]["kind"] == "site"
     )
+
+
+def test_a_phone_learns_that_an_open_hand_has_lost_its_gear(guide, player):
+    hel, jif = guide.add_character(), guide.add_character("Jif")
+    rope = {"name": "Rope", "effect": "PLACE_DIE", "durability": "ONE_USE", "rating": 3}
+    guide.do("grantGear", character=hel, **rope)
+    climb = guide.do("declareExchange", "Exchange { id }", character=hel)["id"]
+    guide.do("useGear", exchange=climb, side="ACTOR", place="Rope")
+    since = player.campaign("revision")["revision"]
+    guide.do("handOverGear", character=hel, gear="Rope", to=jif)
+    page = player.get(f"/v1/campaigns/{player.campaign_id}/changes", params={"since": since})
+    (hand,) = (each["data"]["actor"] for each in page.json()["changes"] if each["id"] == climb)
+    assert (hand["place"], hand["dropped"]) == (None, ["Rope"])
+
+
+def test_hiding_an_unused_marker_leaves_a_players_history_as_it_was(guide, player):
+    region = guide.do("createRegion", "Region { id }", name="Fen")["id"]
+    history = "history { nodes { command touched { after } } }"
+    before = player.campaign(history)
+    guide.do("updateSite", region=region, marker="CIRCLE", name="Lair", hidden=True)
+    assert player.campaign(history) == before

@@ -58,7 +58,6 @@ class StartCampaign(CampaignFields, AnyGameCommand):
 class UpdateCampaign(Update, AnyGameCommand, of=Campaign, fields=("name", "premise", "water")):
     """Change the campaign's details. What is left out stays as it is."""
 
-
     def apply(self, table: Table) -> Campaign:
         return table.put(campaign_of(table).but(**self.edits()))
 

@@ -54,7 +54,9 @@ class Entity(Identified, Viewable):
 
     def as_history(self, current: Self, table: "Table") -> Self | None:
         """This earlier copy as history may show it: with nothing that `current` now hides."""
-        return self if self.seen_by(table) and self.outline(table) == current.outline(table) else None
+        return (
+            self if self.seen_by(table) and self.outline(table) == current.outline(table) else None
+        )
 
     def as_seen(self, table: "Table") -> Self | None:
         """A copy made from the viewer's view alone, for their export, if the view is enough."""

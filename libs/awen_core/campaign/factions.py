@@ -105,7 +105,21 @@ class CreateFaction(Concealable, FactionFields, AnyGameCommand):
         return table.put(Faction.of(self, id=id, opposed_by=opponents, groups=groups))
 
 
-class UpdateFaction(Update, AnyGameCommand, of=Faction, fields=("name", "connection", "resources", "agenda", "opposed_by", "groups", "hidden", "guide_notes")):
+class UpdateFaction(
+    Update,
+    AnyGameCommand,
+    of=Faction,
+    fields=(
+        "name",
+        "connection",
+        "resources",
+        "agenda",
+        "opposed_by",
+        "groups",
+        "hidden",
+        "guide_notes",
+    ),
+):
     """Change a faction. What is left out stays as it is."""
 
     id: Id

@@ -199,7 +199,12 @@ class CreateRegion(RegionFields, AnyGameCommand):
         return draw_borders(table, Region.of(self, id=table.new_id()), self.neighbours)
 
 
-class UpdateRegion(Update, AnyGameCommand, of=Region, fields=("name", "terrain", "description", "neighbours", "coastal")):
+class UpdateRegion(
+    Update,
+    AnyGameCommand,
+    of=Region,
+    fields=("name", "terrain", "description", "neighbours", "coastal"),
+):
     """Change a region. What is left out stays as it is."""
 
     id: Id
@@ -211,7 +216,9 @@ class UpdateRegion(Update, AnyGameCommand, of=Region, fields=("name", "terrain",
         return table.put(region) if neighbours is None else draw_borders(table, region, neighbours)
 
 
-class UpdateSite(Update, AnyGameCommand, of=Site, fields=("name", "description", "hidden", "guide_notes")):
+class UpdateSite(
+    Update, AnyGameCommand, of=Site, fields=("name", "description", "hidden", "guide_notes")
+):
     """Change one of a region's sites. What is left out stays as it is."""
 
     region: Id

@@ -1,7 +1,7 @@
 """Commands that change some of a thing's fields, with their inputs derived from those fields."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, ClassVar, get_args
+from typing import Any, ClassVar, get_args
 
 from pydantic import BaseModel, Field
 from pydantic.fields import FieldInfo
@@ -50,5 +50,5 @@ class Update(Command):
 
 
 def _optional(field: FieldInfo) -> Any:
-    limited = Annotated[field.annotation, *field.metadata] if field.metadata else field.annotation  # type: ignore[name-defined]
+    limited: Any = field.rebuild_annotation()
     return limited | None

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from enum import StrEnum, auto
+from enum import auto
 from typing import TypeVar
 
 from awen_core.catalog.catalog import Catalog, named, spellings_of
@@ -10,12 +10,12 @@ from awen_core.catalog.entries import Culture, Entry, Kith, Praxis, Vocation
 from awen_core.catalog.mechanics import Mechanics
 from awen_core.names import LONGEST_NAME, fold, identity, listed, pick
 from awen_core.refusals import AgainstTheRules, InvalidInput
-from awen_core.values import Name, Text, Value
+from awen_core.values import Name, Text, Value, Word
 
 LAYOUT = (4, 3, 3, 2, 2, 2, 1, 1, 1, 1)
 
 
-class TraitKind(StrEnum):
+class TraitKind(Word):
     """Where a trait comes from."""
 
     KITH = auto()

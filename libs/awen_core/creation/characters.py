@@ -11,7 +11,7 @@ from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
 from awen_core.campaign.viewers import Role
 from awen_core.catalog.homebrew import catalog_of
-from awen_core.characters.character import Character, Origins, Threat, Wealth, played
+from awen_core.characters.character import Character, Origins, Threat, played
 from awen_core.characters.departed import Departed
 from awen_core.creation.drafts import Draft
 from awen_core.creation.kith_and_culture import ancestral_culture_choice, other_kith_choice
@@ -81,7 +81,21 @@ class CreateOpponent(Concealable, Command):
         return put_apart(table, Character.of(self, id=table.new_id(), wealth=0))
 
 
-class UpdateCharacter(Update, Command, of=Character, fields=("name", "notes", "traits", "threat", "threat_hidden", "wealth", "hidden", "guide_notes")):
+class UpdateCharacter(
+    Update,
+    Command,
+    of=Character,
+    fields=(
+        "name",
+        "notes",
+        "traits",
+        "threat",
+        "threat_hidden",
+        "wealth",
+        "hidden",
+        "guide_notes",
+    ),
+):
     """Change a sheet. What is left out stays as it is. A player may change only name and notes."""
 
     roles: ClassVar[frozenset[Role]] = AT_THE_TABLE

@@ -140,7 +140,6 @@ class StartDraft(Command):
 class UpdateDraft(Update, DraftCommand, of=Draft, fields=("name", "notes")):
     """Name a draft, or change its notes. What is left out stays as it is."""
 
-
     def revise(self, draft: Draft, table: Table) -> Draft:
         return draft.but(**self.edits())
 

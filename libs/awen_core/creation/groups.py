@@ -9,8 +9,7 @@ from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
 from awen_core.names import same
 from awen_core.refusals import Conflict
-from awen_core.values import Id, Name, Text
-
+from awen_core.values import Id
 
 
 def group_for(table: Table, spec: GroupSpec, *, hidden: bool) -> Group:
@@ -31,7 +30,12 @@ def group_for(table: Table, spec: GroupSpec, *, hidden: bool) -> Group:
     return table.put(group.but(**{field: getattr(spec, field) for field in blanks}))
 
 
-class UpdateGroup(Update, Command, of=Group, fields=("name", "is_person", "description", "wants", "place", "hidden", "guide_notes")):
+class UpdateGroup(
+    Update,
+    Command,
+    of=Group,
+    fields=("name", "is_person", "description", "wants", "place", "hidden", "guide_notes"),
+):
     """Change a group. What is left out stays as it is."""
 
     id: Id

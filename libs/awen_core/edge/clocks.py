@@ -70,7 +70,12 @@ class EdgeCreateClock(Concealable, ClockFields, EdgeMove):
         return _kept(table, EdgeClock.of(self, id=table.new_id()))
 
 
-class EdgeUpdateClock(Update, EdgeCommand, of=EdgeClock, fields=("name", "size", "ticks", "description", "hidden", "guide_notes")):
+class EdgeUpdateClock(
+    Update,
+    EdgeCommand,
+    of=EdgeClock,
+    fields=("name", "size", "ticks", "description", "hidden", "guide_notes"),
+):
     """Change, hide or reveal a clock. What is left out stays as it is."""
 
     id: Id

@@ -31,6 +31,5 @@ class EdgeSettings(SettingsFields, Singleton):
 class EdgeUpdateSettings(Update, EdgeCommand, of=EdgeSettings, fields=("dice", "rally_willpower")):
     """Change how this table plays. What is left out stays as it is."""
 
-
     def apply(self, table: Table) -> EdgeSettings:
         return table.put(EdgeSettings.at(table).but(**self.edits()))

@@ -8,11 +8,8 @@ from awen_core.campaign.players import seat_for
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
 from awen_core.edge.character import (
-    Attributes,
     EdgeCharacter,
-    EdgeFate,
     Particulars,
-    Ticks,
     played,
 )
 from awen_core.edge.commands import EdgeCommand, EdgeMove
@@ -29,9 +26,8 @@ from awen_core.edge.lines import (
     written,
 )
 from awen_core.edge.throws import Amount
-from awen_core.edge.wealth import Tier, Vinmarh
 from awen_core.refusals import Conflict, InvalidInput
-from awen_core.values import Id, Name, Text
+from awen_core.values import Id
 
 
 class EdgeCreateCharacter(Concealable, Particulars, EdgeMove):
@@ -63,7 +59,9 @@ class EdgeCreateCharacter(Concealable, Particulars, EdgeMove):
         return table.put(character)
 
 
-class EdgeUpdateCharacter(Update, EdgeMove, of=EdgeCharacter, fields=("name", "archetype", "notes", "search_questions")):
+class EdgeUpdateCharacter(
+    Update, EdgeMove, of=EdgeCharacter, fields=("name", "archetype", "notes", "search_questions")
+):
     """Reword your own sheet. What is left out stays as it is."""
 
     id: Id
@@ -73,7 +71,26 @@ class EdgeUpdateCharacter(Update, EdgeMove, of=EdgeCharacter, fields=("name", "a
         return table.put(played(table, self.id).but(**self.edits()))
 
 
-class EdgeCorrectCharacter(Update, EdgeCommand, of=EdgeCharacter, fields=("endurance", "ego", "focus", "resources", "willpower", "temporary_willpower", "bonus_resistance", "wealth", "vinmarh", "fate", "downtime_ticks", "hidden", "guide_notes")):
+class EdgeCorrectCharacter(
+    Update,
+    EdgeCommand,
+    of=EdgeCharacter,
+    fields=(
+        "endurance",
+        "ego",
+        "focus",
+        "resources",
+        "willpower",
+        "temporary_willpower",
+        "bonus_resistance",
+        "wealth",
+        "vinmarh",
+        "fate",
+        "downtime_ticks",
+        "hidden",
+        "guide_notes",
+    ),
+):
     """Set anything on a sheet, with no rule applied. What is left out stays as it is."""
 
     id: Id

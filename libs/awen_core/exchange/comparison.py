@@ -1,11 +1,13 @@
 """Comparing two hands, highest die first (section 6, "Roll!"; ruling 8)."""
 
 from collections.abc import Iterable, Iterator
-from enum import StrEnum, auto
+from enum import auto
 from itertools import zip_longest
 
+from awen_core.values import Word
 
-class Verdict(StrEnum):
+
+class Verdict(Word):
     """What one pair of dice decided."""
 
     TIE = auto()

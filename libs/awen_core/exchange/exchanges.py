@@ -11,8 +11,8 @@ from awen_core.exchange.refreshing import refreshed
 from awen_core.exchange.views import ExchangeView
 from awen_core.injuries.curses import Curse
 from awen_core.projects.projects import Project
-from awen_core.scenes.conditions import Condition
 from awen_core.refusals import TooLarge
+from awen_core.scenes.conditions import Condition
 from awen_core.scenes.scene import Scene
 
 MAX_OPEN = 200

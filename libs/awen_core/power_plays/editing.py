@@ -9,12 +9,15 @@ from awen_core.campaign.entities import Removed
 from awen_core.campaign.factions import Faction
 from awen_core.campaign.groups import groups_called
 from awen_core.campaign.table import Table
+from awen_core.campaign.updates import Update
 from awen_core.characters.character import Character
 from awen_core.power_plays.plays import PowerPlay, saved
 from awen_core.power_plays.secrecy import names_on
 from awen_core.power_plays.sheet import (
+    FACTION_LINES,
     MAX_FACTIONS,
     MAX_GROUPS,
+    VISITOR_LINES,
     Quarrel,
     Sheet,
     SheetFaction,
@@ -45,12 +48,17 @@ class SheetLines(Value):
     truth: Text | None = None
     """What really lies behind it."""
 
+    def lines(self) -> dict[str, object]:
+        """Those that were given. Null leaves a line blank."""
+        given = self.model_fields_set & SheetLines.model_fields.keys()
+        return {line: getattr(self, line) or getattr(Sheet(), line) for line in given}
+
 
 class CreatePowerPlay(SheetLines, Command):
     """Begin a power play's sheet. The table sees none of it until parts are revealed."""
 
     def apply(self, table: Table) -> PowerPlay:
-        return saved(table, PowerPlay(id=table.new_id()), Sheet().but(**self.edits()))
+        return saved(table, PowerPlay(id=table.new_id()), Sheet().but(**self.lines()))
 
 
 class UpdatePowerPlay(SheetLines, Command):
@@ -67,11 +75,14 @@ class UpdatePowerPlay(SheetLines, Command):
 
     def apply(self, table: Table) -> PowerPlay:
         play = table.get(PowerPlay, self.id)
-        sides = {"instigators": self.instigators, "target": self.target}
-        keys = {side: play.sheet.faction(key).key for side, key in sides.items() if key is not None}
+        sides = self.model_dump(include={"instigators", "target"}, exclude_unset=True)
+        keys = {
+            side: None if key is None else play.sheet.faction(key).key
+            for side, key in sides.items()
+        }
         if self.pinned is not None:
             play = play.but(pinned=tuple(dict.fromkeys(map(play.part, self.pinned))))
-        return saved(table, play, play.sheet.but(**self.edits("pinned") | keys))
+        return saved(table, play, play.sheet.but(**self.lines() | keys))
 
 
 class Opponent(Value):
@@ -83,7 +94,9 @@ class Opponent(Value):
     """What the two are contesting."""
 
 
-class SetPowerPlayFaction(Command):
+class SetPowerPlayFaction(
+    Update, of=SheetFaction, fields=("key", "faction", "name", "is_person", *FACTION_LINES)
+):
     """Add a faction to a sheet, or change one. What is left out stays as it is."""
 
     id: Id
@@ -112,7 +125,7 @@ class SetPowerPlayFaction(Command):
         entry = self._new(table) if self.key is None else play.sheet.faction(self.key)
         if self.key is not None and self.name not in (None, names_on(play.sheet, table)[entry.key]):
             entry = entry.but(groups=entry.linked_groups(table), renamed=True)
-        entry = entry.but(**self.edits("key", "opposed_by"))
+        entry = entry.but(**self.edits("key"))
         if self.faction is not None:
             chosen = table.get(Faction, self.faction)
             entry = entry.but(groups=chosen.linked_groups(table))
@@ -137,7 +150,9 @@ class SetPowerPlayFaction(Command):
         return SheetFaction(key=table.new_id(), name=self.name, groups=groups)
 
 
-class SetPowerPlayVisitor(Command):
+class SetPowerPlayVisitor(
+    Update, of=SheetVisitor, fields=("key", "side", "character", *VISITOR_LINES)
+):
     """Add a visitor to a sheet, or change one. What is left out stays as it is."""
 
     id: Id

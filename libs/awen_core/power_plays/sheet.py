@@ -1,7 +1,7 @@
 """The power play record sheet, as it is stored."""
 
 from collections.abc import Callable, Iterator
-from enum import StrEnum, auto
+from enum import auto
 from typing import Self
 
 from pydantic import Field
@@ -9,7 +9,7 @@ from pydantic import Field
 from awen_core.campaign.groups import StandsForGroups
 from awen_core.references import Prose
 from awen_core.refusals import NotFound
-from awen_core.values import Id, Value
+from awen_core.values import Id, Value, Word
 
 MAX_FACTIONS = 20
 MAX_VISITORS = 20
@@ -20,7 +20,7 @@ FACTION_LINES = ("connection", "resources", "agenda", "believes")
 VISITOR_LINES = ("who", "why", "want", "know", "offer")
 
 
-class Heading(StrEnum):
+class Heading(Word):
     """A heading on a power play's sheet."""
 
     TITLE = auto()
@@ -46,7 +46,7 @@ class SheetPart(Value):
     """For a faction or a visitor: which one."""
 
 
-class Openness(StrEnum):
+class Openness(Word):
     """How much of a deed was meant to be seen."""
 
     OPEN = auto()

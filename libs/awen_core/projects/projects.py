@@ -151,7 +151,12 @@ def _deliver(table: Table, project: Project) -> None:
     reprice_projects(table, goal.name)
 
 
-class UpdateProject(Update, Command, of=Project, fields=("name", "threat", "threat_hidden", "mishap", "allows_wealth", "target", "progress")):
+class UpdateProject(
+    Update,
+    Command,
+    of=Project,
+    fields=("name", "threat", "threat_hidden", "mishap", "allows_wealth", "target", "progress"),
+):
     """Change a project as it goes along. What is left out stays as it is."""
 
     id: Id

@@ -4,9 +4,9 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from awen_core.campaign.updates import Update
 from awen_core.campaign.entities import Identified, Singleton
 from awen_core.campaign.table import Table
+from awen_core.campaign.updates import Update
 from awen_core.characters.character import Character
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Id, Name, Value

@@ -11,7 +11,7 @@ SIMULATE = [*AWEN, "simulate"]
 def test_a_duel_is_printed_as_tables_with_names_as_text():
     printed = run(SIMULATE, "fight", "4,name=<b>A|B", "3").stdout
     assert printed.startswith("Exact")
-    assert "| Party wins | 73.1%" in printed
+    assert "| Party wins | 78.7%" in printed
     assert r"| \<b\>A\|B |" in printed
 
 

@@ -84,8 +84,8 @@ def test_references_are_spelt_as_the_entries_they_name():
             {"cultures": [{"name": "Fen", "kith": "Jotum"}]},
             'cultures, "Fen", kith: "Jotum" is not among the kiths. Did you mean Jotunn?',
         ),
-        ({"cultures": [{"name": "Fen"}]}, 'cultures, "Fen", kith: Field required.'),
-        ({"kiths": [{"boon": "Owlkind"}]}, "kiths, entry 1, name: Field required."),
+        ({"cultures": [{"name": "Fen"}]}, 'cultures, "Fen", kith is missing.'),
+        ({"kiths": [{"boon": "Owlkind"}]}, "kiths, entry 1, name is missing."),
         ({"praxis": []}, '"praxis" is not a section of a pack. Did you mean praxes?'),
         (
             {"vocations": [{"name": "ghul", "category": "Menial"}]},
@@ -93,7 +93,7 @@ def test_references_are_spelt_as_the_entries_they_name():
         ),
         (
             {"boons": [{"name": "X", "effect": "boost", "amount": 9}]},
-            'boons, "X", amount: Input should be less than or equal to 6.',
+            'boons, "X", amount must be at most 6.',
         ),
         (
             {"boons": [{"name": "X", "effect": "Place Die", "trigger": {"traits": ["Zzz"]}}]},

@@ -1,10 +1,11 @@
 import pytest
 
+from awen_core.campaign.groups import Group
 from awen_core.campaign.players import AddPlayer
 from awen_core.campaign.regions import Region
 from awen_core.campaign.viewers import SPECTATOR, Role, Viewer
 from awen_core.creation.drafts import Draft, StartDraft
-from awen_core.creation.groups import Group, UpdateGroup
+from awen_core.creation.groups import UpdateGroup
 from awen_core.creation.kith_and_culture import ChooseKith
 from awen_core.creation.progress import progress
 from awen_core.creation.questions import AnswerQuestion, open_questions

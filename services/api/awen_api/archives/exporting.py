@@ -12,8 +12,8 @@ from awen_api.either_game import either_character
 from awen_api.storage.tables import changes, entities, log
 from awen_api.visit import Visit
 from awen_core.campaign.entities import Entity
-from awen_core.catalog.homebrew import Homebrew
 from awen_core.campaign.groups import Group
+from awen_core.catalog.homebrew import Homebrew
 from awen_core.creation.questions import Story
 from awen_core.creation.ties import Tie
 

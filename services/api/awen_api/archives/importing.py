@@ -113,7 +113,9 @@ def _store_entities(campaign: StoredCampaign, stored: Iterable[Entity]) -> int:
         for entity in stored:
             counts[type(entity)] += 1
             if entity.limit and counts[type(entity)] > entity.limit:
-                raise TooLarge(f"A campaign holds at most {entity.limit} of {entity.kind}.")
+                raise TooLarge(
+                    f"There is no room for each {entity.kind}: a campaign holds {entity.limit:,}."
+                )
             latest = max(latest, entity.revision, revision_of_birth(entity))
             yield entity_row(campaign.id, entity, entity.model_dump_json())
 

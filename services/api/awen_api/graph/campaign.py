@@ -11,12 +11,12 @@ from awen_api.visit import view_type
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.factions import Faction
+from awen_core.campaign.groups import Group
 from awen_core.campaign.notes import Note
 from awen_core.campaign.players import Player
 from awen_core.campaign.regions import Region
 from awen_core.characters.character import Character
 from awen_core.creation.drafts import Draft
-from awen_core.campaign.groups import Group
 from awen_core.creation.ties import Tie
 from awen_core.edge.character import EdgeCharacter
 from awen_core.edge.clocks import EdgeClock

@@ -11,6 +11,7 @@ from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin
 import strawberry
 import strawberry.pydantic
 from pydantic import BaseModel, Field, create_model
+from pydantic.fields import FieldInfo
 from strawberry.types import get_object_definition
 
 from awen_api.visit import Visit
@@ -34,16 +35,24 @@ def output(model: type[M]) -> type[M]:
 @cache
 def input_for(model: type[BaseModel]) -> Any:
     """The input type for a model: a subclass, so that the model itself can still be an output."""
-    nested: dict[str, Any] = {}
+    changed: dict[str, Any] = {}
     for name, field in model.model_fields.items():
+        annotation = field.rebuild_annotation()
         if list(_models_in(field.annotation)):
             as_input = strawberry.field(graphql_type=_as_input(field.annotation))
-            annotation = Annotated[field.annotation, as_input]  # type: ignore[name-defined]
-            if isinstance(field.default, BaseModel):
-                field = Field(input_for(type(field.default))(), description=field.description)
-            nested[name] = (annotation, field)
-    twin = create_model(model.__name__, __base__=model, __module__=model.__module__, **nested)
+            annotation = Annotated[annotation, as_input]
+        changed[name] = annotation, _input_default(field)
+    twin = create_model(model.__name__, __base__=model, __module__=model.__module__, **changed)
     return strawberry.pydantic.input(twin, name=f"{model.__name__}Input", description=getdoc(model))
+
+
+def _input_default(field: FieldInfo) -> Any:
+    """A factory keeps a default of null out of the schema, so that null can differ from nothing."""
+    if field.default is None:
+        return Field(default_factory=lambda: None, description=field.description)
+    if isinstance(field.default, BaseModel):
+        return Field(input_for(type(field.default))(), description=field.description)
+    return field
 
 
 def read(resolver: F) -> F:

@@ -9,7 +9,6 @@ from math import ceil
 from awen_api.pictures.rendering import Picture, drawing
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.factions import FactionView
-from awen_core.campaign.groups import GroupView
 from awen_core.catalog.relations import Relation
 from awen_core.creation.ties import TieView
 from awen_core.names import listed
@@ -48,14 +47,13 @@ class Strand:
 def draw_web(
     campaign: CampaignView,
     factions: Sequence[FactionView],
-    groups: Sequence[GroupView],
     ties: Sequence[TieView],
     party: Mapping[Id, str],
 ) -> Picture:
     """`party` has the names of the characters to draw."""
     drawn = {faction.id: faction for faction in factions[:MAX_FACTIONS]}
     cast = dict(islice(party.items(), MAX_CHARACTERS if drawn else 0))
-    bonds = _bonds(drawn, groups, [tie for tie in ties if tie.character in cast])
+    bonds = _bonds(drawn, [tie for tie in ties if tie.character in cast])
     names = cast | {faction.id: faction.name for faction in factions}
     order = [*cast, *_quarrels_together(drawn)]
     rows = max(ceil(len(order) / 2), 1)
@@ -81,11 +79,9 @@ def draw_web(
 Bonds = Mapping[Id, Mapping[Id, list[Relation]]]
 
 
-def _bonds(
-    factions: Mapping[Id, FactionView], groups: Sequence[GroupView], ties: Sequence[TieView]
-) -> Bonds:
+def _bonds(factions: Mapping[Id, FactionView], ties: Sequence[TieView]) -> Bonds:
     """What each faction is to each character. A tie to one of its groups counts for it."""
-    behind: dict[Id | None, list[Id]] = {group.id: [] for group in groups}
+    behind: dict[Id | None, list[Id]] = {}
     for faction in factions.values():
         for end in (faction.id, *faction.groups):
             behind.setdefault(end, []).append(faction.id)

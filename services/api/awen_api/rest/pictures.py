@@ -23,7 +23,6 @@ from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import SPECTATOR, Role, Viewer
 from awen_core.characters.character import Character
 from awen_core.creation.drafts import Draft
-from awen_core.campaign.groups import Group
 from awen_core.creation.party import party
 from awen_core.creation.ties import Tie
 from awen_core.edge.character import EdgeCharacter
@@ -86,7 +85,6 @@ def get_faction_web(id: str, visit: Visiting, copy: WhichCopy = None) -> Picture
         return draw_web(
             _campaign(table),
             [faction.view(table) for faction in table.visible(Faction)],
-            [group.view(table) for group in table.visible(Group)],
             ties,
             {id: name for id, name in _names(table).items() if id in cast},
         )

@@ -24,7 +24,7 @@ _KEEP = insert(replies)
 
 # A stored key has to match its retry after an upgrade. So a field that requests have gained since
 # the first release is left out of the digest while it is null.
-_UNUSED_NEW_FIELD = re.compile(r',"(allows_wealth|depth|groups|staple)":null')
+_UNUSED_NEW_FIELD = re.compile(r',"(allows_wealth|depth|staple)":null|,"groups":null(?=,"hidden")')
 
 
 def once(

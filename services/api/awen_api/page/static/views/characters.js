@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { byId, form } from "../forms.js";
 import { printable } from "../pictures.js";
 import { act } from "../session.js";
-import { isMine, mayAct, mayDirect, mayGuide, state, update } from "../state.js";
+import { isGuide, isMine, mayAct, mayDirect, mayGuide, state, update } from "../state.js";
 import { draftView } from "./draft.js";
 import { gearCard } from "./gear.js";
 
@@ -39,8 +39,11 @@ export const sheetPicker = (sheets, open, remark) =>
     ),
   );
 
-export const sheetOf = ({ id, name }) =>
-  printable(`${name}'s sheet`, `v1/characters/${id}/sheet.html`);
+// A player's sheet is a handout, whoever prints it. The Guide's own characters are for the Guide.
+export function sheetOf({ id, name, player }) {
+  const copy = isGuide() && !player ? "?copy=guide" : "";
+  return printable(`${name}'s sheet`, `v1/characters/${id}/sheet.html${copy}`);
+}
 
 const finished = (character) =>
   h(
