@@ -18,15 +18,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from awen_api.cli.opening import operating
-from awen_api.sample import add_sample
+from awen_api.features.sample import add_sample
 from awen_api.storage.campaigns import StoredCampaign
-from awen_api.visit import new_id
+from awen_api.context import new_id
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.viewers import GUIDE
 from awen_core.creation.random_characters import CreateRandomCharacter
 from awen_core.exchange.one_step import RollExchange
 from benchmarks.load import event_delay, one_at_a_time, request, throughput
-from tests.support.processes import Process, Server, eventually, free_port
+from harness.processes import Process, Server, eventually, free_port
 
 HERE = Path(__file__).parent
 SHEET = """query ($id: ID!) { character(id: $id) {

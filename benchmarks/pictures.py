@@ -8,11 +8,11 @@ from sqlalchemy import make_url
 from starlette.testclient import TestClient
 
 from awen_api.app import create_app
-from awen_api.pictures.map.survey import survey
+from awen_api.features.pictures.map.survey import survey
 from awen_api.service import Service
 from awen_api.storage.database import Database
-from tests.support.clients import ADMIN_KEY, Client
-from tests.support.dice import LoadedDice
+from harness.clients import ADMIN_KEY, Client
+from harness.dice import LoadedDice
 
 
 def report(name, client, address, before=lambda: None):

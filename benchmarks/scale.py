@@ -21,7 +21,7 @@ from awen_api.service import Service
 from awen_api.storage import tables, tokens
 from awen_api.storage.campaigns import StoredCampaign
 from awen_api.storage.database import Database
-from awen_api.visit import Visit, new_id
+from awen_api.context import Visit, new_id
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.viewers import GUIDE, Role
 from awen_core.characters.character import Character
@@ -29,9 +29,9 @@ from awen_core.creation.random_world import CreateRandomWorld
 from awen_core.exchange.one_step import RollExchange
 from benchmarks.api import PAY, SHEET
 from benchmarks.load import CONNECTIONS, request, throughput
-from faults import cluster
-from faults.scratch import PostgreSQL, scratch_space
-from tests.support.clients import ADMIN_KEY
+from harness import cluster
+from harness.scratch import PostgreSQL, scratch_space
+from harness.clients import ADMIN_KEY
 
 SIZES = (100, 10_000)
 IN_PLAY = 1_000  # The most campaigns that the load is spread over, and the length of a round.

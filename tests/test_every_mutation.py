@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.processes import run
+from harness.processes import run
 
 SUITE = """
 from tests.support.mutations import note_successes

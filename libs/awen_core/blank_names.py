@@ -10,7 +10,7 @@ from unicodedata import category
 
 from pydantic import BaseModel
 
-from awen_core.faults import BLANK, place
+from awen_core.validation import BLANK, place
 from awen_core.refusals import InvalidInput
 from awen_core.values import Name
 

@@ -3,7 +3,8 @@
 from awen_core.campaign import campaigns, factions, notes, players, regions, undo
 from awen_core.campaign.commands import Command
 from awen_core.catalog import homebrew
-from awen_core.characters import familiars, outfitting
+from awen_core.injuries import familiars
+from awen_core.characters import outfitting
 from awen_core.creation import (
     affinities,
     characters,
@@ -20,8 +21,12 @@ from awen_core.creation import (
     world_map,
 )
 from awen_core.edge.listing import EDGE
-from awen_core.exchange import assisting, ending_time, moves, one_step, opening
-from awen_core.injuries import curses, tending
+from awen_core.exchange.commands import opening
+from awen_core.exchange.commands import steps
+from awen_core.exchange.commands import assisting
+from awen_core.exchange import ending_time, one_step
+from awen_core.injuries import corrections
+from awen_core.injuries import curses
 from awen_core.power_plays import adopting, editing, revealing
 from awen_core.projects import environment, projects, rune_duels, starting
 from awen_core.scenes import scene
@@ -95,26 +100,26 @@ PLAY: tuple[type[Command], ...] = (
     opening.RespondToExchange,
     opening.TriggerSeries,
     opening.TriggerOathbreaking,
-    moves.CallTraits,
-    moves.StrikeCall,
-    moves.UseGear,
-    moves.TakeHelp,
-    moves.GiveHelp,
-    moves.ReadyHand,
-    moves.RollDice,
-    moves.Allocate,
-    moves.CancelExchange,
-    moves.RevealExchange,
+    steps.CallTraits,
+    steps.StrikeCall,
+    steps.UseGear,
+    steps.TakeHelp,
+    steps.GiveHelp,
+    steps.ReadyHand,
+    steps.RollDice,
+    steps.Allocate,
+    steps.CancelExchange,
+    steps.RevealExchange,
     assisting.Assist,
     outfitting.HandOverGear,
     familiars.SetForm,
     curses.RecallFamiliar,
-    tending.PrepareInjury,
-    tending.ReleaseBinding,
-    tending.SetInjuries,
-    tending.PutOutOfPlay,
-    tending.BringBack,
-    tending.ClearTimers,
+    corrections.PrepareInjury,
+    corrections.ReleaseBinding,
+    corrections.SetInjuries,
+    corrections.PutOutOfPlay,
+    corrections.BringBack,
+    corrections.ClearTimers,
     environment.SetCondition,
     environment.RemoveCondition,
     starting.StartProject,

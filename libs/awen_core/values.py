@@ -6,7 +6,7 @@ from typing import Annotated, Any, NewType, Self
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 from pydantic.alias_generators import to_snake
 
-from awen_core.faults import invalid
+from awen_core.validation import invalid
 from awen_core.names import fold
 
 _ONE_LINE = r"^[^\x00-\x1f\x7f-\x9f]*$"

@@ -6,9 +6,9 @@ from awen_api.app import create_app
 from awen_api.service import Service
 from awen_api.storage.database import Database
 from awen_api.storage.tables import metadata
-from tests.support.clients import ADMIN_KEY, Client
+from harness.clients import ADMIN_KEY, Client
 from tests.support.databases import database_for
-from tests.support.dice import LoadedDice
+from harness.dice import LoadedDice
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.sheets import RAIDER, rated
+from harness.sheets import RAIDER, rated
 
 
 def error_code(reply):

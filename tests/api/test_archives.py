@@ -2,9 +2,9 @@ from codecs import BOM_UTF8
 
 import pytest
 
-from awen_api.sample import add_sample
+from awen_api.features.sample import add_sample
 from tests.support.exports import ids_in, numbered
-from tests.support.sheets import RAIDER
+from harness.sheets import RAIDER
 
 PACK = {"vocations": [{"name": "Ice-Cutter", "category": "Menial"}]}
 

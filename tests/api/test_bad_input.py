@@ -1,6 +1,6 @@
 import pytest
 
-from awen_api.door.body_limit import MAX_BODY_BYTES
+from awen_api.middleware.body_limit import MAX_BODY_BYTES
 
 JSON = {"Content-Type": "application/json"}
 BROKEN = [b'{"a": ', b"\xff\xfe\xfd", b"[" * 100_000, b"", b"null", b"[]", b'{"query": "\\ud800"}']

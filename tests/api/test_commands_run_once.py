@@ -7,7 +7,7 @@ from awen_api.app import create_app
 from awen_api.service import Service
 from awen_api.storage.database import Database
 from awen_api.storage.tables import changes, log
-from tests.support.clients import ADMIN_KEY, Client
+from harness.clients import ADMIN_KEY, Client
 
 
 def roller(client, character):

@@ -10,12 +10,12 @@ from sqlalchemy import text
 from starlette.testclient import TestClient
 
 from awen_api.app import create_app
-from awen_api.door import rates
-from awen_api.door.rates import RateLimit
-from awen_api.graph import running
+from awen_api.base import rate_limit
+from awen_api.base.rate_limit import RateLimit
+from awen_api.graph import execution
 from awen_api.storage.database import Database
 from awen_core.campaign.factions import Faction
-from tests.support.clients import Client
+from harness.clients import Client
 
 PLUGIN = {"Origin": "http://localhost:30000"}
 
@@ -164,8 +164,8 @@ def pages(count):
 @pytest.mark.parametrize(
     ("query", "limit"),
     [
-        (aliases, running.MAX_ALIASES),
-        (lambda size: "{ __typename }".ljust(size), running.MAX_CHARACTERS),
+        (aliases, execution.MAX_ALIASES),
+        (lambda size: "{ __typename }".ljust(size), execution.MAX_CHARACTERS),
         (pages, 99),
         (lambda size: f"{{ campaign {{ exchanges(last: {size}) {{ cursor }} }} }}", 200),
     ],
@@ -186,10 +186,10 @@ def test_the_limits_on_a_querys_tokens_and_depth(anyone):
     def nested(depth):
         return "{ a " * (depth + 1) + "}" * (depth + 1)
 
-    assert "tokens" not in complaint(words(running.MAX_TOKENS))
-    assert "tokens" in complaint(words(running.MAX_TOKENS + 1))
-    assert "depth" not in complaint(nested(running.MAX_DEPTH))
-    assert "depth" in complaint(nested(running.MAX_DEPTH + 1))
+    assert "tokens" not in complaint(words(execution.MAX_TOKENS))
+    assert "tokens" in complaint(words(execution.MAX_TOKENS + 1))
+    assert "depth" not in complaint(nested(execution.MAX_DEPTH))
+    assert "depth" in complaint(nested(execution.MAX_DEPTH + 1))
 
 
 @pytest.mark.parametrize(("field", "limit"), [("name", 200), ("agenda", 20_000)])

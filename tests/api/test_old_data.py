@@ -14,7 +14,7 @@ from awen_api.app import create_app
 from awen_api.service import Service
 from awen_api.storage.database import Database
 from awen_core.campaign.entities import Entity
-from tests.support.clients import ADMIN_KEY, Client
+from harness.clients import ADMIN_KEY, Client
 from tests.support.exports import numbered
 from tests.support.manual import contains
 

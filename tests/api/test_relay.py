@@ -2,10 +2,10 @@ import asyncio
 
 import pytest
 
-from awen_api.live import bells as module
-from awen_api.live.bells import Bells
-from awen_api.live.relay import relayed
-from tests.support.processes import QUEUES, own_queue
+from awen_api.base import notifier as module
+from awen_api.base.notifier import Bells
+from awen_api.base.redis_fanout import relayed
+from harness.processes import QUEUES, own_queue
 
 
 @pytest.mark.parametrize("queue", QUEUES)

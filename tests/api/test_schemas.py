@@ -17,7 +17,7 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from awen_api.graph.schema import schema as graph
-from awen_api.sample import add_sample
+from awen_api.features.sample import add_sample
 from awen_api.storage.tables import metadata
 
 REST_CHECKS = [

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
-from awen_api.sample import add_sample
+from awen_api.features.sample import add_sample
 from tests.support.edge import STARTING
 from tests.support.sweeping import GRAPH, everything_read, everything_tried, players_moves
 

@@ -1,8 +1,8 @@
 import pytest
 from sqlalchemy import Engine, event
 
-from awen_api.live import sync
-from awen_api.sample import add_sample
+from awen_api.features.sync import changes
+from awen_api.features.sample import add_sample
 
 
 class Phone:

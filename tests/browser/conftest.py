@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.processes import PATIENCE, Server
+from harness.processes import PATIENCE, Server
 
 WAIT = 1000 * PATIENCE / 2
 

@@ -7,9 +7,9 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.clients import ADMIN_KEY
+from harness.clients import ADMIN_KEY
 from tests.support.needs import needs
-from tests.support.processes import Server, free_port
+from harness.processes import Server, free_port
 
 pytestmark = needs(shutil.which("chromium"), "Chromium")
 

@@ -2,7 +2,7 @@ import pytest
 
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.game import Game
-from tests.support.dice import LoadedDice
+from harness.dice import LoadedDice
 from tests.support.play import Play
 
 

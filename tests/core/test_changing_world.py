@@ -8,7 +8,7 @@ import pytest
 from awen_core.campaign.viewers import GUIDE, SPECTATOR, Role, Viewer
 from awen_core.characters.character import Character
 from awen_core.commands import COMMANDS
-from awen_core.exchange import prospects
+from awen_core.exchange import next_steps
 from awen_core.exchange.exchanges import Exchange, current_exchange, open_exchanges
 from awen_core.injuries.series import due_series
 from awen_core.projects.projects import Project
@@ -103,8 +103,8 @@ class Evening(RandomTable):
         exchange = current_exchange(table, id)
         exchange.view(self.game.table(SPECTATOR))
         turns, obstacle = (
-            list(prospects.turns(table, exchange)),
-            prospects.obstacle(table, exchange),
+            list(next_steps.turns(table, exchange)),
+            next_steps.obstacle(table, exchange),
         )
         assert turns or obstacle
         if obstacle and any(lapse in obstacle for lapse in LAPSES):
@@ -113,7 +113,7 @@ class Evening(RandomTable):
             turn = self.chance.choice(turns)
             viewer = self.viewer_for(turn)
             table = self.game.table(viewer)
-            seen = prospects.turns(table, current_exchange(table, id))
+            seen = next_steps.turns(table, current_exchange(table, id))
             turn = next(each for each in seen if each.side == turn.side)
             step = self.chance.choice([*turn.may, turn.may[0], turn.may[-1]])
             mutation, fields = self.arguments(step, turn, exchange)
@@ -174,7 +174,7 @@ def evenings():
 
 def test_every_step_that_turns_offers_is_accepted(evenings):
     tally = sum((evening.tally for evening in evenings), Counter())
-    assert len(tally) == len(prospects.ExchangeStep)
+    assert len(tally) == len(next_steps.ExchangeStep)
     assert min(tally.values()) > 20
 
 

@@ -21,8 +21,8 @@ from awen_core.campaign.viewers import GUIDE, SPECTATOR
 from awen_core.characters.character import Character
 from awen_core.commands import COMMANDS
 from awen_core.dice import RandomDice
-from awen_core.exchange import prospects
-from awen_core.exchange.comparison import compare
+from awen_core.exchange import next_steps
+from awen_core.exchange.resolving.comparison import compare
 from awen_core.exchange.exchanges import Exchange, open_exchanges
 from awen_core.injuries.series import due_series
 from awen_core.projects.projects import Project
@@ -89,7 +89,7 @@ class Evening(RuleBasedStateMachine):
     def carry_on(self):
         """Take a step that an open exchange says can be taken."""
         table = self.game.table()
-        turns = [(e, turn) for e in open_exchanges(table) for turn in prospects.turns(table, e)]
+        turns = [(e, turn) for e in open_exchanges(table) for turn in next_steps.turns(table, e)]
         if not turns:
             return
         exchange, turn = self.chance.choice(turns)

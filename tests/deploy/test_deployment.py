@@ -10,8 +10,8 @@ import pytest
 import yaml
 from redis.connection import parse_url
 
-from awen_api.settings import Settings
-from tests.support.processes import AWEN, WORKER, Server, own_queue, run
+from awen_api.base.settings import Settings
+from harness.processes import AWEN, WORKER, Server, own_queue, run
 
 DOCKERFILE = Path("deploy/Dockerfile").read_text()
 COMPOSE = Path("docker-compose.yml").read_text()

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support.processes import AWEN, Server, run
+from harness.processes import AWEN, Server, run
 
 WOUND = {"outcome": "INJURE", "injury": {"name": "Wounded"}}
 EXCHANGE = "Exchange { id stage winner successes account }"

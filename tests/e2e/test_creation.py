@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from tests.support.processes import Server
+from harness.processes import Server
 
 TASK = "{ step options }"
 

@@ -2,9 +2,9 @@
 
 import json
 
-from tests.support.clients import ADMIN_KEY
+from harness.clients import ADMIN_KEY
 from tests.support.edge import STARTING
-from tests.support.processes import Server
+from harness.processes import Server
 
 ROLL = "EdgeRoll { id consequenceTaken { harm } }"
 FOLLOW = "subscription { changes { changes { kind } } }"

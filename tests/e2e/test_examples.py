@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.needs import needs
-from tests.support.processes import AWEN, Server, run
+from harness.processes import AWEN, Server, run
 
 PLUGIN = Path("examples/plugin")
 

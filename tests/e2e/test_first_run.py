@@ -1,4 +1,4 @@
-from tests.support.processes import Server, rows_of, submit
+from harness.processes import Server, rows_of, submit
 
 
 def test_a_campaign_a_roll_and_a_table_from_the_worker_survive_a_restart(tmp_path):

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 
-from tests.support.processes import Server, rows_of, run, submit
+from harness.processes import Server, rows_of, run, submit
 
 
 def test_the_wheel_serves_the_sample_from_outside_the_checkout(tmp_path, monkeypatch):

@@ -4,7 +4,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.support.databases import sqlite_only
-from tests.support.processes import AWEN, Server, own_queue, run, submit
+from harness.processes import AWEN, Server, own_queue, run, submit
 from tests.support.sockets import CHANGES, socket_to
 
 

@@ -1,8 +1,8 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.support.clients import ADMIN_KEY
-from tests.support.processes import AWEN, Server, free_port, run
+from harness.clients import ADMIN_KEY
+from harness.processes import AWEN, Server, free_port, run
 
 
 def test_replicas_that_start_together_migrate_once_and_share_one_sample(tmp_path):

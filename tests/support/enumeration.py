@@ -7,13 +7,13 @@ from itertools import combinations_with_replacement, product
 from math import factorial, prod
 
 from awen_core.dice import FACES, ScriptedDice
-from awen_core.exchange.comparison import compare
+from awen_core.exchange.resolving.comparison import compare
 from awen_core.exchange.exchanges import current_exchange
-from awen_core.exchange.footing import Footing
-from awen_core.exchange.moves import RollDice
-from awen_core.exchange.pools import thrown
-from awen_core.exchange.record import Party
-from awen_core.exchange.standing import final_pools
+from awen_core.exchange.record.sides import Footing
+from awen_core.exchange.commands.steps import RollDice
+from awen_core.exchange.hands.pools import thrown
+from awen_core.exchange.record.state import Party
+from awen_core.exchange.hands.readiness import final_pools
 from awen_core.refusals import InvalidInput
 
 

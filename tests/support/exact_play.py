@@ -10,18 +10,18 @@ from fractions import Fraction
 
 from awen_core.characters.character import Character
 from awen_core.dice import ScriptedDice
-from awen_core.exchange import prospects
-from awen_core.exchange.assisting import Assist
+from awen_core.exchange import next_steps
+from awen_core.exchange.commands.assisting import Assist
 from awen_core.exchange.ending_time import EndTime
 from awen_core.exchange.exchanges import Exchange, current_exchange
-from awen_core.exchange.moves import Allocate, CallTraits, TakeHelp, UseGear
-from awen_core.exchange.opening import DeclareExchange, RespondToExchange, TriggerSeries
-from awen_core.exchange.record import Pool
+from awen_core.exchange.commands.steps import Allocate, CallTraits, TakeHelp, UseGear
+from awen_core.exchange.commands.opening import DeclareExchange, RespondToExchange, TriggerSeries
+from awen_core.exchange.record.state import Pool
 from awen_core.injuries.series import due_series
 from awen_core.projects.projects import Project
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules
-from tests.support.dice import LoadedDice
+from harness.dice import LoadedDice
 from tests.support.enumeration import every_margin, throws
 
 
@@ -80,7 +80,7 @@ def is_gone(game, id):
 def call(game, exchange, side, names):
     """As many of these, and of the other side's injuries, as play offers."""
     table = game.table()
-    turns = prospects.turns(table, current_exchange(table, exchange))
+    turns = next_steps.turns(table, current_exchange(table, exchange))
     offered = next(turn for turn in turns if turn.side == side).available
     calls = [each for name in names or () for each in offered if each.name == name]
     calls += [each for each in offered if each.source == "injury"]

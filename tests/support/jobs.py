@@ -4,9 +4,9 @@ import time
 
 from sqlalchemy import func, select
 
-from awen_api.jobs import ledger
+from awen_api.features.jobs import ledger
 from awen_core.jobs.kinds import read_spec
-from awen_core.jobs.messages import News, Report
+from awen_queue.messages import News, Report
 
 
 def due(database):

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from awen_api.pictures.lettering import width_of
+from awen_api.features.pictures.lettering import width_of
 
 NAMES = ["D'Arcy", "Þórunn", "Ёлка", "李", "<b>Jif</b>", "=1+1", '"]]>&amp;{{ 7 * 7 }}']
 LONG_NAMES = ["W" * 200, "李" * 200, ("The Most Ancient Company of Lamplighters " * 5)[:199]]

@@ -9,18 +9,18 @@ from awen_core.characters.character import Character
 from awen_core.characters.outfitting import GrantGear
 from awen_core.characters.traits import trait_named
 from awen_core.creation.characters import CreateCharacter, CreateOpponent
-from awen_core.exchange import prospects
-from awen_core.exchange.assisting import Assist
+from awen_core.exchange import next_steps
+from awen_core.exchange.commands.assisting import Assist
 from awen_core.exchange.ending_time import EndTime
 from awen_core.exchange.exchanges import Exchange
 from awen_core.exchange.one_step import RollExchange
-from awen_core.exchange.opening import DeclareExchange, RespondToExchange
-from awen_core.exchange.refreshing import refreshed
-from awen_core.injuries.tending import SetInjuries
+from awen_core.exchange.commands.opening import DeclareExchange, RespondToExchange
+from awen_core.exchange.hands.refreshing import refreshed
+from awen_core.injuries.corrections import SetInjuries
 from awen_core.projects.projects import UpdateProject
 from awen_core.projects.starting import StartSigil
 from awen_core.refusals import AgainstTheRules
-from tests.support.sheets import rated
+from harness.sheets import rated
 
 _SPARE_VOCATIONS = ["Raider", "Hunter", "Rebel", "Spy", "Elect", "Bravo", "Cultist"]
 
@@ -140,10 +140,10 @@ class Play:
         )
 
     def turns(self, exchange, by=None):
-        return {turn.side: turn for turn in self.prospect(prospects.turns, exchange, by)}
+        return {turn.side: turn for turn in self.prospect(next_steps.turns, exchange, by)}
 
     def all_about(self, exchange, by=None):
         """Everything that someone can read about an exchange, as text."""
-        asked = prospects.obstacle, prospects.odds, prospects.room
+        asked = next_steps.obstacle, next_steps.odds, next_steps.room
         answers = [self.prospect(question, exchange, by) for question in asked]
         return repr([self.look(Exchange, exchange, by), self.turns(exchange, by), *answers])

@@ -9,7 +9,7 @@ from awen_core.characters.character import Character
 from awen_core.injuries.curses import Curse
 from awen_core.injuries.series import out_for
 from awen_core.projects.environment import SetCondition
-from tests.support.dice import LoadedDice
+from harness.dice import LoadedDice
 from tests.support.play import Play
 
 INJURIES = ["Wounded", "Wounded", "Frozen", "Winded", "Convinced of the Crown", "Out of Favor"]

@@ -3,7 +3,7 @@
 import re
 from itertools import count
 
-from tests.support.clients import ADMIN_KEY, Client
+from harness.clients import ADMIN_KEY, Client
 from tests.support.sweeping import everything_read, everything_tried, outcome, players_moves
 
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+")

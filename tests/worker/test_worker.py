@@ -8,11 +8,11 @@ from rq import Callback, Queue
 from rq.serializers import JSONSerializer
 from rq.webhook import Webhook
 
-from awen_core.jobs.messages import FUNCTION, LONG_JOBS, REPORTS, SHORT_JOBS, News, Report, Task
+from awen_queue.messages import FUNCTION, LONG_JOBS, REPORTS, SHORT_JOBS, News, Report, Task
 from awen_core.jobs.spec import RULES_VERSION, Part
 from awen_worker.main import _redis
 from awen_worker.worker import SlowWorker
-from tests.support.processes import ENDLESS, PATIENCE, QUEUES, WORKER, Process, own_queue, run
+from harness.processes import ENDLESS, PATIENCE, QUEUES, WORKER, Process, own_queue, run
 
 TASK = Task(
     job="first",

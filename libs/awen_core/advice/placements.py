@@ -5,24 +5,24 @@ from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
-from awen_core.advice.sight import supposing
+from awen_core.advice.visible_state import supposing
 from awen_core.campaign.table import Table
 from awen_core.catalog.costs import Span
 from awen_core.characters.character import Character
-from awen_core.exchange.calling import Source, best_order
-from awen_core.exchange.concealment import is_concealed, shows_margin
-from awen_core.exchange.declaring import series_turn
+from awen_core.exchange.record.calls import Source, best_order
+from awen_core.exchange.record.concealment import is_concealed, shows_margin
+from awen_core.exchange.hands.declaring import series_turn
 from awen_core.exchange.exchanges import Exchange
-from awen_core.exchange.footing import Footing
-from awen_core.exchange.inflicting import Blow, blow_of
-from awen_core.exchange.limits import objection
-from awen_core.exchange.offers import best_of, named, within_reach
-from awen_core.exchange.pools import as_side, gather
-from awen_core.exchange.preparing import CallNames
-from awen_core.exchange.record import Party, Pool, Record, Stage
-from awen_core.exchange.refreshing import refreshed_hand
-from awen_core.exchange.successes import Reckon, odds_of
-from awen_core.injuries.families import RATINGS
+from awen_core.exchange.record.sides import Footing
+from awen_core.exchange.resolving.inflicting import Blow, blow_of
+from awen_core.exchange.hands.limits import objection
+from awen_core.exchange.hands.calling import best_of, named, within_reach
+from awen_core.exchange.hands.pools import as_side, gather
+from awen_core.exchange.hands.preparing import CallNames
+from awen_core.exchange.record.state import Party, Pool, Record, Stage
+from awen_core.exchange.hands.refreshing import refreshed_hand
+from awen_core.exchange.resolving.successes import Reckon, odds_of
+from awen_core.characters.injury_families import RATINGS
 from awen_core.injuries.placing import is_spread
 from awen_core.injuries.series import is_series, out_for
 from awen_core.odds import Odds, Side, exchange_odds

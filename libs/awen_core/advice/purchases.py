@@ -13,7 +13,7 @@ from awen_core.advice.rolls import (
     prospect_of,
     staged,
 )
-from awen_core.advice.sight import open_character, supposing
+from awen_core.advice.visible_state import open_character, supposing
 from awen_core.campaign.table import Table
 from awen_core.catalog.catalog import book
 from awen_core.catalog.costs import Durability, GearEffect
@@ -21,8 +21,8 @@ from awen_core.catalog.mechanics import Preparation
 from awen_core.characters.character import Character, Wealth
 from awen_core.characters.gear import GearSpec
 from awen_core.characters.outfitting import equipped
-from awen_core.exchange.record import HelpRequest
-from awen_core.exchange.successes import Reckon
+from awen_core.exchange.record.state import HelpRequest
+from awen_core.exchange.resolving.successes import Reckon
 from awen_core.odds import exchange_odds
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules

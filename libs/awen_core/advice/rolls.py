@@ -1,15 +1,15 @@
 """A roll that someone is thinking of making, and its odds as things stand."""
 
-from awen_core.advice.sight import open_character, open_project
+from awen_core.advice.visible_state import open_character, open_project
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Threat
-from awen_core.exchange.declaring import Intent, declared, figure_hand, hand_of, responded
-from awen_core.exchange.footing import Footing
-from awen_core.exchange.offers import named
-from awen_core.exchange.preparing import CallNames, HandChoices, HelpRequests, prepared
-from awen_core.exchange.record import Party, Record, Stage
-from awen_core.exchange.standing import final_pools
-from awen_core.exchange.successes import Reckon, odds_of
+from awen_core.exchange.hands.declaring import Intent, declared, figure_hand, hand_of, responded
+from awen_core.exchange.record.sides import Footing
+from awen_core.exchange.hands.calling import named
+from awen_core.exchange.hands.preparing import CallNames, HandChoices, HelpRequests, prepared
+from awen_core.exchange.record.state import Party, Record, Stage
+from awen_core.exchange.hands.readiness import final_pools
+from awen_core.exchange.resolving.successes import Reckon, odds_of
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Value
 

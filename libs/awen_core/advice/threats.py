@@ -12,12 +12,12 @@ from awen_core.advice.rolls import (
     prospect_of,
     staged,
 )
-from awen_core.advice.sight import supposing
+from awen_core.advice.visible_state import supposing
 from awen_core.campaign.table import Table
 from awen_core.catalog.catalog import book
 from awen_core.characters.character import MAX_THREAT
-from awen_core.exchange.preparing import CallNames
-from awen_core.exchange.successes import Reckon
+from awen_core.exchange.hands.preparing import CallNames
+from awen_core.exchange.resolving.successes import Reckon
 from awen_core.odds import exchange_odds
 from awen_core.values import Name, Value
 

@@ -10,7 +10,7 @@ from awen_core.campaign.entities import Viewable
 from awen_core.campaign.rulesets import Ruleset, require_ruleset
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
-from awen_core.faults import invalid
+from awen_core.validation import invalid
 from awen_core.refusals import Conflict, Forbidden
 from awen_core.values import Value
 

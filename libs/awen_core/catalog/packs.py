@@ -19,7 +19,7 @@ from awen_core.catalog.entries import (
     Vocation,
     VocationCategory,
 )
-from awen_core.faults import fault, root_causes
+from awen_core.validation import fault, root_causes
 from awen_core.names import identity, unknown
 from awen_core.refusals import InvalidInput
 from awen_core.values import Value, Word

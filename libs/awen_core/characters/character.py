@@ -13,9 +13,9 @@ from awen_core.catalog.entries import Boon, BoonEffect
 from awen_core.catalog.mechanics import Limit
 from awen_core.characters.gear import Gear, gear_among
 from awen_core.characters.traits import Trait, trait_among
-from awen_core.injuries.families import InjuryFamily
+from awen_core.characters.injury_families import InjuryFamily
 from awen_core.refusals import AgainstTheRules
-from awen_core.scenes.timers import Timer
+from awen_core.characters.timers import Timer
 from awen_core.values import Id, Name, Text, Value
 
 STARTING_WEALTH = 50

@@ -17,7 +17,7 @@ from awen_core.characters.traits import (
     trait_named,
     vocation_names,
 )
-from awen_core.injuries.families import OATHBOUND, OATHBOUND_RATINGS, InjuryFamily
+from awen_core.characters.injury_families import OATHBOUND, OATHBOUND_RATINGS, InjuryFamily
 from awen_core.names import listed, same
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Name, Value

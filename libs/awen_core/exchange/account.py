@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from awen_core.campaign.table import Table
-from awen_core.exchange.calling import Call, Source
-from awen_core.exchange.comparison import pairs
-from awen_core.exchange.concealment import UNSEEN, is_concealed, shows_margin
-from awen_core.exchange.footing import Footing
-from awen_core.exchange.pools import gather
-from awen_core.exchange.record import (
+from awen_core.exchange.record.calls import Call, Source
+from awen_core.exchange.resolving.comparison import pairs
+from awen_core.exchange.record.concealment import UNSEEN, is_concealed, shows_margin
+from awen_core.exchange.record.sides import Footing
+from awen_core.exchange.hands.pools import gather
+from awen_core.exchange.record.state import (
     Dropped,
     Figure,
     Helper,
@@ -18,7 +18,7 @@ from awen_core.exchange.record import (
     Result,
     Stage,
 )
-from awen_core.exchange.stakes import Stakes
+from awen_core.exchange.record.stakes import Stakes
 from awen_core.exchange.views import ExchangeView, HandView, HelperView, Pair
 from awen_core.names import counted, listed
 from awen_core.refusals import Refusal

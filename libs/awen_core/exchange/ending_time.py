@@ -3,11 +3,11 @@
 from awen_core.campaign.commands import Command
 from awen_core.campaign.table import Table
 from awen_core.catalog.costs import Span
-from awen_core.exchange.allocating import allocated_by_default
+from awen_core.exchange.resolving.allocating import allocated_by_default
 from awen_core.exchange.exchanges import keep, open_exchanges
-from awen_core.exchange.record import Stage
+from awen_core.exchange.record.state import Stage
 from awen_core.refusals import InvalidInput
-from awen_core.scenes.passing_time import pass_time
+from awen_core.passing_time import pass_time
 from awen_core.scenes.scene import Scene
 
 

@@ -6,8 +6,8 @@ from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character, may_direct
 from awen_core.exchange.account import told
-from awen_core.exchange.record import Party, Record, Stage
-from awen_core.exchange.refreshing import refreshed
+from awen_core.exchange.record.state import Party, Record, Stage
+from awen_core.exchange.hands.refreshing import refreshed
 from awen_core.exchange.views import ExchangeView
 from awen_core.injuries.curses import Curse
 from awen_core.projects.projects import Project

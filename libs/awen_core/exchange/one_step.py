@@ -8,16 +8,16 @@ from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
 from awen_core.characters.character import Character, Threat
-from awen_core.exchange.allocating import Allocation, Buying, allocated
-from awen_core.exchange.declaring import Intent, declared, hand_of, responded
+from awen_core.exchange.resolving.allocating import Allocation, Buying, allocated
+from awen_core.exchange.hands.declaring import Intent, declared, hand_of, responded
 from awen_core.exchange.exchanges import Exchange, keep
-from awen_core.exchange.footing import Footing
-from awen_core.exchange.offers import named
-from awen_core.exchange.opening import begin
-from awen_core.exchange.preparing import HandChoices, prepared
-from awen_core.exchange.record import Party, Stage
-from awen_core.exchange.rolling import rolled
-from awen_core.exchange.stakes import Outcome
+from awen_core.exchange.record.sides import Footing
+from awen_core.exchange.hands.calling import named
+from awen_core.exchange.commands.opening import begin
+from awen_core.exchange.hands.preparing import HandChoices, prepared
+from awen_core.exchange.record.state import Party, Stage
+from awen_core.exchange.resolving.rolling import rolled
+from awen_core.exchange.record.stakes import Outcome
 from awen_core.injuries.placing import Placing
 from awen_core.refusals import Forbidden, InvalidInput
 from awen_core.values import Id

@@ -1,7 +1,7 @@
 """Removing injuries (section 7; rulings 21 and 23, and "Binding And Unbinding")."""
 
 from awen_core.characters.character import Character
-from awen_core.injuries.families import InjuryFamily
+from awen_core.characters.injury_families import InjuryFamily
 from awen_core.refusals import AgainstTheRules
 
 

@@ -15,7 +15,7 @@ from awen_core.simulation.project import ProjectFindings, Work
 from awen_core.simulation.rune_duel import GameOfRunes, RuneDuelFindings
 from awen_core.simulation.snapshot import Snapshot
 from awen_core.simulation.summary import summary
-from awen_core.simulation.terms import F, Findings, Terms
+from awen_core.simulation.specs import F, Findings, Terms
 
 MAX_TURNS = 500_000_000
 """Trials, times contenders, times the most rounds or days."""

@@ -12,12 +12,12 @@ from awen_core.catalog.costs import Span
 from awen_core.characters.character import Character, Threat
 from awen_core.characters.gear import GearSpec
 from awen_core.characters.outfitting import equipped
-from awen_core.injuries.families import InjurySpec, at_stake
+from awen_core.characters.injury_families import InjurySpec, at_stake
 from awen_core.names import same
 from awen_core.projects.pricing import ConditionGoal, Pricing, inferred_pricing
 from awen_core.refusals import AgainstTheRules
 from awen_core.scenes.conditions import ConditionSpec, condition_named, establish
-from awen_core.scenes.timers import Timer
+from awen_core.characters.timers import Timer
 from awen_core.values import Id, Name, Value
 
 Target = Annotated[int, Field(ge=1, le=100_000)]

@@ -10,7 +10,7 @@ from awen_core.catalog.entries import BoonEffect
 from awen_core.catalog.mechanics import Preparation
 from awen_core.characters.character import Character
 from awen_core.characters.gear import GearSpec
-from awen_core.injuries.families import InjurySpec
+from awen_core.characters.injury_families import InjurySpec
 from awen_core.projects.pricing import HIGHEST_PRICED, ConditionGoal, pricing_from
 from awen_core.projects.projects import Project, ProjectTerms, Target
 from awen_core.refusals import AgainstTheRules

@@ -10,7 +10,7 @@ from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import Character
 from awen_core.names import same
 from awen_core.scenes.scene import Scene
-from awen_core.scenes.timers import Timer
+from awen_core.characters.timers import Timer
 from awen_core.values import Id, Name, Value
 
 ConditionRating = Annotated[int, Field(ge=1, le=10)]

@@ -10,20 +10,20 @@ from pydantic import Field
 
 from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import check_in_play
-from awen_core.exchange.declaring import figure_hand
-from awen_core.exchange.preparing import CallNames
-from awen_core.exchange.record import Manner
-from awen_core.exchange.stakes import Outcome, Stakes
-from awen_core.injuries.families import InjurySpec, at_stake
+from awen_core.exchange.hands.declaring import figure_hand
+from awen_core.exchange.hands.preparing import CallNames
+from awen_core.exchange.record.state import Manner
+from awen_core.exchange.record.stakes import Outcome, Stakes
+from awen_core.characters.injury_families import InjurySpec, at_stake
 from awen_core.injuries.placing import Placing
 from awen_core.names import pick
 from awen_core.refusals import InvalidInput, TooLarge
-from awen_core.simulation.cast import Cast, Member
+from awen_core.simulation.roster import Cast, Member
 from awen_core.simulation.contenders import WOUNDED, Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
 from awen_core.simulation.hands import ANYONE, Stance
 from awen_core.simulation.snapshot import Snapshot
-from awen_core.simulation.terms import Findings, Staging, Terms
+from awen_core.simulation.specs import Findings, Staging, Terms
 from awen_core.values import Name, Word
 
 if TYPE_CHECKING:

@@ -9,13 +9,13 @@ from awen_core.catalog.entries import BoonEffect, Sphere
 from awen_core.catalog.triggers import Circumstance
 from awen_core.characters.character import Character, SetAside
 from awen_core.characters.gear import Gear
-from awen_core.exchange.calling import Call, Source
-from awen_core.exchange.footing import Footing
-from awen_core.exchange.offers import best_of, within_reach
-from awen_core.exchange.pools import gather
-from awen_core.exchange.record import Figure, Hand, HelpRequest, Pool, Record, Stage
-from awen_core.exchange.stakes import Stakes
-from awen_core.injuries.families import InjuryFamily
+from awen_core.exchange.record.calls import Call, Source
+from awen_core.exchange.record.sides import Footing
+from awen_core.exchange.hands.calling import best_of, within_reach
+from awen_core.exchange.hands.pools import gather
+from awen_core.exchange.record.state import Figure, Hand, HelpRequest, Pool, Record, Stage
+from awen_core.exchange.record.stakes import Stakes
+from awen_core.characters.injury_families import InjuryFamily
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Identifier
 

@@ -7,16 +7,16 @@ from pydantic import Field
 
 from awen_core.catalog.costs import Span
 from awen_core.characters.character import check_in_play
-from awen_core.exchange.stakes import Outcome, Stakes
-from awen_core.injuries.families import InjurySpec, family_for
+from awen_core.exchange.record.stakes import Outcome, Stakes
+from awen_core.characters.injury_families import InjurySpec, family_for
 from awen_core.injuries.healing import check_healable
-from awen_core.scenes.timers import Timer
-from awen_core.simulation.cast import Cast, Member
+from awen_core.characters.timers import Timer
+from awen_core.simulation.roster import Cast, Member
 from awen_core.simulation.contenders import WOUNDED, Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
 from awen_core.simulation.hands import Injuries, Stance, injuries_stance
 from awen_core.simulation.snapshot import Snapshot
-from awen_core.simulation.terms import MAX_DAYS, Findings, Staging, Terms
+from awen_core.simulation.specs import MAX_DAYS, Findings, Staging, Terms
 from awen_core.values import Id
 
 if TYPE_CHECKING:

@@ -9,22 +9,22 @@ from awen_core.catalog.costs import Span
 from awen_core.characters.character import Threat
 from awen_core.characters.gear import GearSpec
 from awen_core.characters.outfitting import paying
-from awen_core.exchange.allocating import Buying
-from awen_core.exchange.declaring import Intent, declared, figure_hand
-from awen_core.exchange.stakes import Outcome, Stakes
-from awen_core.exchange.standing import final_pools
-from awen_core.injuries.families import InjurySpec
+from awen_core.exchange.resolving.allocating import Buying
+from awen_core.exchange.hands.declaring import Intent, declared, figure_hand
+from awen_core.exchange.record.stakes import Outcome, Stakes
+from awen_core.exchange.hands.readiness import final_pools
+from awen_core.characters.injury_families import InjurySpec
 from awen_core.injuries.placing import Placing
 from awen_core.projects.projects import NO_BUYING, Project, Target
 from awen_core.projects.starting import StartGearProject, StartProject
 from awen_core.refusals import AgainstTheRules
-from awen_core.simulation.cast import Cast
+from awen_core.simulation.roster import Cast
 from awen_core.simulation.contenders import Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
 from awen_core.simulation.hands import ANYONE, Stance
-from awen_core.simulation.referee import Score
+from awen_core.simulation.rule_queries import Score
 from awen_core.simulation.snapshot import Snapshot, add
-from awen_core.simulation.terms import MAX_DAYS, Findings, Staging, Terms
+from awen_core.simulation.specs import MAX_DAYS, Findings, Staging, Terms
 from awen_core.values import Id
 
 if TYPE_CHECKING:

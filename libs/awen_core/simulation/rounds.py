@@ -6,16 +6,16 @@ import numpy as np
 
 from awen_core.catalog.costs import Span
 from awen_core.dice import Faces
-from awen_core.exchange.help import best_help
-from awen_core.exchange.record import Party
-from awen_core.exchange.stakes import Stakes
-from awen_core.injuries.families import InjuryFamily, InjurySpec, family_for
+from awen_core.exchange.hands.best_help import best_help
+from awen_core.exchange.record.state import Party
+from awen_core.exchange.record.stakes import Stakes
+from awen_core.characters.injury_families import InjuryFamily, InjurySpec, family_for
 from awen_core.injuries.series import is_series
-from awen_core.scenes.timers import Timer, ends
-from awen_core.simulation.crowd import Codes, Mask, Rows
+from awen_core.characters.timers import Timer, ends
+from awen_core.simulation.batches import Codes, Mask, Rows
 from awen_core.simulation.fight import Combatant, Fight, Targeting
 from awen_core.simulation.hands import Injuries, Stance
-from awen_core.simulation.referee import Referee, set_aside
+from awen_core.simulation.rule_queries import Referee, set_aside
 from awen_core.simulation.trials import Corner, Trials
 
 _HARM = attrgetter("hand.stakes.harm")

@@ -9,18 +9,18 @@ from pydantic import Field, model_validator
 from awen_core.catalog.costs import Span
 from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import check_in_play
-from awen_core.exchange.stakes import Outcome, Stakes
-from awen_core.injuries.families import InjurySpec, at_stake, family_for
+from awen_core.exchange.record.stakes import Outcome, Stakes
+from awen_core.characters.injury_families import InjurySpec, at_stake, family_for
 from awen_core.injuries.placing import Placing
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules, InvalidInput
-from awen_core.simulation.cast import Cast
+from awen_core.simulation.roster import Cast
 from awen_core.simulation.contenders import Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
 from awen_core.simulation.hands import Injuries
-from awen_core.simulation.referee import Score
+from awen_core.simulation.rule_queries import Score
 from awen_core.simulation.snapshot import Snapshot, add
-from awen_core.simulation.terms import Findings, Staging, Terms
+from awen_core.simulation.specs import Findings, Staging, Terms
 from awen_core.values import Id, Identifier
 
 if TYPE_CHECKING:

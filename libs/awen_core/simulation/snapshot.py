@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Self
 
-from awen_core.advice.sight import open_character, open_project
+from awen_core.advice.visible_state import open_character, open_project
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.game import Game

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from awen_core.simulation.estimates import Distribution, Estimate, Risk
-from awen_core.simulation.terms import Findings
+from awen_core.simulation.specs import Findings
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~]")
 _SPANS = ("out", "scene", "day", "week", "ever")

@@ -9,14 +9,14 @@ import numpy as np
 
 from awen_core.catalog.costs import Span
 from awen_core.dice import Faces
-from awen_core.exchange.record import Party
+from awen_core.exchange.record.state import Party
 from awen_core.odds import Side
 from awen_core.scenes.conditions import Condition
-from awen_core.scenes.timers import Timer, ends, ticked
-from awen_core.simulation.cast import Cast
-from awen_core.simulation.crowd import Codes, Crowd, Drawn, Mask, Memory, Rows
+from awen_core.characters.timers import Timer, ends, ticked
+from awen_core.simulation.roster import Cast
+from awen_core.simulation.batches import Codes, Crowd, Drawn, Mask, Memory, Rows
 from awen_core.simulation.hands import Kit, Stance
-from awen_core.simulation.referee import (
+from awen_core.simulation.rule_queries import (
     HOLDING_OFF,
     Readied,
     Referee,

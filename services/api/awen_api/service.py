@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from random import SystemRandom
 from threading import Event
 
-from awen_api.door.rates import DEFAULT_RATE, RateLimit
-from awen_api.live.bells import Bells
+from awen_api.base.rate_limit import DEFAULT_RATE, RateLimit
+from awen_api.base.notifier import Bells
 from awen_api.storage.database import Database
 from awen_core.dice import Dice, RandomDice
 

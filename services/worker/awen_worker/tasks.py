@@ -10,7 +10,7 @@ from redis import Redis, RedisError
 from rq.timeouts import JobTimeoutException
 
 from awen_core.jobs.kinds import read_spec
-from awen_core.jobs.messages import LEASE_SECONDS, REPORTS, News, Report, Task, recall
+from awen_queue.messages import LEASE_SECONDS, REPORTS, News, Report, Task, recall
 from awen_core.jobs.spec import RULES_VERSION
 from awen_core.refusals import Refusal
 

@@ -13,7 +13,7 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 from rq.timeouts import TimerDeathPenalty
 
-from awen_core.jobs.messages import FUNCTION, LONG_JOBS, SHORT_JOBS, SLOW_PARTS
+from awen_queue.messages import FUNCTION, LONG_JOBS, SHORT_JOBS, SLOW_PARTS
 from awen_worker.tasks import run_task
 
 _HEEDED = {b"data", b"origin", b"status", b"timeout", b"result_ttl", b"failure_ttl", b"enqueued_at"}

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.support.processes import AWEN, environment, run
+from harness.processes import AWEN, environment, run
 
 SPEC = '{"kind": "FIGHT",\r\n"party": [{"name": "Zoë", "dice": 4}], "foes": [{"dice": 3}]}'
 PACK = '[[vocations]]\rname = "Zoë"\rcategory = "Menial"\r'

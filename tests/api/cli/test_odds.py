@@ -2,7 +2,7 @@ import json
 import sys
 
 from awen_core.odds import Side, exchange_odds
-from tests.support.processes import AWEN, run
+from harness.processes import AWEN, run
 
 
 def test_four_dice_against_three_are_charted():

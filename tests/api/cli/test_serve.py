@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support.processes import (
+from harness.processes import (
     AWEN,
     PATIENCE,
     Server,

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from tests.support.clients import ADMIN_KEY
-from tests.support.processes import AWEN, Server, run
+from harness.clients import ADMIN_KEY
+from harness.processes import AWEN, Server, run
 
 SIMULATE = [*AWEN, "simulate"]
 

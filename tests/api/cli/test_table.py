@@ -9,10 +9,10 @@ from contextlib import suppress
 
 import pytest
 
-from awen_api.ranges import groups, numbers, numbers_or_none
+from awen_api.base.ranges import groups, numbers, numbers_or_none
 from awen_core.refusals import InvalidInput
-from tests.support.clients import ADMIN_KEY
-from tests.support.processes import AWEN, Process, Server, eventually, reaches, run
+from harness.clients import ADMIN_KEY
+from harness.processes import AWEN, Process, Server, eventually, reaches, run
 
 TABLE = [*AWEN, "table"]
 ENDLESS = [100, 99, "--helpers", "1+1+1", "--against-helpers", 1]

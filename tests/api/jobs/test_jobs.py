@@ -6,12 +6,12 @@ import time
 
 import pytest
 
-from awen_api.jobs import ledger
-from awen_api.jobs.tables import jobs, parts
+from awen_api.features.jobs import ledger
+from awen_api.storage.job_tables import jobs, parts
 from awen_core.jobs import odds_table
-from awen_core.jobs.messages import News
+from awen_queue.messages import News
 from tests.support.jobs import count, due, report, work_off
-from tests.support.processes import rows_of, submit
+from harness.processes import rows_of, submit
 
 SMALL = {"dice": [4, 1], "against": [3, 1]}
 ROWS = """query ($id: ID!, $first: Int! = 100, $offset: Int! = 0) {

@@ -4,13 +4,13 @@ import time
 
 import pytest
 
-from awen_api.jobs import limits, submitting
-from awen_api.jobs.ending import sweep
-from awen_api.jobs.tables import jobs, parts
-from awen_core.jobs.messages import News
+from awen_api.features.jobs import limits, submitting
+from awen_api.features.jobs.ending import sweep
+from awen_api.storage.job_tables import jobs, parts
+from awen_queue.messages import News
 from awen_core.jobs.odds_table import OddsTable
 from tests.support.jobs import count, due, report, work_off
-from tests.support.processes import rows_of, submit
+from harness.processes import rows_of, submit
 
 SMALL = {"dice": [4, 1], "against": [3, 1]}
 HOUR, DAY = 3_600, 86_400

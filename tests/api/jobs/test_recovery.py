@@ -10,12 +10,12 @@ from urllib.parse import urlsplit
 import pytest
 from redis import AuthenticationError, Redis
 
-from awen_api.jobs import ledger, submitting
-from awen_api.jobs.dispatcher import Dispatcher
-from awen_api.jobs.embedded_queue import embedded_queue
-from awen_api.jobs.queues import Queues
-from awen_core.jobs.messages import LONG_JOBS, REPORTS, SHORT_JOBS, News, Report
-from tests.support.processes import (
+from awen_api.features.jobs import ledger, submitting
+from awen_api.features.jobs.dispatcher import Dispatcher
+from awen_api.features.jobs.embedded_queue import embedded_queue
+from awen_api.features.jobs.queues import Queues
+from awen_queue.messages import LONG_JOBS, REPORTS, SHORT_JOBS, News, Report
+from harness.processes import (
     ENDLESS,
     QUEUES,
     WORKER,

@@ -6,9 +6,9 @@ from hashlib import sha256
 
 import pytest
 
-from awen_api.sample import add_sample
+from awen_api.features.sample import add_sample
 from tests.support.pictures import parsed
-from tests.support.processes import run
+from harness.processes import run
 
 PRIVATE = ["characters/{1}/sheet.html", "campaigns/{0}/map.svg", "campaigns/{0}/factions.svg"]
 

@@ -3,8 +3,8 @@ from itertools import combinations
 import networkx as nx
 import pytest
 
-from awen_api.pictures.map.survey import survey
-from awen_api.pictures.map.terrains import terrain_called
+from awen_api.features.pictures.map.survey import survey
+from awen_api.features.pictures.map.terrains import terrain_called
 from tests.support.pictures import (
     LONG_NAMES,
     NAMES,
@@ -59,7 +59,7 @@ def positions(picture):
 @pytest.fixture(autouse=True)
 def one_seed(monkeypatch):
     """Outlines wander with the campaign's id, which is random."""
-    monkeypatch.setattr("awen_api.pictures.map.atlas.crc32", lambda _: 1)
+    monkeypatch.setattr("awen_api.features.pictures.map.atlas.crc32", lambda _: 1)
 
 
 @pytest.mark.parametrize(

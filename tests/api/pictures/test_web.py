@@ -1,7 +1,7 @@
 import pytest
 
-from awen_api.pictures.web import MAX_FACTIONS
-from awen_api.sample import add_sample
+from awen_api.features.pictures.web import MAX_FACTIONS
+from awen_api.features.sample import add_sample
 from tests.support.pictures import LONG_NAMES, NAMES, of_class, overlapping, parsed, words
 
 

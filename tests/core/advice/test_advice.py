@@ -6,7 +6,7 @@ from awen_core.advice.placements import PlacementQuestion, placements
 from awen_core.advice.purchases import PurchaseQuestion, best_purchases
 from awen_core.advice.threats import ThreatQuestion, nearest_threat
 from awen_core.creation.characters import UpdateCharacter
-from awen_core.exchange.moves import Allocate
+from awen_core.exchange.commands.steps import Allocate
 from awen_core.odds import Side, exchange_odds
 from awen_core.projects.environment import SetCondition
 from awen_core.refusals import Conflict, Forbidden, NotFound

@@ -14,7 +14,7 @@ from awen_core.creation.finishing import FinishDraft
 from awen_core.creation.table_rules import TableRule
 from awen_core.refusals import Conflict, InvalidInput
 from tests.support.creation import draft_of, further_traits, seven_traits
-from tests.support.sheets import rated
+from harness.sheets import rated
 
 PACK = tomllib.loads(Path("examples/tide-pack.toml").read_text(encoding="utf-8"))
 SELKIE = "Selkie, Skerry Folk, Wavecaller, Pilot, Duellist, Thief, Spy, Rebel, Raider, Hunter"

@@ -1,7 +1,7 @@
 import pytest
 
 from awen_core.characters.outfitting import HandOverGear
-from awen_core.exchange.moves import Allocate
+from awen_core.exchange.commands.steps import Allocate
 from awen_core.projects.environment import SetCondition
 from awen_core.refusals import Forbidden, InvalidInput
 from tests.support.play import healing, refused

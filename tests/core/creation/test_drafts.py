@@ -25,7 +25,7 @@ from awen_core.creation.ties import CreateTie
 from awen_core.creation.vocations import AddFurtherTrait, ChooseCareer, RemoveFurtherTrait
 from awen_core.refusals import AgainstTheRules, InvalidInput
 from tests.support.creation import draft_of, further_traits, settle, seven_traits
-from tests.support.sheets import RAIDER, rated
+from harness.sheets import RAIDER, rated
 
 
 @pytest.fixture

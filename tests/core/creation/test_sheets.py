@@ -2,7 +2,7 @@ import pytest
 
 from awen_core.creation.characters import CreateCharacter, UpdateCharacter
 from awen_core.refusals import AgainstTheRules, InvalidInput
-from tests.support.sheets import RAIDER, rated
+from harness.sheets import RAIDER, rated
 
 SWORN = RAIDER.replace("Thunder-Handed", "True-Speaker")
 

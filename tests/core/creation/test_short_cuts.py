@@ -14,8 +14,8 @@ from awen_core.creation.random_characters import CreateRandomCharacter
 from awen_core.creation.random_world import CreateRandomWorld
 from awen_core.creation.ties import Tie
 from awen_core.refusals import AgainstTheRules, Conflict
-from tests.support.dice import LoadedDice
-from tests.support.sheets import RAIDER, rated
+from harness.dice import LoadedDice
+from harness.sheets import RAIDER, rated
 
 
 def new_game():

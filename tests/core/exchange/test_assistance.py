@@ -1,6 +1,6 @@
 import pytest
 
-from awen_core.exchange.moves import GiveHelp, RollDice
+from awen_core.exchange.commands.steps import GiveHelp, RollDice
 from awen_core.refusals import Forbidden
 from awen_core.scenes.scene import SetScene
 from tests.support.play import healing, refused

@@ -1,6 +1,6 @@
 import pytest
 
-from awen_core.exchange.moves import Allocate
+from awen_core.exchange.commands.steps import Allocate
 from tests.support.play import healing, injuring, refused
 
 

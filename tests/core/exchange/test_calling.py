@@ -3,7 +3,7 @@ import pytest
 from awen_core.creation.characters import CreateCharacter
 from awen_core.exchange.one_step import RollExchange
 from awen_core.refusals import AgainstTheRules
-from tests.support.sheets import RAIDER, rated
+from harness.sheets import RAIDER, rated
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ import pytest
 
 from awen_core.characters.outfitting import HandOverGear
 from awen_core.creation.characters import DeleteCharacter, UpdateCharacter
-from awen_core.exchange import prospects
+from awen_core.exchange import next_steps
 from awen_core.exchange.exchanges import Exchange, open_exchanges
-from awen_core.exchange.moves import (
+from awen_core.exchange.commands.steps import (
     Allocate,
     CallTraits,
     CancelExchange,
@@ -15,8 +15,8 @@ from awen_core.exchange.moves import (
     TakeHelp,
     UseGear,
 )
-from awen_core.exchange.opening import RespondToExchange
-from awen_core.injuries.tending import PutOutOfPlay, ReleaseBinding
+from awen_core.exchange.commands.opening import RespondToExchange
+from awen_core.injuries.corrections import PutOutOfPlay, ReleaseBinding
 from awen_core.projects.environment import RemoveCondition, SetCondition
 from awen_core.projects.projects import DeleteProject, Project, UpdateProject
 from awen_core.projects.starting import StartGearProject, StartProject
@@ -43,7 +43,7 @@ def test_what_a_hand_has_lost_drops_out_and_the_account_says_so(play, hel):
     play.do(RemoveCondition, id=fog.id)
     lost = ("Rope", "Jif's help", "Team Fighter 4", "Fog 5")
     assert play.look(Exchange, climb, by=hel).actor.dropped == lost
-    assert play.prospect(prospects.odds, climb, by=hel).win == Fraction(1, 2)
+    assert play.prospect(next_steps.odds, climb, by=hel).win == Fraction(1, 2)
     rolled = play.do(RollDice, 4, 1, exchange=climb, by=hel)
     assert (rolled.actor.faces, play.gear(jif)) == ((4,), {"Rope": 3})
     told = tuple(f"Hel loses {each} before the roll: it drops out of the hand." for each in lost)
@@ -171,7 +171,7 @@ def test_injuries_won_against_someone_since_deleted_are_lost(play, hel):
     troll = play.foe(1)
     won = play.attack(hel, ["Raider"], troll, 6, 1).id
     play.do(DeleteCharacter, id=troll)
-    assert play.prospect(prospects.room, won) is None
+    assert play.prospect(next_steps.room, won) is None
     assert "gains nothing" in play.do(Allocate, exchange=won, by=hel).account[-1]
 
 

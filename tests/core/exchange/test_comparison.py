@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from awen_core.exchange.comparison import Verdict, compare, pairs
+from awen_core.exchange.resolving.comparison import Verdict, compare, pairs
 
 LINES = (Path(__file__).parents[2] / "vectors" / "comparisons.jsonl").read_text().splitlines()
 

@@ -1,9 +1,9 @@
 import pytest
 
 from awen_core.creation.characters import DeleteCharacter
-from awen_core.exchange import prospects
+from awen_core.exchange import next_steps
 from awen_core.exchange.exchanges import Exchange
-from awen_core.exchange.moves import (
+from awen_core.exchange.commands.steps import (
     Allocate,
     CallTraits,
     GiveHelp,
@@ -11,8 +11,8 @@ from awen_core.exchange.moves import (
     RevealExchange,
     RollDice,
 )
-from awen_core.exchange.opening import RespondToExchange
-from awen_core.injuries.tending import PutOutOfPlay
+from awen_core.exchange.commands.opening import RespondToExchange
+from awen_core.injuries.corrections import PutOutOfPlay
 from awen_core.refusals import Forbidden, NotFound
 from tests.support.play import STRIKING_BACK, injuring, refused
 
@@ -58,7 +58,7 @@ def test_a_refusal_does_not_name_someone_unseen(play, hel, lurker, ambush):
 def test_a_hidden_helper_is_not_named_when_their_help_fails(play, hel, lurker):
     climb = play.against(hel, 1)
     play.do(GiveHelp, exchange=climb, side="opposition", help={"creature": lurker})
-    assert play.prospect(prospects.odds, climb, by=hel) is None
+    assert play.prospect(next_steps.odds, climb, by=hel) is None
     play.do(PutOutOfPlay, character=lurker, span="day")
     assert "Lurker" not in play.all_about(climb, by=hel)
 
@@ -71,7 +71,7 @@ def test_a_hidden_character_cannot_be_targeted(play, hel, lurker):
 def test_a_hidden_threat_shows_no_dice_or_odds_until_it_is_revealed(play, hel):
     climb = play.declare(hel)
     play.do(RespondToExchange, exchange=climb, threat=3, threat_hidden=True)
-    assert play.prospect(prospects.odds, climb, by=hel) is None
+    assert play.prospect(next_steps.odds, climb, by=hel) is None
     play.do(CallTraits, exchange=climb, calls=["Raider"], by=hel)
     seen = play.do(RollDice, 6, 321, exchange=climb, by=hel)
     assert (seen.opposition.faces, seen.opposition.threat, seen.pairs) == ((), None, ())
@@ -102,7 +102,7 @@ def test_a_concealed_winners_margin_is_the_guides_alone(play, hel, calls):
         dice = ["1"] * len(calls) + ["6" * threat]
         lost = play.roll(hel, calls, *dice, threat_hidden=True, response=STRIKING_BACK)
         assert lost.successes == threat
-        assert play.prospect(prospects.room, lost.id, by=hel) is None
+        assert play.prospect(next_steps.room, lost.id, by=hel) is None
         play.do(Allocate, exchange=lost.id, placing="low")
         seen.append(play.look(Exchange, lost.id, by=hel).but(id="", revision=0))
         play.hurt(hel)

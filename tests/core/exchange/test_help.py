@@ -3,7 +3,7 @@ from itertools import product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from awen_core.exchange.help import best_help
+from awen_core.exchange.hands.best_help import best_help
 
 faces = st.integers(1, 6)
 

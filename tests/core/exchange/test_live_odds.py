@@ -8,13 +8,13 @@ from itertools import count
 import pytest
 
 from awen_core.advice.rolls import Opposed, PlannedRoll, prospect_of, staged
-from awen_core.exchange import prospects
+from awen_core.exchange import next_steps
 from awen_core.exchange.exchanges import Exchange
-from awen_core.exchange.footing import Footing
-from awen_core.exchange.moves import CallTraits, TakeHelp, UseGear
-from awen_core.exchange.opening import RespondToExchange, TriggerSeries
-from awen_core.exchange.record import Party
-from awen_core.exchange.successes import scoring_of
+from awen_core.exchange.record.sides import Footing
+from awen_core.exchange.commands.steps import CallTraits, TakeHelp, UseGear
+from awen_core.exchange.commands.opening import RespondToExchange, TriggerSeries
+from awen_core.exchange.record.state import Party
+from awen_core.exchange.resolving.successes import scoring_of
 from awen_core.odds import exchange_odds
 from awen_core.odds.report import OddsReport
 from awen_core.projects.starting import StartGearProject
@@ -29,7 +29,7 @@ MOST_THROWS = 130
 
 
 def shown(play, exchange):
-    odds = play.prospect(prospects.odds, exchange)
+    odds = play.prospect(next_steps.odds, exchange)
     wins = {"actor": odds.actor_wins, "opposition": odds.opposition_wins}
     return {(side, n): chance for side in wins for n, chance in wins[side].items()}
 
@@ -57,7 +57,7 @@ def test_an_alchemists_one_success_on_a_salve_is_shown_as_two(play):
 def test_a_win_that_chill_fortitude_leaves_with_nothing_is_still_a_win(play):
     frost = {"stakes": injuring("Frozen")}
     blow = attack(play, play.foe(1), [], play.hero("Jotunn"), {"calls": ["Jotunn"]}, **frost)
-    report = OddsReport.from_odds(play.prospect(prospects.odds, blow))
+    report = OddsReport.from_odds(play.prospect(next_steps.odds, blow))
     assert (report.win_exact, report.mean_exact) == ("1/2", "0")
     assert [(win.successes, win.at_least_exact) for win in report.actor_wins] == [(0, "1/2")]
 

@@ -1,8 +1,8 @@
 import pytest
 
-from awen_core.exchange import prospects
+from awen_core.exchange import next_steps
 from awen_core.exchange.exchanges import open_exchanges
-from awen_core.exchange.moves import (
+from awen_core.exchange.commands.steps import (
     Allocate,
     CallTraits,
     CancelExchange,
@@ -10,7 +10,7 @@ from awen_core.exchange.moves import (
     RollDice,
     StrikeCall,
 )
-from awen_core.exchange.opening import RespondToExchange
+from awen_core.exchange.commands.opening import RespondToExchange
 from awen_core.odds import Side, exchange_odds
 from awen_core.projects.environment import SetCondition
 from awen_core.refusals import Conflict, Forbidden
@@ -111,7 +111,7 @@ def test_an_open_exchange_shows_the_best_order_and_its_odds(play):
     best = play.turns(climb, by=hel)["actor"].best
     assert [call.rating for call in best] == [1, 2, 3, 4]
     play.do(CallTraits, exchange=climb, calls=["Raider", "Striga"], any_order=True, by=hel)
-    assert play.prospect(prospects.odds, climb, hel).win == exchange_odds(Side(2, 5), Side(3)).win
+    assert play.prospect(next_steps.odds, climb, hel).win == exchange_odds(Side(2, 5), Side(3)).win
 
 
 def test_rolling_twice_gives_the_first_roll(play):

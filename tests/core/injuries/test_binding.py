@@ -1,11 +1,11 @@
 import pytest
 
 from awen_core.characters.character import Character
-from awen_core.exchange import prospects
-from awen_core.exchange.moves import Allocate, CallTraits, RollDice
-from awen_core.exchange.opening import DeclareExchange, RespondToExchange, TriggerSeries
+from awen_core.exchange import next_steps
+from awen_core.exchange.commands.steps import Allocate, CallTraits, RollDice
+from awen_core.exchange.commands.opening import DeclareExchange, RespondToExchange, TriggerSeries
 from awen_core.injuries.series import due_series
-from awen_core.injuries.tending import ReleaseBinding, SetInjuries
+from awen_core.injuries.corrections import ReleaseBinding, SetInjuries
 from awen_core.refusals import Forbidden
 from tests.support.play import healing, injuring, refused
 
@@ -38,7 +38,7 @@ def test_a_binding_needs_a_praxis_that_binds_or_the_guide(play):
         play.do(RespondToExchange, exchange=attack, stakes=injuring("Binding"), by=hel)
     allowed = play.declare(hel, target=troll, stakes=injuring("Binding"))
     play.do(RespondToExchange, exchange=allowed)
-    assert play.prospect(prospects.obstacle, allowed, by=hel) is None
+    assert play.prospect(next_steps.obstacle, allowed, by=hel) is None
 
 
 def test_a_player_calls_the_praxis_that_binds(play):

@@ -1,6 +1,6 @@
 import pytest
 
-from awen_core.injuries.tending import BringBack, ClearTimers, PutOutOfPlay, SetInjuries
+from awen_core.injuries.corrections import BringBack, ClearTimers, PutOutOfPlay, SetInjuries
 from awen_core.refusals import Forbidden
 from tests.support.play import healing, refused
 

@@ -1,9 +1,9 @@
 import pytest
 
-from awen_core.exchange import prospects
-from awen_core.exchange.moves import Allocate
-from awen_core.exchange.opening import TriggerSeries
-from awen_core.injuries.tending import PrepareInjury
+from awen_core.exchange import next_steps
+from awen_core.exchange.commands.steps import Allocate
+from awen_core.exchange.commands.opening import TriggerSeries
+from awen_core.injuries.corrections import PrepareInjury
 from awen_core.refusals import Forbidden
 from tests.support.play import healing, injuring, refused
 
@@ -43,9 +43,9 @@ def test_each_success_is_one_injury_at_a_rating_of_its_own(play, troll, blow):
 
 
 def test_the_winner_is_warned_of_the_ratings_that_complete_a_series(play, troll, blow):
-    assert play.prospect(prospects.room, blow).completes_series == ()
+    assert play.prospect(next_steps.room, blow).completes_series == ()
     play.hurt(troll, 1, 3)
-    room = play.prospect(prospects.room, blow)
+    room = play.prospect(next_steps.room, blow)
     assert (room.ratings, room.completes_series) == ((2, 4, 5, 6, 7, 8, 9, 10), (2, 4))
     assert "completes a series" in play.do(Allocate, exchange=blow, injuries=at(2, 4)).account[-1]
 

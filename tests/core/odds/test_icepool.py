@@ -1,7 +1,7 @@
 import pytest
 
 from awen_core.odds import Side, exchange_odds
-from benchmarks.icepool_exchange import Exchange
+from harness.icepool_exchange import Exchange
 
 
 def fixed_faces(side):

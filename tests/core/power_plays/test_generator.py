@@ -21,7 +21,7 @@ from awen_core.power_plays.setting import Root
 from awen_core.power_plays.writing import write_drafts
 from awen_core.refusals import InvalidInput
 from tests.support.power_plays import empty, findings, first_drafts, sample, search, world
-from tests.support.processes import AWEN, run
+from harness.processes import AWEN, run
 
 SLIPS = re.compile(
     r"[{}\x01-\x03]|  |\.\.| [,.]|\b[Aa] [aeio](?!ne\b)|(?i:\bthe the\b)|[a-z,] The "

@@ -1,6 +1,6 @@
 import pytest
 
-from awen_core.exchange.moves import Allocate, CallTraits, RollDice
+from awen_core.exchange.commands.steps import Allocate, CallTraits, RollDice
 from awen_core.projects.rune_duels import RuneDuel, StartRuneDuel
 from awen_core.refusals import Forbidden
 from tests.support.play import refused

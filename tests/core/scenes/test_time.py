@@ -1,5 +1,5 @@
-from awen_core.exchange.moves import RollDice
-from awen_core.injuries.tending import PutOutOfPlay
+from awen_core.exchange.commands.steps import RollDice
+from awen_core.injuries.corrections import PutOutOfPlay
 from awen_core.projects.environment import RemoveCondition, SetCondition
 from awen_core.refusals import InvalidInput
 from awen_core.scenes.conditions import Condition

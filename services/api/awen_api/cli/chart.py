@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from typer import echo, style
 
-from awen_api.odds_words import described, percent
+from awen_api.base.odds_words import described, percent
 from awen_core.odds import Odds, Side
 
 _BAR_WIDTH = 30

@@ -36,7 +36,7 @@ def check_pack(
 
 
 def _document(file: Path) -> object:
-    from awen_api.documents import read_json, read_text
+    from awen_api.base.documents import read_json, read_text
 
     if file.suffix.lower() != ".toml":
         return read_json(file.read_bytes(), str(file))

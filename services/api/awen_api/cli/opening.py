@@ -8,15 +8,15 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from awen_api.access.callers import ADMIN, Caller
-from awen_api.door.rates import RateLimit
+from awen_api.base.callers import ADMIN, Caller
+from awen_api.base.rate_limit import RateLimit
 from awen_api.service import Service
-from awen_api.settings import Settings
+from awen_api.base.settings import Settings
 from awen_api.storage.database import Database
 from awen_api.storage.engines import Unavailable
-from awen_api.visit import Visit
+from awen_api.context import Visit
 from awen_core.campaign.viewers import GUIDE
-from awen_core.faults import fault
+from awen_core.validation import fault
 from awen_core.refusals import Conflict, InvalidInput
 from awen_core.values import Identifier
 

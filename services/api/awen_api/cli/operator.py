@@ -13,7 +13,7 @@ CampaignId = Annotated[str, typer.Argument(help="The campaign's id. See `awen ca
 
 def campaigns(data_dir: DataDir = None) -> None:
     """List the campaigns' ids and names."""
-    from awen_api.access.operating import list_campaigns
+    from awen_api.features.admin import list_campaigns
     from awen_api.cli.opening import operating
 
     with operating(data_dir) as visit, writing_to(None) as write:
@@ -30,7 +30,7 @@ def export(
     data_dir: DataDir = None,
 ) -> None:
     """Write a campaign, or one of its characters, as JSON with its homebrew and history."""
-    from awen_api.archives.exporting import export_campaign, export_character
+    from awen_api.features.export.exporting import export_campaign, export_character
     from awen_api.cli.opening import operating
 
     with operating(data_dir, campaign) as visit, writing_to(output) as write:
@@ -44,7 +44,7 @@ def import_(
     data_dir: DataDir = None,
 ) -> None:
     """Bring in an export, whole or not at all, and print its new id."""
-    from awen_api.archives.importing import import_campaign, import_character
+    from awen_api.features.export.importing import import_campaign, import_character
     from awen_api.cli.opening import operating
 
     with operating(data_dir, into, create=not into) as visit, file.open("rb") as document:

@@ -18,7 +18,7 @@ from awen_api.cli.local_jobs import Advance, run_here
 from awen_api.cli.output import writing_to
 from awen_api.cli.remote_jobs import run_on_server
 from awen_core.blank_names import refuse_blank_names
-from awen_core.faults import invalid
+from awen_core.validation import invalid
 from awen_core.jobs.formats import Format
 from awen_core.jobs.spec import JobSpec
 

@@ -11,16 +11,16 @@ from starlette.types import ASGIApp
 
 from awen_api.cli.opening import locked, open_service
 from awen_api.cli.welcome import welcome
-from awen_api.door.body_limit import MAX_BODY_BYTES
-from awen_api.jobs.child_workers import child_workers
-from awen_api.jobs.dispatcher import Dispatcher
-from awen_api.jobs.embedded_queue import embedded_queue
-from awen_api.jobs.queues import Queues
-from awen_api.live.relay import relayed
-from awen_api.logs import start_logging
-from awen_api.sample import add_sample
+from awen_api.middleware.body_limit import MAX_BODY_BYTES
+from awen_api.features.jobs.child_workers import child_workers
+from awen_api.features.jobs.dispatcher import Dispatcher
+from awen_api.features.jobs.embedded_queue import embedded_queue
+from awen_api.features.jobs.queues import Queues
+from awen_api.base.redis_fanout import relayed
+from awen_api.base.logs import start_logging
+from awen_api.features.sample import add_sample
 from awen_api.service import Service
-from awen_api.settings import Settings
+from awen_api.base.settings import Settings
 from awen_core.refusals import InvalidInput
 
 _GRACE_SECONDS = 5

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from awen_api.cli.options import Output, OutputFormat, ServerUrl, Token
-from awen_api.ranges import numbers
+from awen_api.base.ranges import numbers
 from awen_core.jobs.formats import Format
 from awen_core.refusals import InvalidInput
 
@@ -58,8 +58,8 @@ def _run(spec: object, output: Path | None, format: Format | None, *server: str 
     from pydantic import ValidationError
 
     from awen_api.cli.running import run_job
-    from awen_api.jobs.specs import written_spec
-    from awen_core.faults import invalid
+    from awen_api.features.jobs.specs import written_spec
+    from awen_core.validation import invalid
 
     try:
         job = written_spec(spec)
@@ -181,6 +181,6 @@ def from_spec(
     token: Token = None,
 ) -> None:
     """Any simulation, from the spec that POST /v1/jobs takes."""
-    from awen_api.documents import read_json
+    from awen_api.base.documents import read_json
 
     _run(read_json(file.read(), "The spec"), output, format, server, token)

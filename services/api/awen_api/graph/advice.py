@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import strawberry
 
 from awen_api.graph.types import Info, described, input_for, output
-from awen_api.visit import Visit
+from awen_api.context import Visit
 from awen_core.advice.placements import placements
 from awen_core.advice.purchases import best_purchases
 from awen_core.advice.threats import nearest_threat

@@ -12,10 +12,10 @@ from awen_api.graph import creation, play
 from awen_api.graph.campaign import Before, Last
 from awen_api.graph.queries import one
 from awen_api.graph.types import Info, described, field_of, output, read
-from awen_api.jobs.job import JobView
-from awen_api.jobs.submitting import submit
-from awen_api.paging import latest_of
-from awen_api.visit import Visit
+from awen_api.features.jobs.job import JobView
+from awen_api.features.jobs.submitting import submit
+from awen_api.features.paging import latest_of
+from awen_api.context import Visit
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.rulesets import Ruleset, require_ruleset
 from awen_core.edge.character import EdgeCharacter, EdgeCharacterView
@@ -34,7 +34,7 @@ from awen_core.edge.rolls import EdgeRoll, EdgeRollView
 from awen_core.edge.settings import EdgeSettings, EdgeSettingsView
 from awen_core.edge.tables import EdgeTables, edge_tables
 from awen_core.edge.throws import EdgeDice
-from awen_core.faults import invalid
+from awen_core.validation import invalid
 from awen_core.jobs.edge_tables import EdgeHarmRanges, EdgeHarmTable, EdgeOddsRanges, EdgeOddsTable
 from awen_core.values import Value
 

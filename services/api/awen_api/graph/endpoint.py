@@ -11,12 +11,12 @@ from strawberry.asgi import GraphQL
 from strawberry.exceptions import ConnectionRejectionError
 from strawberry.subscriptions import GRAPHQL_SSE_PROTOCOL, GRAPHQL_TRANSPORT_WS_PROTOCOL
 
-from awen_api.documents import read_json
-from awen_api.door.doorkeeper import address_of
+from awen_api.base.documents import read_json
+from awen_api.middleware.authentication import address_of
 from awen_api.graph.schema import schema
 from awen_api.service import Service
 from awen_api.storage.engines import Unavailable
-from awen_api.visit import Visit
+from awen_api.context import Visit
 from awen_core.refusals import InvalidInput
 
 MAX_OPERATIONS_A_SOCKET = 100

@@ -5,10 +5,10 @@ from typing import Annotated
 import strawberry
 
 from awen_api.graph.types import Info, described, field_of, output, read
-from awen_api.jobs.job import JobPage, JobStatus, JobView, find_job, latest_jobs
-from awen_api.jobs.results import OddsRowPage, odds_rows
-from awen_api.jobs.submitting import submit
-from awen_api.visit import Visit
+from awen_api.features.jobs.job import JobPage, JobStatus, JobView, find_job, latest_jobs
+from awen_api.features.jobs.results import OddsRowPage, odds_rows
+from awen_api.features.jobs.submitting import submit
+from awen_api.context import Visit
 from awen_core.jobs.odds_table import OddsRanges, OddsTable
 
 output(JobPage)

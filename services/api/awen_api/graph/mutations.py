@@ -12,10 +12,10 @@ from strawberry.types.field import StrawberryField
 
 from awen_api.graph.types import Info, described, input_for, output
 from awen_api.problems import Problem
-from awen_api.visit import reply_type
+from awen_api.context import reply_type
 from awen_core.blank_names import refuse_blank_names
 from awen_core.campaign.commands import Command
-from awen_core.faults import invalid
+from awen_core.validation import invalid
 from awen_core.refusals import Refusal
 from awen_core.values import Value
 

@@ -2,7 +2,8 @@
 
 from awen_api.graph.types import Info, field_of
 from awen_core.campaign.campaigns import CampaignView
-from awen_core.exchange import exchanges, prospects
+from awen_core.exchange import next_steps
+from awen_core.exchange import exchanges
 from awen_core.exchange.exchanges import Exchange
 from awen_core.exchange.views import ExchangeView
 from awen_core.injuries import series
@@ -34,10 +35,10 @@ def _current(root: ExchangeView, info: Info) -> Exchange:
 
 
 @field_of(ExchangeView)
-def turns(root: ExchangeView, info: Info) -> list[prospects.Turn]:
+def turns(root: ExchangeView, info: Info) -> list[next_steps.Turn]:
     """Who may do what next, with the calls open to them. Empty once it is over."""
     return (
-        list(prospects.turns(info.context.table, _current(root, info)))
+        list(next_steps.turns(info.context.table, _current(root, info)))
         if root.stage.is_open
         else []
     )
@@ -47,7 +48,7 @@ def turns(root: ExchangeView, info: Info) -> list[prospects.Turn]:
 def obstacle(root: ExchangeView, info: Info) -> str | None:
     """Why it cannot go on as things stand."""
     return (
-        prospects.obstacle(info.context.table, _current(root, info)) if root.stage.is_open else None
+        next_steps.obstacle(info.context.table, _current(root, info)) if root.stage.is_open else None
     )
 
 
@@ -58,11 +59,11 @@ def odds(root: ExchangeView, info: Info) -> OddsReport | None:
     None after the roll, or if a side is concealed.
     """
     table, reckon = info.context.table, info.context.odds.reckon
-    chances = prospects.odds(table, _current(root, info), reckon) if root.stage.is_open else None
+    chances = next_steps.odds(table, _current(root, info), reckon) if root.stage.is_open else None
     return OddsReport.from_odds(chances) if chances else None
 
 
 @field_of(ExchangeView)
-def room(root: ExchangeView, info: Info) -> prospects.Room | None:
+def room(root: ExchangeView, info: Info) -> next_steps.Room | None:
     """While injuries wait to be placed: where they can go."""
-    return prospects.room(info.context.table, _current(root, info)) if root.stage.is_open else None
+    return next_steps.room(info.context.table, _current(root, info)) if root.stage.is_open else None

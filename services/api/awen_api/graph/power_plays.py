@@ -4,10 +4,10 @@ from pydantic import Field
 
 from awen_api.graph.mutations import errand
 from awen_api.graph.types import Info, field_of
-from awen_api.jobs.job import JobStatus, JobView, find_job
-from awen_api.jobs.results import Result
-from awen_api.jobs.submitting import submit
-from awen_api.visit import Visit
+from awen_api.features.jobs.job import JobStatus, JobView, find_job
+from awen_api.features.jobs.results import Result
+from awen_api.features.jobs.submitting import submit
+from awen_api.context import Visit
 from awen_core.jobs.power_play import PowerPlayJob, PowerPlayRequest, drafts_in, sheets_in
 from awen_core.names import counted
 from awen_core.power_plays.adopting import KeepPowerPlay

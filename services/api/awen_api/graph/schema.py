@@ -7,21 +7,21 @@ from strawberry.schema.config import StrawberryConfig
 from strawberry.schema.types.scalar import DEFAULT_SCALAR_REGISTRY
 from strawberry.tools import create_type
 
-from awen_api.access.founding import CreateCampaign, DeleteCampaign
-from awen_api.access.issuing import ExpireToken, IssueToken, RevokeToken
-from awen_api.access.operating import IssueBatchToken, ReplaceGuideToken
+from awen_api.features.campaigns import CreateCampaign, DeleteCampaign
+from awen_api.features.tokens import ExpireToken, IssueToken, RevokeToken
+from awen_api.features.admin import IssueBatchToken, ReplaceGuideToken
 from awen_api.graph import campaign, creation, play  # noqa: F401  They add fields to the types.
 from awen_api.graph.advice import AdviceReads
 from awen_api.graph.edge import EdgeReads, EdgeSubmitHarmTable, EdgeSubmitOddsTable
 from awen_api.graph.jobs import JobReads, SubmitOddsTable
-from awen_api.graph.live import Subscription
+from awen_api.graph.subscriptions import Subscription
 from awen_api.graph.mutations import ProblemHandler, errand, mutation
 from awen_api.graph.power_plays import POWER_PLAYS
 from awen_api.graph.queries import Reads
-from awen_api.graph.running import EXTENSIONS, Schema
+from awen_api.graph.execution import EXTENSIONS, Schema
 from awen_api.graph.short_cuts import ShortCuts
 from awen_api.graph.simulation import SIMULATIONS
-from awen_api.jobs.ending import CancelJob, DeleteJob
+from awen_api.features.jobs.ending import CancelJob, DeleteJob
 from awen_core.commands import COMMANDS
 from awen_core.values import Document, Identifier
 

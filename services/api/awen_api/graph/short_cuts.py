@@ -13,7 +13,7 @@ from graphql import (
 )
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 
-from awen_api.live.sync import Changes
+from awen_api.features.sync.changes import Changes
 
 
 class ShortCuts(StrawberryGraphQLCoreExecutionContext):

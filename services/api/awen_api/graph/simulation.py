@@ -4,17 +4,17 @@ from typing import TypeVar
 
 from awen_api.graph.mutations import errand
 from awen_api.graph.types import Info, field_of
-from awen_api.jobs.job import JobStatus, JobView
-from awen_api.jobs.results import Result
-from awen_api.jobs.submitting import submit
-from awen_api.visit import Visit
+from awen_api.features.jobs.job import JobStatus, JobView
+from awen_api.features.jobs.results import Result
+from awen_api.features.jobs.submitting import submit
+from awen_api.context import Visit
 from awen_core.jobs.formats import Format
 from awen_core.jobs.simulations import FightJob, HealingJob, ProjectJob, RuneDuelJob
 from awen_core.simulation.fight import Fight, FightFindings
 from awen_core.simulation.healing import Healing, HealingFindings
 from awen_core.simulation.project import ProjectFindings, Work
 from awen_core.simulation.rune_duel import GameOfRunes, RuneDuelFindings
-from awen_core.simulation.terms import Findings
+from awen_core.simulation.specs import Findings
 
 F = TypeVar("F", bound=Findings)
 

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, create_model
 from pydantic.fields import FieldInfo
 from strawberry.types import get_object_definition
 
-from awen_api.visit import Visit
+from awen_api.context import Visit
 
 F = TypeVar("F", bound=Callable[..., object])
 M = TypeVar("M", bound=BaseModel)

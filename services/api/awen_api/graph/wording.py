@@ -4,7 +4,7 @@ import re
 
 from graphql import GraphQLEnumType, GraphQLError, GraphQLSchema
 
-from awen_core import faults
+from awen_core import validation
 from awen_core.names import listed
 
 _IN_VARIABLE = re.compile(r"Variable '(\$\w+)' has invalid value(?: at (\S+))?: (.*)", re.DOTALL)
@@ -13,14 +13,14 @@ _SUGGESTION = re.compile(r" Did you mean .*?\?")
 _OF_ENUM = re.compile(r"Enum '(\w+)' cannot represent.*|Value .* does not exist in '(\w+)' enum.*")
 _COMPLAINTS = {
     r"Int cannot represent non 32-bit.*": "is too far from zero",
-    r"Int cannot represent.*": faults.WHOLE_NUMBER,
-    r"Float cannot represent.*": faults.NUMBER,
-    r"(String|ID) cannot represent.*": faults.TEXT,
-    r"Boolean cannot represent.*": faults.TRUE_OR_FALSE,
-    r"Value cannot represent a DateTime.*": faults.TIME,
-    r"Expected a value of non-null type .*": faults.MISSING,
+    r"Int cannot represent.*": validation.WHOLE_NUMBER,
+    r"Float cannot represent.*": validation.NUMBER,
+    r"(String|ID) cannot represent.*": validation.TEXT,
+    r"Boolean cannot represent.*": validation.TRUE_OR_FALSE,
+    r"Value cannot represent a DateTime.*": validation.TIME,
+    r"Expected a value of non-null type .*": validation.MISSING,
     r"Expected value of non-null type .*": "must not be null",
-    r"Expected value of type '\w+' to be an object.*": faults.OBJECT,
+    r"Expected value of type '\w+' to be an object.*": validation.OBJECT,
 }
 
 
@@ -38,9 +38,9 @@ def in_plain_words(error: GraphQLError, schema: GraphQLSchema) -> str:
         message, value, within = error.message, "A value", "{}"
     if field := _OF_FIELD.match(message):
         hint = _SUGGESTION.match(message, field.end() + 1)
-        complaint = faults.UNKNOWN if field[1] else faults.MISSING
+        complaint = validation.UNKNOWN if field[1] else validation.MISSING
         return f"{within.format(field[2])} {complaint}.{hint[0] if hint else ''}"
-    reworded = _choices(message, schema) or faults.reworded(message, _COMPLAINTS)
+    reworded = _choices(message, schema) or validation.reworded(message, _COMPLAINTS)
     return f"{value} {reworded}." if reworded else error.message
 
 

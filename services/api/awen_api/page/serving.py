@@ -8,7 +8,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from awen_api.pictures.rendering import style_source
+from awen_api.features.pictures.rendering import style_source
 
 # There is no frame-ancestors, since any virtual tabletop may frame the page. Sheets are shown
 # from blobs, which inherit this policy, so it names their stylesheet.

@@ -13,8 +13,9 @@ from awen_api.problems import (
     ProblemDocument,
     refusal_response,
 )
-from awen_api.rest import archives, campaigns, jobs, pictures, rules
-from awen_core.faults import invalid
+from awen_api.rest import export
+from awen_api.rest import campaigns, jobs, pictures, rules
+from awen_core.validation import invalid
 from awen_core.refusals import InvalidInput
 
 _PROBLEM = {"schema": {"$ref": f"#/components/schemas/{ProblemDocument.__name__}"}}

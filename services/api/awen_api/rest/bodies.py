@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
 
-from awen_api.documents import read_json
+from awen_api.base.documents import read_json
 
 
 class _JsonRequest(Request):

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from awen_api.either_game import either_character
-from awen_api.live.sync import Changes, changes_since
+from awen_api.features.sync.changes import Changes, changes_since
 from awen_api.rest.bodies import JsonRoute
 from awen_api.rest.dependencies import IdempotencyKey, Visiting
 from awen_core.blank_names import refuse_blank_names

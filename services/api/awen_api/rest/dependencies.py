@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Depends, Header, Request
 from fastapi.security import HTTPBearer
 
-from awen_api.visit import Visit
+from awen_api.context import Visit
 
 
 async def _visit(request: Request, _: object = Depends(HTTPBearer(auto_error=False))) -> Visit:

@@ -6,12 +6,12 @@ from fastapi import APIRouter, Body, Query
 from fastapi.responses import StreamingResponse
 from pydantic import BeforeValidator, PlainValidator
 
-from awen_api.jobs.ending import CancelJob, DeleteJob
-from awen_api.jobs.job import JobPage, JobStatus, JobView, find_job, latest_jobs
-from awen_api.jobs.results import OddsTableResult, Result
-from awen_api.jobs.specs import written_spec
-from awen_api.jobs.submitting import submit
-from awen_api.paging import MAX_PAGE
+from awen_api.features.jobs.ending import CancelJob, DeleteJob
+from awen_api.features.jobs.job import JobPage, JobStatus, JobView, find_job, latest_jobs
+from awen_api.features.jobs.results import OddsTableResult, Result
+from awen_api.features.jobs.specs import written_spec
+from awen_api.features.jobs.submitting import submit
+from awen_api.features.paging import MAX_PAGE
 from awen_api.rest.bodies import JsonRoute
 from awen_api.rest.dependencies import IdempotencyKey, Visiting
 from awen_core.blank_names import refuse_blank_names

@@ -6,15 +6,15 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from awen_api.either_game import either_character
-from awen_api.pictures.charts import draw_odds, draw_odds_table
-from awen_api.pictures.map.atlas import draw_map
-from awen_api.pictures.rendering import Drawing, Page, Picture
-from awen_api.pictures.sheets import awen_sheet, edge_sheet, power_play_sheet
-from awen_api.pictures.web import draw_web
-from awen_api.quick_odds import OddsAllowance
-from awen_api.ranges import numbers
+from awen_api.features.pictures.charts import draw_odds, draw_odds_table
+from awen_api.features.pictures.map.atlas import draw_map
+from awen_api.features.pictures.rendering import Drawing, Page, Picture
+from awen_api.features.pictures.sheets import awen_sheet, edge_sheet, power_play_sheet
+from awen_api.features.pictures.web import draw_web
+from awen_api.base.odds_budget import OddsAllowance
+from awen_api.base.ranges import numbers
 from awen_api.rest.dependencies import Visiting
-from awen_api.visit import Visit
+from awen_api.context import Visit
 from awen_core.campaign.campaigns import CampaignView, campaign_of
 from awen_core.campaign.factions import Faction
 from awen_core.campaign.players import Player

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from awen_api.quick_odds import OddsAllowance
+from awen_api.base.odds_budget import OddsAllowance
 from awen_core.catalog.catalog import Catalog, book
 from awen_core.odds.report import OddsReport
 from awen_core.odds.request import OddsRequest

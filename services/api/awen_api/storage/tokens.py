@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import AwareDatetime
 from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, or_, select, update
 
-from awen_api.access.callers import Caller
+from awen_api.base.callers import Caller
 from awen_api.storage.database import Database
 from awen_api.storage.tables import campaigns, entities, tokens
 from awen_core.campaign.players import Player

@@ -1,0 +1,1 @@
+"""What tests and benchmarks both use: a client, real processes and the icepool baseline."""

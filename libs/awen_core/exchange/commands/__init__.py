@@ -1,0 +1,1 @@
+"""The commands of a staged exchange. `one_step.py` sends them all at once."""

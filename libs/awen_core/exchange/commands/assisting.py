@@ -1,0 +1,58 @@
+"""Spending a turn to roll dice and set them aside for allies (section 6, "Assistance")."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from awen_core.campaign.commands import AT_THE_TABLE, Command
+from awen_core.campaign.table import Table
+from awen_core.campaign.viewers import Role
+from awen_core.catalog.triggers import Circumstance
+from awen_core.characters.character import Character, SetAside
+from awen_core.exchange.hands.declaring import Intent, declared, hand_of
+from awen_core.exchange.record.sides import Footing
+from awen_core.exchange.hands.pools import entered_dice, gather, thrown
+from awen_core.exchange.hands.preparing import HandChoices, prepared
+from awen_core.exchange.record.state import Party
+from awen_core.exchange.resolving.spending import note_service, spend
+from awen_core.exchange.record.stakes import Stakes
+from awen_core.refusals import AgainstTheRules, InvalidInput
+from awen_core.scenes.scene import take_turn
+from awen_core.values import Id
+
+
+class Assist(HandChoices, Intent, Command):
+    """Spend a turn helping: call traits, roll, and set the dice aside until your next turn."""
+
+    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+
+    character: Id
+    """Who helps."""
+    allies: tuple[Id, ...] = Field((), max_length=50)
+    """Whom they help. By default, anyone."""
+    against: Id | None = None
+    """The foe they are harrying, whose injuries they can call."""
+
+    def apply(self, table: Table) -> Character:
+        if self.stakes != Stakes() or self.boost:
+            raise InvalidInput("Assisting wins nothing by itself, so it has no stakes or boost.")
+        allies = tuple(table.get(Character, id).id for id in self.allies)
+        record = declared(
+            table, hand_of(table, self.character, None), self, self.against, turn=True
+        )
+        aside = table.get(Character, self.character).set_aside
+        if aside and aside.this_round:
+            raise AgainstTheRules("The dice set aside this round stand. Assist again next round.")
+        record = record.but(circumstances=(*record.circumstances, Circumstance.ASSISTING))
+        record = prepared(table, record, Party.ACTOR, self)
+        side = Footing(table, record, Party.ACTOR)
+        pool, limits = gather(side), [t.rules.limit for t in side.called if t.rules.limit]
+        pool = thrown(pool, entered_dice(pool, self.entered) if self.entered else table.dice)
+        if not pool.faces:
+            raise AgainstTheRules("Call at least one trait, or there is no die to set aside.")
+        spend(table, record.actor.who, pool, won=False)
+        note_service(table, self.character)
+        take_turn(table, self.character)
+        entered = bool(self.entered)
+        aside = SetAside.of(pool, faces=pool.faces, allies=allies, entered=entered, limits=limits)
+        return table.put(table.get(Character, self.character).but(set_aside=aside))

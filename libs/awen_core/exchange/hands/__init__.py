@@ -1,0 +1,1 @@
+"""Before the roll: declaring an action, and making up a legal hand for it."""

@@ -1,0 +1,1 @@
+"""What is written down about an exchange, and what follows from it for each side."""

@@ -1,0 +1,1 @@
+"""The roll and after: comparing dice, counting successes and applying them."""

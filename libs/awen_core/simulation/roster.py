@@ -1,0 +1,97 @@
+"""Everyone in a simulation, sat down at a game in memory and checked against the rules."""
+
+from dataclasses import dataclass, replace
+
+from awen_core.catalog.entries import Sphere
+from awen_core.characters.character import Character
+from awen_core.exchange.hands.declaring import figure_hand
+from awen_core.exchange.record.sides import Footing
+from awen_core.exchange.hands.calling import named
+from awen_core.exchange.hands.preparing import with_calls
+from awen_core.exchange.record.state import HelpRequest, Party, Record
+from awen_core.exchange.record.stakes import Outcome, Stakes
+from awen_core.characters.injury_families import InjurySpec
+from awen_core.refusals import InvalidInput
+from awen_core.simulation.contenders import Contender
+from awen_core.simulation.hands import ALLY, ANYONE, Stance, equipped, meeting, placed
+from awen_core.simulation.snapshot import Snapshot, add
+from awen_core.values import Identifier
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """A contender as they start."""
+
+    contender: Contender
+    sheet: Character
+    acting: Stance
+    holding: Stance
+    """How they hold off a series: with traits and boons, but no gear or help."""
+
+
+class Cast:
+    """Members are known by their number, which is the order in which they joined."""
+
+    def __init__(self, snapshot: Snapshot, at_stake: InjurySpec | None = None) -> None:
+        self.game = snapshot.game()
+        self.members: list[Member] = []
+        self.at_stake = at_stake
+        self._mentioned = snapshot.mentioned
+        self._doubles: dict[tuple[str, Character], Character] = {}
+        add(self.game, ANYONE)
+        add(self.game, ALLY)
+
+    def join(
+        self,
+        contender: Contender,
+        role: str,
+        stakes: Stakes,
+        sphere: Sphere | None = None,
+        side: str | None = None,
+    ) -> Member:
+        sheet = contender.sheet(self.game.table(), role, self.at_stake)
+        self._check_listed_once(sheet, contender)
+        add(self.game, sheet.but(out_of_play=None))  # Each trial keeps its own time out of play.
+        creatures = [self.game.table().get(Character, id).id for id in contender.creatures]
+        help = [HelpRequest(creature=id) for id in dict.fromkeys(creatures)]
+        names = contender.call_names(sheet)
+        holds = names if contender.holds_with is None else contender.holds_with
+        rolling = self._double_for(sheet, side) if side else sheet
+        acting = self.stance(sheet, names, stakes).but(who=figure_hand(rolling).who, help=help)
+        holding = self.stance(sheet, holds, Stakes(outcome=Outcome.HOLD_OFF))
+        acting = replace(acting, sphere=sphere, uses_gear=True)
+        self.members.append(Member(contender, sheet, acting, holding.but(who=acting.hand.who)))
+        return self.members[-1]
+
+    def _check_listed_once(self, sheet: Character, contender: Contender) -> None:
+        """A creature has one turn, and helping takes it (ruling 13)."""
+        rolling = {member.sheet.id for member in self.members}
+        helping = {id for member in self.members for id in member.contender.creatures}
+        for id in rolling.intersection(contender.creatures) | (rolling | helping) & {sheet.id}:
+            name = self.game.table().get(Character, id).name
+            raise InvalidInput(f"{name} is listed twice. List each character once.")
+
+    def _double_for(self, sheet: Character, side: str) -> Character:
+        """The first on a side with the same sheet under another name, who does the work of both."""
+        if sheet.id in self._mentioned:
+            return sheet
+        nameless = sheet.but(id=Identifier(side), name=side, ordinal=0)
+        return self._doubles.setdefault((side, nameless), sheet)
+
+    def stance(self, sheet: Character, names: tuple[str, ...], stakes: Stakes) -> Stance:
+        hand = figure_hand(sheet).but(stakes=stakes)
+        alone = Footing(self.game.table(), Record(actor=hand), Party.ACTOR)
+        return Stance(hand.but(calls=named(alone, names)))
+
+    def rehearse(
+        self, member: Member, stance: Stance, against: Stance, *, helped: bool = False
+    ) -> Footing:
+        """A member's first roll. A call that the rules forbid is refused here, not dropped."""
+        table, kit = self.game.table(), member.sheet.gear
+        side = Footing(table, meeting(stance, against), Party.ACTOR)
+        side = placed(table, side, kit, self.members[0].sheet.injuries, helped)
+        calls = with_calls(
+            side, [call.id or call.label for call in side.hand.calls], any_order=True
+        )
+        side, _ = equipped(side.calling(calls), kit)
+        return side

@@ -1,0 +1,1 @@
+"""What the API and its workers say to each other through Redis."""

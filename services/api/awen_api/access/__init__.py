@@ -1,1 +1,0 @@
-"""Who is calling, and the tokens that prove it."""

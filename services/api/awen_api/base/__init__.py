@@ -1,0 +1,1 @@
+"""What every other layer stands on: settings, logs, metrics, callers, limits and the notifier."""

@@ -1,0 +1,59 @@
+"""Reading what people send or save: strict UTF-8, and then JSON. `what` names it in a refusal."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import from_json
+
+from awen_core.validation import reworded
+from awen_core.refusals import InvalidInput
+
+ENCODING = "utf-8-sig"
+STRAY_COMMA = "there is a comma before this closing bracket"
+CUT_SHORT = "it ends too soon"
+
+_FAULT = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
+_REASONS = {
+    "trailing comma": STRAY_COMMA,
+    "EOF .*": CUT_SHORT,
+    "key must be a string": "a field's name must be in straight double quotes",
+    "expected (value|ident)": "a value is needed here, with any text in straight double quotes",
+    "control character .*": "a line break or a tab in quotes must be written as \\\\n or \\\\t",
+    "trailing characters": "there is more after its end",
+    "recursion limit exceeded": "it is nested too deeply",
+}
+
+
+@contextmanager
+def decoding(what: str) -> Iterator[None]:
+    """Refuse whatever fails to decode within."""
+    try:
+        yield
+    except UnicodeDecodeError:
+        raise InvalidInput(f"{what} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def read_text(file: Path) -> str:
+    with decoding(str(file)):
+        return file.read_text(ENCODING)
+
+
+def read_json(data: bytes, what: str) -> Any:
+    with decoding(what):
+        text = data.decode(ENCODING)
+    try:
+        return from_json(text)
+    except ValueError as error:
+        [(reason, line, byte)] = _FAULT.findall(str(error))
+        # The parser counts bytes along a line, and an editor counts characters.
+        passed = text.split("\n")[int(line) - 1].encode()[: int(byte)].decode(errors="replace")
+        reason = reworded(reason, _REASONS) or reason
+        raise bad_json(what, int(line), len(passed), reason) from None
+
+
+def bad_json(what: str, line: int, column: int, reason: str) -> InvalidInput:
+    where = f"line {line}, column {max(column, 1)}"
+    return InvalidInput(f"{what} is not valid JSON at {where}: {reason}.")

@@ -1,0 +1,60 @@
+"""The service's settings, read from `AWEN_*` environment variables."""
+
+import secrets
+from pathlib import Path
+from typing import Annotated, Literal
+
+from limits import parse_many
+from pydantic import BeforeValidator, SecretStr, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+from sqlalchemy import URL, make_url
+
+from awen_api.base.documents import read_text
+from awen_api.base.rate_limit import DEFAULT_RATE
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="AWEN_", env_ignore_empty=True)
+
+    data_dir: Path = Path("awen-data")
+    database_url: SecretStr | None = None
+    redis_url: SecretStr | None = None
+    admin_key: SecretStr | None = None
+    rate_limit: str = DEFAULT_RATE
+    log_level: Annotated[Literal["info", "warning", "error"], BeforeValidator(str.lower)] = "info"
+
+    @field_validator("rate_limit")
+    @classmethod
+    def _is_a_rate(cls, rate: str) -> str:
+        try:
+            (only,) = parse_many(rate)
+        except ValueError:
+            only = None
+        if not (only and only.amount):
+            raise ValueError("must look like 100/second")
+        return rate
+
+    def data_folder(self) -> Path:
+        """The data folder, made if need be and closed to other users."""
+        self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return self.data_dir
+
+    def database(self) -> URL:
+        if self.database_url:
+            return make_url(self.database_url.get_secret_value())
+        self.data_folder()
+        return URL.create("sqlite", database=str(self.sqlite_file))
+
+    @property
+    def sqlite_file(self) -> Path:
+        return self.data_dir.resolve() / "awen.sqlite"
+
+    def admin_secret(self) -> str:
+        """The admin key: the one that is set, or else one generated into the data folder."""
+        if self.admin_key:
+            return self.admin_key.get_secret_value().strip()
+        file = self.data_folder() / "admin-key"
+        if not file.exists() or not file.read_bytes().strip():
+            file.touch(mode=0o600)
+            file.write_text(f"awen_admin_{secrets.token_urlsafe(32)}\n")
+        return read_text(file).strip()

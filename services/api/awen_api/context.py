@@ -1,0 +1,221 @@
+"""One request's dealings with the service. GraphQL and REST both go through here."""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import copy_context
+from functools import cache, partial
+from typing import Any, Self, TypeVar, get_type_hints
+
+from sqlalchemy import Connection
+from starlette.concurrency import run_in_threadpool
+
+from awen_api.base.callers import ADMIN, Caller
+from awen_api.base.rate_limit import Allowance
+from awen_api.base.odds_budget import OddsAllowance
+from awen_api.service import Service
+from awen_api.storage import tokens
+from awen_api.storage.campaigns import StoredCampaign, no_such_campaign
+from awen_api.storage.idempotency import once
+from awen_core.campaign.commands import Command, Undoing, perform
+from awen_core.campaign.entities import Viewable
+from awen_core.campaign.table import State, Table
+from awen_core.campaign.viewers import Viewer
+from awen_core.refusals import Unauthenticated
+from awen_core.values import Id, Identifier, Value
+
+T = TypeVar("T")
+
+
+def new_id() -> Id:
+    return Identifier(secrets.token_hex(10))
+
+
+def view_type(viewable: type[Viewable]) -> type[Value]:
+    view: type[Value] = get_type_hints(viewable.view, localns={"Table": Table})["return"]
+    return view
+
+
+@cache
+def reply_type(command: type[Command]) -> type[Value]:
+    """The view that a command answers with."""
+    return view_type(get_type_hints(command.apply)["return"])
+
+
+class Visit:
+    """Nothing is looked up until it is needed, and every read sees the same snapshot.
+
+    Its plain methods block. Call them through `reading`, or off the event loop in a `with`.
+    """
+
+    def __init__(
+        self,
+        service: Service,
+        authorization: str | None,
+        address: str = "",
+        caller: Caller | None = None,
+    ) -> None:
+        """`caller` stands in for a token where the operator works on the database directly."""
+        self.service = service
+        self.address = address
+        self.authorization = authorization
+        self.connection_params: dict[str, Any] = {}  # A WebSocket's `connection_init` payload.
+        self.volatile = False  # Whether the reply depends on more than the campaign and the book.
+        self.odds = OddsAllowance()
+        self._identity: tuple[Caller | None, int] | None = (caller, 0) if caller else None
+        self._connection: Connection | None = None
+        self._table: Table | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.refresh()
+
+    def afresh(self) -> "Visit":
+        """A visit for one operation on a connection that carries many."""
+        sent = {name.lower(): str(value) for name, value in self.connection_params.items()}
+        return Visit(self.service, sent.get("authorization", self.authorization), self.address)
+
+    def refresh(self) -> None:
+        """Let go of the snapshot, so that the next read sees what has been written since."""
+        connection, self._connection, self._table = self._connection, None, None
+        if connection:
+            connection.close()
+
+    async def reading(self, work: Callable[[], T], *, brief: bool = False) -> T:
+        """Do blocking work on one snapshot. A brief read of a local file needs no other thread."""
+        if brief and self.service.database.is_local:
+            return self._within(work)
+        return await run_in_threadpool(self._within, work)
+
+    async def changing(self, work: Callable[[], T]) -> T:
+        """As `reading`, for work that writes.
+
+        SQLite takes one writer at a time, and one thread that takes them in turn spends far less
+        time switching than many that wait for each other.
+        """
+        if not self.service.database.is_local:
+            return await self.reading(work)
+        in_context = partial(copy_context().run, self._within, work)
+        return await asyncio.wrap_future(self.service.writer.submit(in_context))
+
+    async def admit(self) -> Allowance:
+        """Count this request against its token or, with no valid one, against its address."""
+        local = self.service.database.is_local
+        caller, _ = self.identity if local else await run_in_threadpool(lambda: self.identity)
+        return self.service.rate_limit.spend(caller.id if caller else f"@{self.address}")
+
+    async def look_again(self) -> int:
+        """For a subscription: check the token again, and give the campaign's revision now."""
+        self._identity, self.odds = None, OddsAllowance()
+        await self.reading(lambda: self.caller, brief=True)
+        return self.identity[1]
+
+    @property
+    def secret(self) -> str:
+        scheme, _, secret = (self.authorization or "").strip().partition(" ")
+        return secret.strip() if scheme.lower() == "bearer" else ""
+
+    @property
+    def identity(self) -> tuple[Caller | None, int]:
+        """Who is calling, and the revision that their campaign had when they arrived."""
+        if self._identity is None:
+            secret = self.secret
+            if secrets.compare_digest(secret.encode(), self.service.admin_key.encode()):
+                self._identity = ADMIN, 0
+            else:
+                self._identity = (secret and tokens.holder(self.service.database, secret)) or (
+                    None,
+                    0,
+                )
+        return self._identity
+
+    @property
+    def token_id(self) -> str | None:
+        """For the log: the id of the token, if one has been found valid."""
+        return self._identity[0].id if self._identity and self._identity[0] else None
+
+    @property
+    def caller(self) -> Caller:
+        if caller := self.identity[0]:
+            return caller
+        if self.secret:
+            raise Unauthenticated("This token is unknown, revoked or expired.")
+        raise Unauthenticated('Send a token, in the header "Authorization: Bearer TOKEN".')
+
+    @property
+    def connection(self) -> Connection:
+        """For reads of what has no revision, such as jobs and tokens. They are never cached."""
+        self.volatile = True
+        return self._snapshot()
+
+    @property
+    def table(self) -> Table:
+        """The caller's campaign, as they see it."""
+        if self._table is None:
+            id, viewer = self.caller.seat()
+            self._table = self.table_at(StoredCampaign.open(self._snapshot(), id), viewer)
+        return self._table
+
+    @property
+    def campaign(self) -> StoredCampaign:
+        assert isinstance(self.table.state, StoredCampaign)
+        return self.table.state
+
+    def require_campaign(self, id: str) -> None:
+        """Refuse the id of any campaign but the caller's own, whether or not it exists."""
+        if id != self.caller.seat()[0]:
+            raise no_such_campaign(id)
+
+    @contextmanager
+    def writing(self, campaign: str | None = None) -> Iterator[Connection]:
+        """A transaction. Once it commits, subscribers to the campaign are told to look again."""
+        self.volatile = True
+        self.refresh()
+        with self.service.database.writing() as connection:
+            yield connection
+        if changed := campaign or self.caller.campaign:
+            self.service.bells.ring(changed)
+
+    def run(self, command: Command, key: str | None = None, expected: int | None = None) -> Any:
+        """Apply a command once, durably, and return the caller's view of its outcome."""
+        id, viewer = self.caller.seat()
+        self.caller.require_writer()
+        with self.writing() as connection:
+            campaign = StoredCampaign.open(connection, id, lock=True)
+            return once(
+                connection,
+                self.caller,
+                key,
+                command,
+                reply_type(type(command)),
+                lambda: self.apply(command, campaign, viewer, expected),
+            )
+
+    def apply(
+        self,
+        command: Command,
+        campaign: StoredCampaign,
+        viewer: Viewer,
+        expected: int | None = None,
+    ) -> Any:
+        """Apply a command within a transaction that already holds the campaign's lock."""
+        table = self.table_at(campaign, viewer)
+        outcome = perform(command, table, expected)
+        changes = table.changes()
+        if changes or command.undoing is Undoing.REVERSES:
+            campaign.record(command, changes, self.caller.name, viewer.role)
+        return outcome.view(table)
+
+    def table_at(self, state: State, viewer: Viewer) -> Table:
+        return Table(state, viewer, self.service.dice, new_id)
+
+    def _within(self, work: Callable[[], T]) -> T:
+        with self:
+            return work()
+
+    def _snapshot(self) -> Connection:
+        self._connection = self._connection or self.service.database.reading()
+        return self._connection

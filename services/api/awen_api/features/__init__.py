@@ -1,0 +1,1 @@
+"""What the service does besides running commands. GraphQL, REST and the command line call these."""

@@ -1,0 +1,103 @@
+"""The API's side of Redis: tasks go out through rq, and reports come back on a list."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+from redis import Redis, RedisError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+from rq import Queue
+from rq.serializers import JSONSerializer
+
+from awen_api.features.jobs.ledger import Due
+from awen_queue.messages import (
+    FUNCTION,
+    LONG_JOBS,
+    REPORTS,
+    SHORT_JOBS,
+    SLOW_PARTS,
+    Report,
+    recall,
+)
+from awen_core.refusals import InvalidInput
+
+SHORT_SECONDS = 1
+
+_REPORTS_AT_ONCE = 16
+_HOUR = 3_600
+
+logger = logging.getLogger(__name__)
+
+
+class Queues:
+    """Nothing connects until it is used. Every method may raise `RedisError`."""
+
+    def __init__(self, url: str) -> None:
+        try:
+            self._redis = Redis.from_url(url, retry=Retry(NoBackoff(), 0))
+            self._redis.connection_pool.make_connection()
+        except (ValueError, TypeError, RedisError):
+            # The library's own message can quote the password.
+            raise InvalidInput("AWEN_REDIS_URL must look like redis://localhost:6379/0.") from None
+        self._queues = {
+            name: Queue(name, self._redis, serializer=JSONSerializer)
+            for name in (SHORT_JOBS, LONG_JOBS, SLOW_PARTS)
+        }
+
+    def send(self, batch: Sequence[Due]) -> None:
+        with self._redis.pipeline() as pipeline:
+            for due in batch:
+                entry = Queue.prepare_data(
+                    FUNCTION,
+                    [due.task.model_dump_json()],
+                    job_id=due.task.id,
+                    description=due.task.id,
+                    timeout=60 + round(10 * due.task.part.seconds),
+                    ttl=_HOUR,
+                    result_ttl=0,
+                    failure_ttl=60,
+                )
+                self._queues[_lane(due)].enqueue_many([entry], pipeline)
+            pipeline.execute()
+
+    def recall(self, jobs: Iterable[str]) -> None:
+        """Have workers drop these jobs' tasks, both in hand and in the queues."""
+        for job in jobs:
+            self._redis.set(recall(job), 1, ex=_HOUR)
+
+    def held(self, batch: Sequence[Due]) -> set[str]:
+        """The ids of those tasks that are waiting in a queue, or leased to a living worker."""
+        sent = [due.task for due in batch if due.sent_before]
+        if not sent:
+            return set()
+        # In this order, a task that a worker takes meanwhile is still seen.
+        waiting = {id for queue in self._queues.values() for id in queue.get_job_ids()}
+        leases: Any = self._redis.mget([task.lease for task in sent])
+        return waiting | {task.id for task, lease in zip(sent, leases, strict=True) if lease}
+
+    def reports(self, wait: float) -> list[Report]:
+        """Take the next few reports, waiting up to `wait` seconds for the first."""
+        first: Any = self._redis.blpop([REPORTS], wait)
+        if first is None:
+            return []
+        more: Any = self._redis.lpop(REPORTS, _REPORTS_AT_ONCE)
+        return [report for sent in [first[1], *(more or [])] if (report := _read(sent))]
+
+    def close(self) -> None:
+        self._redis.close()
+
+
+def _lane(due: Due) -> str:
+    if due.job_seconds <= SHORT_SECONDS:
+        return SHORT_JOBS
+    return LONG_JOBS if due.task.part.seconds <= SHORT_SECONDS else SLOW_PARTS
+
+
+def _read(message: bytes) -> Report | None:
+    try:
+        return Report.decoded(message)
+    except ValidationError:
+        logger.warning("Dropped something in %s that is not a worker's report.", REPORTS)
+        return None

@@ -1,0 +1,95 @@
+"""Reading a finished job's result, never holding more than a part or two of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Self
+
+from sqlalchemy import func, select
+
+from awen_api.features.jobs.job import JobStatus, JobView
+from awen_api.storage.job_tables import jobs, parts
+from awen_api.features.paging import check_page_size
+from awen_api.storage.database import Database
+from awen_api.context import Visit
+from awen_core.jobs.formats import Format
+from awen_core.jobs.kinds import read_spec
+from awen_queue.messages import unpacked
+from awen_core.jobs.odds_rows import OddsRow
+from awen_core.jobs.spec import JobSpec
+from awen_core.refusals import Conflict, InvalidInput
+from awen_core.values import Value
+
+
+class OddsTableResult(Value):
+    """The result of an odds_table job."""
+
+    kind: str
+    """The kind of job."""
+    rules_version: str
+    """The version of the rules that the odds follow."""
+    rows: tuple[OddsRow, ...]
+    """A row for every pairing."""
+
+
+class OddsRowPage(Value):
+    """A run of an odds table's rows."""
+
+    nodes: tuple[OddsRow, ...]
+    """The rows, in the table's order."""
+    total: int
+    """The number of rows in the whole table."""
+    next_offset: int | None
+    """The `offset` of the next page. None where there are no more rows."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """It can outlast the visit that opened it: a slow download holds no connection."""
+
+    database: Database
+    job: JobView
+    spec: JobSpec
+    parts: int
+
+    @classmethod
+    def open(cls, visit: Visit, job: JobView) -> Self:
+        if job.status is not JobStatus.DONE:
+            waiting = "Ask again when its status is done."
+            advice = job.error or ("Submit it again." if job.expires_at else waiting)
+            raise Conflict(f"This job has no result: its status is {job.status}. {advice}")
+        stored = select(jobs.c.spec, jobs.c.parts).where(jobs.c.id == job.id)
+        spec, count = visit.connection.execute(stored).one()
+        return cls(visit.service.database, job, read_spec(spec), count)
+
+    def written(self, format: Format) -> Iterator[str]:
+        return self.spec.written(format, self.outputs(), self.job.rules_version)
+
+    def outputs(self) -> Iterator[str]:
+        ours = select(parts.c.output).where(parts.c.job == self.job.id)
+        for number in range(self.parts):
+            with self.database.reading() as connection:
+                output = connection.execute(ours.where(parts.c.number == number)).scalar_one()
+            yield unpacked(output)
+
+
+def odds_rows(visit: Visit, job: JobView, first: int, start: int) -> OddsRowPage | None:
+    """A page of a job's rows, if it is a finished odds table."""
+    check_page_size(first)
+    if start < 0:
+        raise InvalidInput(f"An offset is 0 or more, not {start}.")
+    if job.kind != "odds_table" or job.status is not JobStatus.DONE:
+        return None
+    stop, ours = start + first, parts.c.job == job.id
+    touched = select(parts.c.start, parts.c.output).where(
+        ours, parts.c.stop > start, parts.c.start < stop
+    )
+    rows = [
+        OddsRow.model_validate_json(line)
+        for part in visit.connection.execute(touched.order_by(parts.c.number))
+        for line in islice(
+            unpacked(part.output).splitlines(), max(start - part.start, 0), stop - part.start
+        )
+    ]
+    total = visit.connection.execute(select(func.max(parts.c.stop)).where(ours)).scalar_one()
+    return OddsRowPage(nodes=tuple(rows), total=total, next_offset=stop if stop < total else None)

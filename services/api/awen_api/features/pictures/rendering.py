@@ -1,0 +1,82 @@
+"""Filling in a template, and the policy that keeps the result from running or loading anything."""
+
+from base64 import b64encode
+from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from markupsafe import Markup
+from starlette.responses import Response
+
+from awen_api.features.pictures.direction import directed, isolated, with_names_isolated
+from awen_api.features.pictures.lettering import fitted, width_of
+from awen_core.names import counted, listed
+
+_NOT_IN_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\N{REPLACEMENT CHARACTER}")
+
+
+class Picture(Response):
+    """A document that holds all it needs, and has one stylesheet."""
+
+
+class Page(Picture):
+    media_type = "text/html"
+
+
+class Drawing(Picture):
+    media_type = "image/svg+xml"
+
+
+def page(name: str, /, **values: object) -> Page:
+    return Page(*_filled(_templates(isolated).get_template(f"{name}.html"), "page.css", values))
+
+
+def drawing(name: str, /, **values: object) -> Drawing:
+    return Drawing(
+        *_filled(_templates(_rounded).get_template(f"{name}.svg"), "drawing.css", values)
+    )
+
+
+@cache
+def style_source(stylesheet: str) -> str:
+    """What a Content-Security-Policy lists to allow this stylesheet and no other."""
+    return f"'sha256-{b64encode(sha256(_style(stylesheet).encode()).digest()).decode()}'"
+
+
+def _filled(
+    template: Template, stylesheet: str, values: dict[str, object]
+) -> tuple[str, int, dict[str, str]]:
+    allowed = style_source(stylesheet)
+    policy = f"default-src 'none'; style-src {allowed}; base-uri 'none'; form-action 'none'"
+    text = template.render(values, style=_style(stylesheet), policy=policy)
+    headers = {"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff"}
+    return text.translate(_NOT_IN_XML), 200, headers
+
+
+@cache
+def _style(stylesheet: str) -> Markup:
+    return Markup((files(__package__) / "templates" / stylesheet).read_text(encoding="utf-8"))
+
+
+def _rounded(value: object) -> object:
+    return f"{round(value, 2):g}" if isinstance(value, float) else value
+
+
+@cache
+def _templates(finalize: Callable[[object], object]) -> Environment:
+    """Every value that a template prints goes through `finalize`."""
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=finalize,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.globals |= {"fitted": fitted, "width_of": width_of}
+    templates.filters |= {"counted": counted, "listed": listed}
+    templates.filters |= {f.__name__: f for f in (directed, isolated, with_names_isolated)}
+    return templates

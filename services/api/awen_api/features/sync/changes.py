@@ -1,0 +1,136 @@
+"""What a viewer must learn to catch up from a revision. They get current views, never the log."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from pydantic import PrivateAttr
+
+from awen_api.features.revisions import Past
+from awen_api.storage.log import LogEntry, entries_after, touched_through
+from awen_api.context import Visit
+from awen_core.campaign.entities import Entity
+from awen_core.campaign.table import Table, revision_of_birth
+from awen_core.edge.harm import EdgeHarm
+from awen_core.edge.rolls import EdgeRoll
+from awen_core.exchange.exchanges import following_changes
+from awen_core.refusals import Conflict, InvalidInput
+from awen_core.values import Document, Id, Value
+
+REVISIONS_A_PAGE = 500
+
+Key = tuple[type[Entity], Id]
+
+
+class Changed(Value):
+    """One thing to store, in place of any earlier copy, or to drop."""
+
+    kind: str
+    """What it is, such as "character". Together with `id`, this identifies it."""
+    id: Id
+    """Its id."""
+    removed: bool
+    """Whether to drop it, because it has been deleted or hidden."""
+    data: Document | None
+    """How it stands now, in REST's format. None if it is removed."""
+
+    _view: Value | None = PrivateAttr(None)
+
+    @property
+    def view(self) -> Value | None:
+        return self._view
+
+
+class Changes(Value):
+    """What has changed for this viewer since a revision."""
+
+    revision: int
+    """The revision that this page reaches. Send it as `since` next time."""
+    more: bool
+    """Whether there is another page already."""
+    changes: tuple[Changed, ...]
+    """The things that changed, each once."""
+
+    @cached_property
+    def replies(self) -> dict[object, Any]:
+        """What subscribers who share this page have been sent, by what they asked."""
+        return {}
+
+
+def changes_since(visit: Visit, since: int) -> Changes:
+    campaign, table = visit.campaign, visit.table
+    if since < 0:
+        raise InvalidInput("`since` is a revision from an earlier reply, or 0 for everything.")
+    if since > campaign.revision:
+        raise Conflict(f"The campaign is only at revision {campaign.revision}. Sync again from 0.")
+    reached = min(campaign.revision, since + REVISIONS_A_PAGE)
+    was_seen: dict[Key, bool] = defaultdict(bool)
+    if since == 0:  # There is nothing to drop yet, so the log's documents need not be read.
+        was_seen.update(dict.fromkeys(touched_through(campaign, reached), False))
+    for entry in entries_after(campaign, since, reached) if since else ():
+        for key, seen in _affected(visit, entry):
+            was_seen[key] |= seen
+    for entity in following_changes(table, {kind for kind, _ in was_seen}):
+        was_seen.setdefault((type(entity), entity.id), True)
+    table.expect(was_seen)
+    changed = (_changed(table, key, seen) for key, seen in was_seen.items())
+    more = reached < campaign.revision
+    return Changes(revision=reached, more=more, changes=tuple(filter(None, changed)))
+
+
+def _changed(table: Table, key: Key, was_seen: bool) -> Changed | None:
+    """A notice to drop something goes only to those who could see it."""
+    kind, id = key
+    if entity := table.seen(kind, id):
+        view = entity.view(table)
+        data = Document(view.model_dump(mode="json"))
+        changed = Changed(kind=kind.kind, id=id, removed=False, data=data)
+        changed._view = view
+        return changed
+    return Changed(kind=kind.kind, id=id, removed=True, data=None) if was_seen else None
+
+
+def _affected(visit: Visit, entry: LogEntry) -> Iterator[tuple[Key, bool]]:
+    """What an action may have changed for the viewer, and whether they could see it just before."""
+    before, after = Past(visit, entry.revision - 1), Past(visit, entry.revision)
+    for change in entry.changes:
+        entity = change.entity
+        is_new = change.before is None and not entry.undid
+        if is_new or entry.imported:
+            yield (type(entity), entity.id), False
+            continue
+        was, now = _outline(change.before, before), _outline(change.after, after)
+        if was or now:
+            yield (type(entity), entity.id), bool(was)
+        if was != now:
+            yield from _dependants(visit, entity.id, before, after)
+
+
+def _outline(entity: Entity | None, table: Table) -> tuple[object, ...] | None:
+    """What other views can depend on. Generated text follows a rename."""
+    if not (entity and entity.seen_by(table)):
+        return None
+    return entity.outline(table), vars(entity).get("name")
+
+
+def _dependants(visit: Visit, id: str, before: Past, after: Past) -> Iterator[tuple[Key, bool]]:
+    """When something comes into sight or leaves it, whatever mentions it looks different too."""
+    waiting, done = [id], {id}
+    while waiting:
+        for entity in _mentioning(visit, waiting.pop()):
+            was, now = entity.seen_by(before), entity.seen_by(after)
+            existed = revision_of_birth(entity) <= before.then
+            if existed and (was or now):
+                yield (type(entity), entity.id), was
+            if was != now and entity.limit and entity.id not in done:
+                waiting.append(entity.id)
+                done.add(entity.id)
+
+
+def _mentioning(visit: Visit, id: str) -> list[Entity]:
+    """Rolls are too many to search for one by one, so the harm that they dealt comes with them."""
+    found = visit.campaign.mentioning(id)
+    rolls = {entity.id for entity in found if isinstance(entity, EdgeRoll)} - {id}
+    harms = visit.table.all(EdgeHarm) if rolls else []
+    return found + [harm for harm in harms if harm.roll in rolls]

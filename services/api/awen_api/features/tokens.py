@@ -1,0 +1,168 @@
+"""Issuing and revoking tokens."""
+
+import hmac
+import secrets
+from base64 import urlsafe_b64encode
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Annotated
+
+from pydantic import AwareDatetime, Field
+from sqlalchemy import Connection
+
+from awen_api.storage import tokens
+from awen_api.storage.campaigns import StoredCampaign
+from awen_api.storage.idempotency import once
+from awen_api.storage.tokens import Token
+from awen_api.context import Visit, new_id
+from awen_core.campaign.entities import Removed
+from awen_core.campaign.players import AddPlayer, Player
+from awen_core.campaign.viewers import GUIDE, Role
+from awen_core.refusals import Conflict, Forbidden, InvalidInput, NotFound, TooLarge
+from awen_core.values import Id, Name, Value
+
+MAX_TOKENS = 1000
+
+Expiry = Annotated[AwareDatetime, Field(lt=datetime(9000, 1, 1, tzinfo=UTC))]
+
+
+class IssuedToken(Token):
+    """A new token. Its secret is never shown again."""
+
+    secret: str
+    """What to send as `Authorization: Bearer SECRET`."""
+
+
+class _Salted(Value):
+    """What is kept to answer a repeated request. The secret also takes the issuer's own."""
+
+    token: Token
+    salt: str
+
+    def secret(self, issuer: str) -> str:
+        digest = hmac.digest(issuer.encode(), self.salt.encode(), "sha256")
+        return f"awen_{urlsafe_b64encode(digest).decode().rstrip('=')}"
+
+
+def mint(
+    visit: Visit, connection: Connection, key: str | None, request: Value, make: Callable[[], Token]
+) -> IssuedToken:
+    """Store the token that `make` gives. A retry gets the same secret, though none is stored."""
+
+    def first_time() -> _Salted:
+        salted = _Salted(token=make(), salt=secrets.token_hex(32))
+        tokens.keep(connection, salted.token, salted.secret(visit.secret))
+        return salted
+
+    salted = once(connection, visit.caller, key, request, _Salted, first_time)
+    return IssuedToken.of(salted.token, secret=salted.secret(visit.secret))
+
+
+class TokenTerms(Value):
+    name: Name
+    """Whom or what it is for."""
+    expires_at: Expiry | None = None
+    """When it stops working."""
+
+    def token(self, **more: object) -> Token:
+        _check_to_come(self.expires_at)
+        return Token.of(self, id=new_id(), **more)
+
+
+class IssueToken(TokenTerms):
+    """Make a token for the Guide's campaign."""
+
+    role: Role
+    """Its place at the table."""
+    player: Id | None = None
+    """For a player's token: an existing seat. Without one, a new seat takes the token's name."""
+    read_only: bool = False
+    """Bar it from changing anything."""
+
+    def run(self, visit: Visit, key: str | None = None) -> IssuedToken:
+        id, _ = visit.caller.seat()
+        _managed_campaign(visit)
+        visit.caller.require_writer()
+        with visit.writing() as connection:
+            campaign = StoredCampaign.open(connection, id, lock=True)
+
+            def make() -> Token:
+                if len(tokens.tokens_of(connection, id)) >= MAX_TOKENS:
+                    raise TooLarge(
+                        f"A campaign has at most {MAX_TOKENS} tokens. Revoke some first."
+                    )
+                return self.token(campaign=id, player=self._seat(visit, campaign))
+
+            return mint(visit, connection, key, self, make)
+
+    def _seat(self, visit: Visit, campaign: StoredCampaign) -> Id | None:
+        if self.role is not Role.PLAYER:
+            if self.player:
+                raise InvalidInput("Only a player's token has a seat.")
+            return None
+        if self.player:
+            return visit.table_at(campaign, GUIDE).get(Player, self.player).id
+        seat: Id = visit.apply(AddPlayer(name=self.name), campaign, GUIDE).id
+        return seat
+
+
+class ExpireToken(Value):
+    """Set or clear the time at which a token stops working."""
+
+    id: Id
+    """The token's id, not its secret."""
+    at: Expiry | None = None
+    """When. None means never."""
+
+    def run(self, visit: Visit, key: str | None = None) -> Token:
+        with visit.writing() as connection:
+
+            def expire() -> Token:
+                token = _another_token(visit, connection, self.id)
+                _check_to_come(self.at)
+                tokens.expire(connection, token.id, self.at)
+                return token.but(expires_at=self.at)
+
+            return once(connection, visit.caller, key, self, Token, expire)
+
+
+class RevokeToken(Value):
+    """Stop a token from working, at once. Its subscriptions end too."""
+
+    id: Id
+    """The token's id, not its secret."""
+
+    def run(self, visit: Visit, key: str | None = None) -> Removed:
+        with visit.writing() as connection:
+
+            def revoke() -> Removed:
+                tokens.revoke(connection, [_another_token(visit, connection, self.id).id])
+                return Removed(id=self.id)
+
+            return once(connection, visit.caller, key, self, Removed, revoke)
+
+
+def list_tokens(visit: Visit) -> list[Token]:
+    return tokens.tokens_of(visit.connection, _managed_campaign(visit))
+
+
+def _managed_campaign(visit: Visit) -> Id | None:
+    """A Guide manages their campaign's tokens, and the admin those that have no campaign."""
+    if not (visit.caller.is_guide or visit.caller.is_admin):
+        raise Forbidden("Only the Guide can manage tokens.")
+    return visit.caller.campaign
+
+
+def _another_token(visit: Visit, connection: Connection, id: Id) -> Token:
+    managed = {token.id: token for token in tokens.tokens_of(connection, _managed_campaign(visit))}
+    visit.caller.require_writer()
+    if id not in managed:
+        raise NotFound(f'You manage no token with the id "{id}".')
+    if id == visit.caller.id:
+        raise Conflict("A token cannot end itself. Issue another, and use that.")
+    return managed[id]
+
+
+def _check_to_come(expiry: datetime | None) -> None:
+    if expiry and expiry < datetime.now(UTC):
+        raise InvalidInput("That time has already passed. To stop a token now, revoke it.")

@@ -1,0 +1,173 @@
+"""Running operations: on which thread, within which limits, and how failures are reported."""
+
+import logging
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any
+
+import strawberry
+from graphql import (
+    ASTValidationRule,
+    GraphQLError,
+    OperationType,
+    get_operation_ast,
+    parse,
+)
+from strawberry.exceptions import MissingQueryError
+from strawberry.extensions import AddValidationRules, MaxTokensLimiter, ParserCache, ValidationCache
+from strawberry.extensions.max_aliases import create_validator as alias_rule
+from strawberry.extensions.query_depth_limiter import create_validator as depth_rule
+from strawberry.pydantic import InputValidationError
+from strawberry.schema.exceptions import CannotGetOperationTypeError
+from strawberry.types import ExecutionResult
+from strawberry.types.execution import PreExecutionError
+
+from awen_api.graph.cost import Appraisal, CostLimit
+from awen_api.graph.mutations import problem_from
+from awen_api.graph.wording import in_plain_words
+from awen_api.problems import FAILED, UNAVAILABLE
+from awen_api.storage.engines import Unavailable
+from awen_api.context import Visit
+from awen_core.refusals import InvalidInput, Refusal, TooLarge
+
+MAX_CHARACTERS = 200_000
+MAX_TOKENS = 10_000
+MAX_ALIASES = 100
+MAX_DEPTH = 15
+
+_BRIEF_COST = 1_000
+_CACHED_QUERIES = 256
+
+logger = logging.getLogger(__name__)
+
+# Made once: a new rule class for each request would defeat the validation cache.
+_RULES: list[type[ASTValidationRule]] = [
+    alias_rule(MAX_ALIASES),
+    depth_rule(MAX_DEPTH, None),
+    CostLimit,
+]
+
+EXTENSIONS = [
+    lambda: MaxTokensLimiter(MAX_TOKENS),
+    lambda: AddValidationRules(_RULES),
+    lambda: ParserCache(_CACHED_QUERIES),
+    lambda: ValidationCache(_CACHED_QUERIES),
+]
+
+
+@dataclass(frozen=True)
+class _Shape:
+    operation: OperationType | None = None
+    is_brief_read: bool = False
+
+
+class Schema(strawberry.Schema):
+    async def execute(self, query: str | None, *_: Any, **options: Any) -> ExecutionResult:
+        """Over HTTP, a database that fails part way is a 503 like any other."""
+        result = await self._run(query, **options)
+        for error in result.errors or ():
+            if isinstance(error.original_error, Unavailable):
+                raise error.original_error
+        return result
+
+    async def _run(self, query: str | None, **options: Any) -> ExecutionResult:
+        """Resolvers are synchronous, so a whole operation runs in one go, on one snapshot."""
+        visit: Visit = options["context_value"]
+        if query and len(query) > MAX_CHARACTERS:
+            return self._refusing(
+                visit, TooLarge(f"A query is at most {MAX_CHARACTERS:,} characters.")
+            )
+        shape = self._shape(query, options["operation_name"])
+        if shape.operation is OperationType.SUBSCRIPTION:
+            advice = 'A subscription needs a WebSocket, or "Accept: text/event-stream".'
+            return self._refusing(visit, InvalidInput(advice))
+        work = partial(self.execute_sync, query, **options)
+        if shape.operation is OperationType.MUTATION:
+            result = await visit.changing(work)
+        else:
+            result = await visit.reading(work, brief=shape.is_brief_read)
+        visit.volatile |= bool(result.errors)
+        return result
+
+    async def stream(self, query: str | None, *_: Any, **options: Any) -> Any:
+        """An operation over a WebSocket or SSE. Each is a visit of its own."""
+        visit: Visit = options["context_value"].afresh()
+        options["context_value"] = visit
+        try:
+            refusal: Exception | None = (await visit.admit()).refusal()
+        except Unavailable as error:
+            refusal = error
+        if refusal:
+            return _once(self._refusing(visit, refusal))
+        if self._shape(query, options["operation_name"]).operation is OperationType.SUBSCRIPTION:
+            return _letting_go(visit, await super().stream(query, **options))
+        try:
+            result = await self._run(query, **options)
+        except (MissingQueryError, CannotGetOperationTypeError):
+            result = self._refusing(visit, InvalidInput("The query has no such operation."))
+        failed_to_start = result.data is None and result.errors
+        return _once(PreExecutionError(None, result.errors) if failed_to_start else result)
+
+    def _shape(self, query: str | None, name: object) -> _Shape:
+        readable = query and len(query) <= MAX_CHARACTERS and isinstance(name, str | None)
+        return self._known_shape(query, name) if readable else _Shape()
+
+    @lru_cache(_CACHED_QUERIES)  # noqa: B019  There is one schema, and it lasts.
+    def _known_shape(self, query: str, name: str | None) -> _Shape:
+        try:
+            document = parse(query, no_location=True, max_tokens=MAX_TOKENS)
+            operation = get_operation_ast(document, name)
+            appraisal = Appraisal(self._schema, document)
+            cost = appraisal.of(operation) if operation else 0
+        except (GraphQLError, RecursionError):  # Running it will say what is wrong.
+            return _Shape()
+        kind = operation.operation if operation else None
+        brief = kind is OperationType.QUERY and appraisal.only_reads_by_id and cost <= _BRIEF_COST
+        return _Shape(kind, brief)
+
+    def _refusing(self, visit: Visit, refusal: Exception) -> ExecutionResult:
+        visit.volatile = True
+        errors = [GraphQLError(str(refusal), original_error=refusal)]
+        self.process_errors(errors)
+        return PreExecutionError(data=None, errors=errors)
+
+    def process_errors(self, errors: list[GraphQLError], execution_context: Any = None) -> None:
+        """Give a refusal its code. Anything unexpected goes to the log, not to the client."""
+        for error in errors:
+            cause = error.original_error
+            if isinstance(cause, Refusal | InputValidationError):
+                problem = problem_from(cause)
+                error.message = problem.message
+                error.extensions = {"code": problem.code.name, "options": problem.options}
+            elif isinstance(cause, Unavailable):
+                error.message, error.extensions = UNAVAILABLE, {"code": "UNAVAILABLE"}
+            elif _is_unexpected(error):
+                logger.error("A resolver failed at %s", error.path, exc_info=cause)
+                error.message = FAILED
+                error.extensions = {"code": "INTERNAL_SERVER_ERROR"}
+            else:
+                error.message = in_plain_words(error, self._schema)
+                error.extensions = {"code": "INVALID_INPUT"} | (error.extensions or {})
+
+
+def _is_unexpected(error: GraphQLError) -> bool:
+    """Faults in the query are GraphQL's own errors, or its parser running out of stack."""
+    cause = error.original_error
+    return cause is not None and not isinstance(cause, GraphQLError | RecursionError)
+
+
+async def _once(result: ExecutionResult) -> AsyncGenerator[ExecutionResult, None]:
+    yield result
+
+
+async def _letting_go(
+    visit: Visit, results: AsyncGenerator[Any, None]
+) -> AsyncGenerator[Any, None]:
+    """Release each event's snapshot before it is sent, however long the client takes to read."""
+    with visit:
+        async with aclosing(results):
+            async for result in results:
+                visit.refresh()
+                yield result

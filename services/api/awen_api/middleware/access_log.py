@@ -1,0 +1,63 @@
+"""Giving each request an id, and noting how it went in the log and the metrics."""
+
+import logging
+import re
+import secrets
+from functools import cache
+from itertools import count
+from time import perf_counter
+from urllib.parse import quote
+
+from prometheus_client import Histogram
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from awen_api.base.logs import request_id
+from awen_api.base.metrics import REQUESTS
+
+HEADER = "X-Request-ID"
+
+_AREA = re.compile(r"/(graphql)|/v1/(campaigns|catalog|characters|jobs|odds)")
+
+logger = logging.getLogger(__name__)
+
+
+class Watch:
+    """The log leaves out query strings, headers and bodies, and replies served from the cache."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+        self._ids = map(f"{secrets.token_hex(4)}-{{}}".format, count(1))
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        id, start, status, seconds = next(self._ids), perf_counter(), 0, 0.0
+        request_id.set(id)
+
+        async def send_and_note(message: Message) -> None:
+            nonlocal status, seconds
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], (b"x-request-id", id.encode())]
+                status, seconds = message["status"], perf_counter() - start
+            await send(message)
+
+        try:
+            return await self.app(scope, receive, send_and_note)
+        finally:
+            if status:
+                _note(scope, status, seconds)
+
+
+def _note(scope: Scope, status: int, seconds: float) -> None:
+    area = _AREA.match(scope["path"])
+    _timings(area[1] or area[2] if area else "other", status).observe(seconds)
+    if (visit := scope.get("visit")) and not scope.get("cached"):
+        method, path = scope["method"], quote(scope["path"][:200])
+        fields = {"method": method, "path": path, "status": status, "ms": round(1000 * seconds, 1)}
+        fields["token_id"] = visit.token_id
+        logger.info("%s %s %s", method, path, status, extra={"fields": fields})
+
+
+@cache
+def _timings(area: str, status: int) -> Histogram:
+    return REQUESTS.labels(area, status)

@@ -1,0 +1,130 @@
+"""What must be true once the dust has settled. Each check yields whatever it finds wrong."""
+
+import json
+import time
+from collections import Counter
+from itertools import product
+
+from sqlalchemy import select
+
+from awen_api.storage.job_tables import jobs
+from awen_api.storage.tables import log
+from awen_core.odds import Side, odds_table
+from tests.chaos.following import fresh_sync
+from tests.chaos.playing import faces
+from tests.chaos.record import Entry
+
+IDLE_MEGABYTES = 150
+GROWTH_MEGABYTES = 25
+SETTLING_SECONDS = 60
+
+_MARKS = ("by", "name", "exchange", "action")
+
+
+def every_acknowledged_command_is_logged_once_and_no_other(run):
+    logged = Counter()
+    for campaign in run.campaigns:
+        played = select(log).where(
+            log.c.campaign == campaign.id, log.c.revision > campaign.revision
+        )
+        for row in run.rows(played):
+            mark = next(filter(None, map(json.loads(row.input).get, _MARKS)))
+            logged[Entry(campaign.id, row.command, mark)] += 1
+    for entry in logged.keys() | run.record.entries:
+        if logged[entry] != (expected := int(entry in run.record.entries)):
+            yield f"{entry} is logged {logged[entry]} times, not {expected}"
+
+
+def wealth_adds_up(run):
+    for campaign in run.campaigns:
+        guide = run.anyone.using(campaign.guides[0])
+        for sheet in guide.campaign("characters { id wealth }")["characters"]:
+            if not sheet["wealth"] == run.record.wealth[sheet["id"]] >= 0:
+                yield f"{sheet} should have {run.record.wealth[sheet['id']]}"
+
+
+def no_exchange_has_two_rolls(run):
+    for campaign in run.campaigns:
+        stored = fresh_sync(run.anyone.using(campaign.guides[0]), campaign)
+        for (kind, id), exchange in stored.items():
+            if kind == "exchange" and run.record.rolls[id] != {faces(exchange)}:
+                yield f"{id} has {faces(exchange)}, but clients saw {run.record.rolls[id]}"
+
+
+def every_subscriber_has_the_whole_sequence(run):
+    settled = _settling(run.record)
+    for subscriber in run.subscribers:
+        campaign, client = subscriber.campaign, run.anyone.using(subscriber.token)
+        revision = client.campaign("revision")["revision"]
+        while subscriber.revision < revision and not settled():
+            pass
+        if subscriber.revision != revision:
+            yield f"One of {campaign.id} is at revision {subscriber.revision} of {revision}"
+        if subscriber.copy != fresh_sync(client, campaign):
+            yield f"The copy of {campaign.id} differs from a fresh sync"
+        if subscriber.repeats:
+            yield f"One of {campaign.id} was sent revisions {subscriber.repeats} again"
+
+
+def no_read_was_stale(run):
+    yield from run.record.stale
+
+
+def every_job_finishes_once_with_the_right_result(run):
+    settled = _settling(run.record)
+    while run.rows(select(jobs.c.id).where(jobs.c.ended_at.is_(None))) and not settled():
+        pass
+    stored = dict(run.rows(select(jobs.c.id, jobs.c.status)))
+    yield from (f"Nobody was told of job {id}" for id in stored.keys() - run.record.jobs.keys())
+    for id, (token, dice, against) in run.record.jobs.items():
+        if stored.get(id) != "done":
+            yield f"Job {id} is {stored.get(id, 'missing')}"
+            continue
+        rows = run.anyone.using(token).get(f"/v1/jobs/{id}/result").json()["rows"]
+        table = odds_table(*([Side(dice=n) for n in pools] for pools in (dice, against)))
+        wins = (float(odds.win) for row in table for odds in row)
+        expected = list(zip(product(dice, against), wins, strict=True))
+        if [((row["dice"], row["against"]), row["win"]) for row in rows] != expected:
+            yield f"Job {id} has the wrong rows"
+
+
+def no_reply_was_a_500(run):
+    yield from run.record.failures
+
+
+def no_process_logged_a_traceback_or_ended_by_itself(run):
+    for name, member in run.processes.items():
+        for life in member.lives:
+            if "Traceback" in life.output:
+                yield f"{name}: {life.output[life.output.index('Traceback') :][:6000]}"
+            if life.popen.poll() not in (None, -9):
+                yield f"{name} ended with status {life.popen.returncode}"
+
+
+def memory_is_small_and_grows_little(run):
+    for name, samples in run.memory.items():
+        if samples[0] > IDLE_MEGABYTES:
+            yield f"{name} took {samples[0]:.0f} MB when idle"
+    samples = run.memory["API 2"]
+    later = [sample for sample in samples[len(samples) // 2 :] if sample]
+    if later and (growth := later[-1] - later[0]) > GROWTH_MEGABYTES:
+        yield f"API 2 grew by {growth:.0f} MB in the second half of the run"
+
+
+def _settling(record):
+    """Gives a function that waits a moment, and says whether there has been time enough."""
+    deadline = time.monotonic() + SETTLING_SECONDS
+    return lambda: record.pause(0.1) or time.monotonic() > deadline
+
+
+CHECKS = [
+    every_acknowledged_command_is_logged_once_and_no_other,
+    wealth_adds_up,
+    no_exchange_has_two_rolls,
+    every_subscriber_has_the_whole_sequence,
+    no_read_was_stale,
+    every_job_finishes_once_with_the_right_result,
+    no_reply_was_a_500,
+    no_process_logged_a_traceback_or_ended_by_itself,
+    memory_is_small_and_grows_little,
+]
