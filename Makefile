@@ -21,13 +21,13 @@ bench: $(UV)
 	$(RUN) python -m benchmarks.api
 	$(RUN) python -m benchmarks.scale
 	$(RUN) python -m benchmarks.pictures
-	$(RUN) python benchmarks/odds.py
-	$(RUN) python benchmarks/tables.py
-	$(RUN) python benchmarks/simulation.py
-	$(RUN) python benchmarks/power_plays.py
+	$(RUN) python -m benchmarks.odds
+	$(RUN) python -m benchmarks.tables
+	$(RUN) python -m benchmarks.simulation
+	$(RUN) python -m benchmarks.power_plays
 
 faults: $(UV)
-	$(RUN) python -m faults $(FAULTS)
+	$(RUN) python -m tests.chaos $(FAULTS)
 
 schema: $(UV)
 	$(RUN) awen schema > schema.graphql

@@ -18,9 +18,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from awen_api.cli.opening import operating
+from awen_api.context import new_id
 from awen_api.features.sample import add_sample
 from awen_api.storage.campaigns import StoredCampaign
-from awen_api.context import new_id
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.viewers import GUIDE
 from awen_core.creation.random_characters import CreateRandomCharacter
@@ -41,13 +41,13 @@ ROLL = {"calls": ["Raider", "Seafarers", "Jotunn"], "threat": 3}
 
 def stock(folder, log_entries=0, campaigns=0):
     """A data folder with the sample campaign, and then a long log or many other campaigns."""
-    with operating(folder, create=True) as visit:
-        sample = add_sample(visit.service)
+    with operating(folder, create=True) as context:
+        sample = add_sample(context.service)
         roll = RollExchange(character=sample.characters[0], **ROLL)
-        with visit.writing() as connection:
+        with context.writing() as connection:
 
             def run(id, command):
-                visit.apply(command, StoredCampaign.open(connection, id), GUIDE)
+                context.apply(command, StoredCampaign.open(connection, id), GUIDE)
 
             for _ in range(log_entries):
                 run(sample.campaign, roll)

@@ -1,6 +1,6 @@
 """Exact odds beside icepool, printed as a Markdown table.
 
-    python benchmarks/odds.py [--runs 7] [--seconds 1] [--only TEXT]
+    python -m benchmarks.odds [--runs 7] [--seconds 1] [--only TEXT]
 
 Every timing is the processor time of a new process, after its imports and with nothing cached, and
 the table gives the median. An engine stops repeating a case once it has spent `--seconds` on it.
@@ -137,7 +137,7 @@ def row(name, runs, budget):
     for _, engine in product(range(runs), timings):
         if timings[engine] and sum(timings[engine]) > budget * 1000:
             continue
-        command = [sys.executable, __file__, "--time", engine, name]
+        command = [sys.executable, "-m", "benchmarks.odds", "--time", engine, name]
         seconds, answer = subprocess.check_output(command, text=True).split()
         timings[engine].append(float(seconds) * 1000)
         answers.add(answer)

@@ -17,11 +17,11 @@ from urllib.parse import urlsplit
 
 from sqlalchemy import ARRAY, Text, func, insert, literal, make_url, select, text
 
+from awen_api.context import RequestContext, new_id
 from awen_api.service import Service
 from awen_api.storage import tables, tokens
 from awen_api.storage.campaigns import StoredCampaign
 from awen_api.storage.database import Database
-from awen_api.context import Visit, new_id
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.viewers import GUIDE, Role
 from awen_core.characters.character import Character
@@ -30,8 +30,8 @@ from awen_core.exchange.one_step import RollExchange
 from benchmarks.api import PAY, SHEET
 from benchmarks.load import CONNECTIONS, request, throughput
 from harness import cluster
-from harness.scratch import PostgreSQL, scratch_space
 from harness.clients import ADMIN_KEY
+from harness.scratch import PostgreSQL, scratch_space
 
 SIZES = (100, 10_000)
 IN_PLAY = 1_000  # The most campaigns that the load is spread over, and the length of a round.
@@ -65,11 +65,11 @@ class Seat(NamedTuple):
 
 def stock(database, count):
     """Build one campaign, with a map and a party of four, and copy its rows to make the rest."""
-    visit = Visit(Service(database, ADMIN_KEY), f"Bearer {ADMIN_KEY}")
+    context = RequestContext(Service(database, ADMIN_KEY), f"Bearer {ADMIN_KEY}")
     with database.writing() as connection:
         first = StoredCampaign.create(connection, new_id()).id
         for command in (StartCampaign(name="The Salt Road"), CreateRandomWorld(seed=1)):
-            visit.apply(command, StoredCampaign.open(connection, first), GUIDE)
+            context.apply(command, StoredCampaign.open(connection, first), GUIDE)
         hero = StoredCampaign.open(connection, first).all(Character)[0]
         roll = RollExchange(character=hero.id, calls=[hero.traits[0].name], threat=3)
         others = [new_id() for _ in range(count - 1)]

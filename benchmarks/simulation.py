@@ -1,6 +1,6 @@
 """Simulated fights beside a plain loop over the commands of play, printed as a Markdown table.
 
-    python benchmarks/simulation.py [--seconds 1.5] [--seed 1]
+    python -m benchmarks.simulation [--seconds 1.5] [--seed 1]
 
 Every timing is this process's processor time, after imports and with no odds cached. The plain loop
 plays only as many trials as fit in `--seconds`, and its time is scaled up to the simulation's
@@ -13,7 +13,6 @@ from collections import Counter
 from random import Random
 
 import numpy  # noqa: F401  Loaded before any clock starts.
-from plain_fights import plain_fights
 
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.game import Game
@@ -24,6 +23,7 @@ from awen_core.creation.random_characters import CreateRandomCharacter
 from awen_core.dice import RandomDice
 from awen_core.jobs.simulations import FightJob
 from awen_core.odds import exchange_odds
+from benchmarks.plain_fights import plain_fights
 
 
 def threats(game, *dice):

@@ -1,6 +1,6 @@
 """A table of 100,000 cells through a real server, printed as Markdown. It needs Linux's /proc.
 
-    python benchmarks/tables.py [--runs 3]
+    python -m benchmarks.tables [--runs 3]
 
 Each run starts `awen serve` on an empty folder and warms its workers with small jobs. The clock
 runs from submitting the table until its status is done, and the median is given. The last run

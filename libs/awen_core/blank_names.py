@@ -10,8 +10,8 @@ from unicodedata import category
 
 from pydantic import BaseModel
 
-from awen_core.validation import BLANK, place
 from awen_core.refusals import InvalidInput
+from awen_core.validation import BLANK, place
 from awen_core.values import Name
 
 _NAME_CONSTRAINTS = get_args(Name)[1]

@@ -3,7 +3,6 @@
 from awen_core.campaign import campaigns, factions, notes, players, regions, undo
 from awen_core.campaign.commands import Command
 from awen_core.catalog import homebrew
-from awen_core.injuries import familiars
 from awen_core.characters import outfitting
 from awen_core.creation import (
     affinities,
@@ -21,12 +20,9 @@ from awen_core.creation import (
     world_map,
 )
 from awen_core.edge.listing import EDGE
-from awen_core.exchange.commands import opening
-from awen_core.exchange.commands import steps
-from awen_core.exchange.commands import assisting
 from awen_core.exchange import ending_time, one_step
-from awen_core.injuries import corrections
-from awen_core.injuries import curses
+from awen_core.exchange.commands import assisting, opening, steps
+from awen_core.injuries import corrections, curses, familiars
 from awen_core.power_plays import adopting, editing, revealing
 from awen_core.projects import environment, projects, rune_duels, starting
 from awen_core.scenes import scene

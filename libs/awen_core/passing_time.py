@@ -3,12 +3,12 @@
 from awen_core.campaign.table import Table
 from awen_core.catalog.costs import Span
 from awen_core.characters.character import Character
-from awen_core.injuries.curses import Curse
 from awen_core.characters.injury_families import InjuryFamily
+from awen_core.characters.timers import ends, ticked
+from awen_core.injuries.curses import Curse
 from awen_core.projects.projects import reprice_projects
 from awen_core.scenes.conditions import Condition
 from awen_core.scenes.scene import Scene
-from awen_core.characters.timers import ends, ticked
 
 _DAYS = {Span.DAY: 1, Span.WEEK: 7}
 
@@ -16,7 +16,7 @@ _DAYS = {Span.DAY: 1, Span.WEEK: 7}
 def pass_time(table: Table, ended: Span) -> Scene:
     """End a span, and with it every shorter one."""
     for character in table.all(Character):
-        table.put(after(character, ended))
+        table.put(sheet_after(character, ended))
     for curse in table.all(Curse):
         table.put(curse.but(lasts=ticked(curse.lasts, ended)))
     for condition in table.all(Condition):
@@ -32,7 +32,7 @@ def pass_time(table: Table, ended: Span) -> Scene:
     return table.put(scene.but(acted=(), helping=(), round=round))
 
 
-def after(character: Character, ended: Span) -> Character:
+def sheet_after(character: Character, ended: Span) -> Character:
     """A sheet once a span has ended."""
     fight_is_over, aside = ends(ended, Span.CONFLICT), character.set_aside
     families = (_family_after(family, ended) for family in character.injuries)

@@ -41,7 +41,7 @@ _COMPLAINTS = {
 }
 
 
-def fault(error: Mapping[str, Any], owner: str = "") -> str:
+def describe_error(error: Mapping[str, Any], owner: str = "") -> str:
     """One of pydantic's errors as a sentence: "party[0].dice must be at least 0."
 
     `owner` says whose fields these are, as in "The character".
@@ -69,9 +69,9 @@ def reworded(message: str, wordings: Mapping[str, str]) -> str | None:
     return None
 
 
-def invalid(errors: Iterable[Mapping[str, Any]], owner: str = "") -> InvalidInput:
+def invalid_input(errors: Iterable[Mapping[str, Any]], owner: str = "") -> InvalidInput:
     """A refusal that names the first few faults."""
-    faults = (fault(error, owner) for error in root_causes(errors)[:_MOST_REPORTED])
+    faults = (describe_error(error, owner) for error in root_causes(errors)[:_MOST_REPORTED])
     return InvalidInput(" ".join(faults))
 
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any, NewType, Self
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 from pydantic.alias_generators import to_snake
 
-from awen_core.validation import invalid
 from awen_core.names import fold
+from awen_core.validation import invalid_input
 
 _ONE_LINE = r"^[^\x00-\x1f\x7f-\x9f]*$"
 _PROSE = r"^[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]*$"
@@ -41,7 +41,7 @@ class Value(BaseModel):
             return self.model_validate(self.__dict__ | changes)
         except ValidationError as error:
             owner = f"The {to_snake(type(self).__name__).replace('_', ' ')}"
-            raise invalid(error.errors(), owner) from error
+            raise invalid_input(error.errors(), owner) from error
 
     @classmethod
     def of(cls, source: BaseModel, /, **more: object) -> Self:

@@ -21,12 +21,12 @@ REPORTS = "awen:reports"
 LEASE_SECONDS = 4
 
 
-def recall(job: str) -> str:
+def cancel_key(job: str) -> str:
     """The key that tells workers to drop a job."""
     return f"awen:recall:{job}"
 
 
-class Task(Value):
+class QueuedPart(Value):
     """One part of a job, with all that a worker needs to work it out."""
 
     job: str
@@ -49,7 +49,7 @@ class Task(Value):
         return f"awen:lease:{self.id}"
 
 
-class News(StrEnum):
+class PartStatus(StrEnum):
     """What has become of a task."""
 
     STARTED = auto()
@@ -65,13 +65,13 @@ class Report(Value):
     """The job's id."""
     number: int
     """The part's place in the job."""
-    news: News
+    news: PartStatus
     """What happened."""
     packed: bytes = b""
     """Its text, compressed by the worker so that the API has only to store it."""
 
     @classmethod
-    def on(cls, task: Task, news: News, text: str = "") -> Self:
+    def on(cls, task: QueuedPart, news: PartStatus, text: str = "") -> Self:
         return cls.of(task, news=news, packed=zlib.compress(text.encode(), level=1))
 
     @property

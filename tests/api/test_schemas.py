@@ -16,8 +16,8 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from awen_api.graph.schema import schema as graph
 from awen_api.features.sample import add_sample
+from awen_api.graph.schema import schema as graph
 from awen_api.storage.tables import metadata
 
 REST_CHECKS = [

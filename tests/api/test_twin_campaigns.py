@@ -12,10 +12,10 @@ from awen_api.app import create_app
 from awen_api.service import Service
 from awen_api.storage.database import Database
 from harness.clients import ADMIN_KEY
-from tests.support.databases import database_for
 from harness.dice import LoadedDice
-from tests.support.edge import STARTING
 from harness.sheets import RAIDER, rated
+from tests.support.databases import database_for
+from tests.support.edge import STARTING
 from tests.support.twins import Twin
 
 WOUND = {"outcome": "INJURE", "injury": {"name": "Wounded"}}

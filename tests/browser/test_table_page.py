@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.clients import ADMIN_KEY
-from tests.support.needs import needs
 from harness.processes import Server, free_port
+from tests.support.needs import needs
 
 pytestmark = needs(shutil.which("chromium"), "Chromium")
 

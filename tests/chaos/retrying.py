@@ -5,8 +5,8 @@ from random import randrange
 
 import httpx
 
-from tests.chaos.record import Attempt
 from harness.clients import Client
+from tests.chaos.record import Attempt
 
 _TIMEOUT_SECONDS = 45
 _LONGEST_PAUSE = 0.5

@@ -9,13 +9,13 @@ from sqlalchemy import make_url
 
 from awen_api.storage.database import Database
 from harness import cluster
+from harness.clients import ADMIN_KEY
+from harness.scratch import PostgreSQL, SmallDisk, scratch_space
 from tests.chaos.following import Subscriber
 from tests.chaos.havoc import APIS, DATABASES, inflict, schedule
 from tests.chaos.playing import Player, found, keep_reading
 from tests.chaos.record import Record
 from tests.chaos.retrying import Retrying, connections
-from harness.scratch import PostgreSQL, SmallDisk, scratch_space
-from harness.clients import ADMIN_KEY
 
 CAMPAIGNS = 10
 CLIENTS_EACH = 5

@@ -3,8 +3,8 @@
 import json
 
 from harness.clients import ADMIN_KEY
-from tests.support.edge import STARTING
 from harness.processes import Server
+from tests.support.edge import STARTING
 
 ROLL = "EdgeRoll { id consequenceTaken { harm } }"
 FOLLOW = "subscription { changes { changes { kind } } }"

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.needs import needs
 from harness.processes import AWEN, Server, run
+from tests.support.needs import needs
 
 PLUGIN = Path("examples/plugin")
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from harness.processes import AWEN, Server, run
 from tests.support.databases import sqlite_only
 from tests.support.manual import sample_reader
-from harness.processes import AWEN, Server, run
 
 PAGES = [Path("README.md"), Path("CONTRIBUTING.md"), *sorted(Path("docs").glob("*.md"))]
 MARKS = {"operations.md": [sqlite_only]}  # It shows `awen backup`.

@@ -7,19 +7,19 @@ from itertools import combinations_with_replacement, product
 from math import factorial, prod
 
 from awen_core.dice import FACES, ScriptedDice
-from awen_core.exchange.resolving.comparison import compare
-from awen_core.exchange.exchanges import current_exchange
-from awen_core.exchange.record.sides import Footing
 from awen_core.exchange.commands.steps import RollDice
-from awen_core.exchange.hands.pools import thrown
-from awen_core.exchange.record.state import Party
+from awen_core.exchange.exchanges import current_exchange
+from awen_core.exchange.hands.pools import throw
 from awen_core.exchange.hands.readiness import final_pools
+from awen_core.exchange.record.sides import ExchangeSide
+from awen_core.exchange.record.state import Party
+from awen_core.exchange.resolving.comparison import compare
 from awen_core.refusals import InvalidInput
 
 
 def pools_of(game, exchange):
     table = game.table()
-    return final_pools(Footing(table, current_exchange(table, exchange), Party.ACTOR))
+    return final_pools(ExchangeSide(table, current_exchange(table, exchange), Party.ACTOR))
 
 
 def handfuls(pool):
@@ -29,9 +29,9 @@ def handfuls(pool):
 def throws(pool):
     """Each different throw of a pool's handfuls, with the number of orders that it can fall in."""
     hands = (combinations_with_replacement(FACES, dice) for dice in handfuls(pool))
-    for throw in product(*hands):
-        orders = (factorial(len(h)) // prod(map(factorial, Counter(h).values())) for h in throw)
-        yield [face for hand in throw for face in hand], prod(orders)
+    for fall in product(*hands):
+        orders = (factorial(len(h)) // prod(map(factorial, Counter(h).values())) for h in fall)
+        yield [face for hand in fall for face in hand], prod(orders)
 
 
 def roll(game, exchange, faces):
@@ -81,6 +81,6 @@ def _shown(pool):
     """Each set of faces that a pool can show, with one throw that shows it and their number."""
     shown = defaultdict(lambda: [None, 0])
     for script, ways in throws(pool):
-        entry = shown[tuple(thrown(pool, ScriptedDice(script)).faces)]
+        entry = shown[tuple(throw(pool, ScriptedDice(script)).faces)]
         entry[:] = script, entry[1] + ways
     return list(shown.items())

@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 
 from awen_api.features.jobs import ledger
 from awen_core.jobs.kinds import read_spec
-from awen_queue.messages import News, Report
+from awen_queue.messages import PartStatus, Report
 
 
 def due(database):
@@ -14,7 +14,7 @@ def due(database):
         return ledger.due(connection, time.time())
 
 
-def report(database, task, news=News.DONE, text=None):
+def report(database, task, news=PartStatus.DONE, text=None):
     text = text or read_spec(task.spec).work(task.part)
     with database.writing() as connection:
         ledger.record(connection, Report.on(task, news, text))

@@ -28,7 +28,7 @@ def words(root):
     return " ".join(" ".join(f"{e.text or ''} {e.tail or ''}" for e in shown).split())
 
 
-def outline(path):
+def visibility_key(path):
     """The points of a path that is written as moves and relative steps."""
     lines = [re.findall(r"(-?\d+),(-?\d+)", line) for line in path.get("d").split("M")[1:]]
     return np.concatenate([np.cumsum([int(x) + 1j * int(y) for x, y in line]) for line in lines])

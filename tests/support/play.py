@@ -11,11 +11,11 @@ from awen_core.characters.traits import trait_named
 from awen_core.creation.characters import CreateCharacter, CreateOpponent
 from awen_core.exchange import next_steps
 from awen_core.exchange.commands.assisting import Assist
+from awen_core.exchange.commands.opening import DeclareExchange, RespondToExchange
 from awen_core.exchange.ending_time import EndTime
 from awen_core.exchange.exchanges import Exchange
+from awen_core.exchange.hands.refreshing import refresh
 from awen_core.exchange.one_step import RollExchange
-from awen_core.exchange.commands.opening import DeclareExchange, RespondToExchange
-from awen_core.exchange.hands.refreshing import refreshed
 from awen_core.injuries.corrections import SetInjuries
 from awen_core.projects.projects import UpdateProject
 from awen_core.projects.starting import StartSigil
@@ -135,9 +135,7 @@ class Play:
         return {gear.name: gear.rating for gear in self.sheet(character).gear}
 
     def prospect(self, question, exchange, by=None):
-        return question(
-            self.table(by), refreshed(self.table(by), self.game.find(Exchange, exchange))
-        )
+        return question(self.table(by), refresh(self.table(by), self.game.find(Exchange, exchange)))
 
     def turns(self, exchange, by=None):
         return {turn.side: turn for turn in self.prospect(next_steps.turns, exchange, by)}

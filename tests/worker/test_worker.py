@@ -8,13 +8,21 @@ from rq import Callback, Queue
 from rq.serializers import JSONSerializer
 from rq.webhook import Webhook
 
-from awen_queue.messages import FUNCTION, LONG_JOBS, REPORTS, SHORT_JOBS, News, Report, Task
 from awen_core.jobs.spec import RULES_VERSION, Part
+from awen_queue.messages import (
+    FUNCTION,
+    LONG_JOBS,
+    REPORTS,
+    SHORT_JOBS,
+    PartStatus,
+    QueuedPart,
+    Report,
+)
 from awen_worker.main import _redis
 from awen_worker.worker import SlowWorker
 from harness.processes import ENDLESS, PATIENCE, QUEUES, WORKER, Process, own_queue, run
 
-TASK = Task(
+TASK = QueuedPart(
     job="first",
     number=0,
     part=Part(0, 1, 0.1),
@@ -44,7 +52,7 @@ def send(redis, task=TASK, queue=SHORT_JOBS, **options):
 def outcome(redis):
     while True:
         report = Report.decoded(redis.blpop([REPORTS], PATIENCE)[1])
-        if report.news in (News.DONE, News.FAILED):
+        if report.news in (PartStatus.DONE, PartStatus.FAILED):
             return report
 
 
@@ -65,7 +73,7 @@ def test_a_task_that_cannot_be_done_says_why(url, redis):
     send(redis, TASK.but(spec=json.dumps({"kind": "odds_table", **ENDLESS})), job_timeout=1)
     with Process(WORKER, redis_url=url):
         stale, broken, slow = outcome(redis), outcome(redis), outcome(redis)
-    assert stale.news is broken.news is slow.news is News.FAILED
+    assert stale.news is broken.news is slow.news is PartStatus.FAILED
     assert "version 0 of the rules" in stale.text
     assert "ValidationError" in broken.text
     assert "time limit" in slow.text
@@ -83,7 +91,7 @@ def test_nothing_foreign_in_the_queue_is_run(url, redis, tmp_path):
         send(redis, webhooks=[hook], **callbacks)
         send(redis)
         with Process(["env", f"PYTHONPATH={tmp_path}", *WORKER], redis_url=url):
-            assert outcome(redis).news is outcome(redis).news is News.DONE
+            assert outcome(redis).news is outcome(redis).news is PartStatus.DONE
         listener.setblocking(False)
         with pytest.raises(BlockingIOError):
             listener.accept()

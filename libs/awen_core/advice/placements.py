@@ -5,24 +5,24 @@ from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
-from awen_core.advice.visible_state import supposing
+from awen_core.advice.visible_state import visible_copy
 from awen_core.campaign.table import Table
 from awen_core.catalog.costs import Span
 from awen_core.characters.character import Character
-from awen_core.exchange.record.calls import Source, best_order
-from awen_core.exchange.record.concealment import is_concealed, shows_margin
-from awen_core.exchange.hands.declaring import series_turn
+from awen_core.characters.injury_families import RATINGS
 from awen_core.exchange.exchanges import Exchange
-from awen_core.exchange.record.sides import Footing
-from awen_core.exchange.resolving.inflicting import Blow, blow_of
+from awen_core.exchange.hands.calling import best_calls_among, calls_named, possible_calls
+from awen_core.exchange.hands.declaring import series_turn
 from awen_core.exchange.hands.limits import objection
-from awen_core.exchange.hands.calling import best_of, named, within_reach
 from awen_core.exchange.hands.pools import as_side, gather
 from awen_core.exchange.hands.preparing import CallNames
-from awen_core.exchange.record.state import Party, Pool, Record, Stage
-from awen_core.exchange.hands.refreshing import refreshed_hand
-from awen_core.exchange.resolving.successes import Reckon, odds_of
-from awen_core.characters.injury_families import RATINGS
+from awen_core.exchange.hands.refreshing import refresh_hand
+from awen_core.exchange.record.calls import Source, best_order
+from awen_core.exchange.record.concealment import is_concealed, shows_margin
+from awen_core.exchange.record.sides import ExchangeSide
+from awen_core.exchange.record.state import ExchangeState, Party, Pool, Stage
+from awen_core.exchange.resolving.inflicting import Blow, blow_of
+from awen_core.exchange.resolving.successes import OddsFunction, odds_of
 from awen_core.injuries.placing import is_spread
 from awen_core.injuries.series import is_series, out_for
 from awen_core.odds import Odds, Side, exchange_odds
@@ -93,25 +93,25 @@ class PlacementQuestion(Value):
 
 
 def placements(
-    table: Table, question: PlacementQuestion, reckon: Reckon = exchange_odds
+    table: Table, question: PlacementQuestion, odds_for: OddsFunction = exchange_odds
 ) -> PlacementAdvice:
     exchange = table.get(Exchange, question.exchange)
     result = exchange.result if exchange.stage is Stage.ALLOCATING else None
     # Whatever is hidden is off this table, so a hidden target is as good as none.
-    supposed, record = supposing(table), Record.of(exchange)
-    blow = result and blow_of(Footing(supposed, record, result.winner), result)
+    supposed, record = visible_copy(table), ExchangeState.of(exchange)
+    blow = result and blow_of(ExchangeSide(supposed, record, result.winner), result)
     if not blow:
         raise Conflict("This exchange has no injuries to place on anyone you know of.")
     if not shows_margin(table, exchange):
         raise Forbidden("The winner's successes are hidden, and the options would give them away.")
-    reckon, open_target = cache(reckon), not is_concealed(table, blow.winner.facing.hand)
-    again = _Rematch(table, blow, reckon if open_target else None)
+    odds_for, open_target = cache(odds_for), not is_concealed(table, blow.winner.facing.hand)
+    again = _Rematch(table, blow, odds_for if open_target else None)
     holding = _holding(blow, question.holds_with) if open_target else None
     options = [
         PlacementOption(
             ratings=ratings,
             next_roll=again.after(ratings),
-            series=_series(supposed, blow, ratings, holding, reckon),
+            series=_series(supposed, blow, ratings, holding, odds_for),
         )
         for ratings in _legal(blow)
     ]
@@ -136,56 +136,56 @@ def _bearing(blow: Blow, ratings: tuple[int, ...]) -> Character:
 class _Rematch:
     """Both hands as they were, less what the roll used up and help that the viewer cannot count."""
 
-    def __init__(self, table: Table, blow: Blow, reckon: Reckon | None) -> None:
-        supposed, record, party = supposing(table), blow.winner.record, blow.winner.party
+    def __init__(self, table: Table, blow: Blow, odds_for: OddsFunction | None) -> None:
+        supposed, record, party = visible_copy(table), blow.winner.record, blow.winner.party
         supposed.put(_bearing(blow, tuple(RATINGS)))
         for each in Party:
             givers = {r: table.seen(Character, r.giver) for r in record.hand(each).help}
             help = [r for r, giver in givers.items() if not giver or giver.shows_threat(table)]
             record = record.with_hand(each, help=help, entered=None)
-            record = refreshed_hand(supposed, record, each)
-        winner = _calling_again(Footing(supposed, record, party))
-        injuries = [call for call in within_reach(winner) if call.source is Source.INJURY]
+            record = refresh_hand(supposed, record, each)
+        winner = _calling_again(ExchangeSide(supposed, record, party))
+        injuries = [call for call in possible_calls(winner) if call.source is Source.INJURY]
         self._calls = [*winner.hand.calls, *(c for c in injuries if not objection(winner, c))]
-        self._blow, self._reckon, self._threat = blow, reckon, winner.threat
+        self._blow, self._odds_for, self._threat = blow, odds_for, winner.threat
         self._winner = as_side(gather(winner))
-        self._target = as_side(gather(_calling_again(winner.facing))) if reckon else Side()
+        self._target = as_side(gather(_calling_again(winner.facing))) if odds_for else Side()
 
     def after(self, ratings: tuple[int, ...]) -> NextRoll:
         family = self._blow.family
         held = {*family.ratings, *ratings}
         calls = (c for c in self._calls if c.family != family.name or c.rating in held)
         dice = self._threat + len(best_order(calls, self._threat))
-        odds = self._reckon and self._reckon(self._target, replace(self._winner, dice=dice))
+        odds = self._odds_for and self._odds_for(self._target, replace(self._winner, dice=dice))
         return NextRoll(dice_against=dice, chance=float(odds.win) if odds else None)
 
 
-def _calling_again(side: Footing) -> Footing:
+def _calling_again(side: ExchangeSide) -> ExchangeSide:
     """The winner's old calls on the target's injuries are made afresh for each placement."""
     won = side.record.result and side.record.result.winner is side.party
     kept = [call for call in side.hand.calls if not (won and call.source is Source.INJURY)]
-    return side.calling(best_of(side, kept))
+    return side.calling(best_calls_among(side, kept))
 
 
 def _holding(blow: Blow, names: CallNames | None) -> Pool:
-    table = supposing(blow.winner.table)
+    table = visible_copy(blow.winner.table)
     table.put(_bearing(blow, tuple(RATINGS)))
-    side = Footing(table, series_turn(blow.victim, blow.family), Party.OPPOSITION)
+    side = ExchangeSide(table, series_turn(blow.victim, blow.family), Party.OPPOSITION)
     traits = [call for call in blow.winner.facing.hand.calls if call.source is Source.TRAIT]
-    calls = traits if names is None else named(side, names)
-    return gather(side.calling(best_of(side, calls)))
+    calls = traits if names is None else calls_named(side, names)
+    return gather(side.calling(best_calls_among(side, calls)))
 
 
 def _series(
-    table: Table, blow: Blow, ratings: tuple[int, ...], holding: Pool | None, reckon: Reckon
+    table: Table, blow: Blow, ratings: tuple[int, ...], holding: Pool | None, odds_for: OddsFunction
 ) -> SeriesTurn | None:
     family = blow.family
     if not (family.takes_turns and is_series((*family.ratings, *ratings), blow.hostile)):
         return None
     table.put(_bearing(blow, ratings))
-    series = Footing(table, series_turn(blow.victim, blow.family), Party.ACTOR)
+    series = ExchangeSide(table, series_turn(blow.victim, blow.family), Party.ACTOR)
     pool = gather(series)
-    peril = holding and _peril(odds_of(series, pool, holding, reckon))
+    peril = holding and _peril(odds_of(series, pool, holding, odds_for))
     return SeriesTurn(dice=pool.dice, peril=peril)
 
 

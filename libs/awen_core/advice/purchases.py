@@ -10,19 +10,19 @@ from awen_core.advice.rolls import (
     Opposed,
     PlannedRoll,
     Prospect,
+    plan_roll,
     prospect_of,
-    staged,
 )
-from awen_core.advice.visible_state import open_character, supposing
+from awen_core.advice.visible_state import require_known_dice, visible_copy
 from awen_core.campaign.table import Table
 from awen_core.catalog.catalog import book
 from awen_core.catalog.costs import Durability, GearEffect
 from awen_core.catalog.mechanics import Preparation
 from awen_core.characters.character import Character, Wealth
 from awen_core.characters.gear import GearSpec
-from awen_core.characters.outfitting import equipped
+from awen_core.characters.outfitting import with_gear
 from awen_core.exchange.record.state import HelpRequest
-from awen_core.exchange.resolving.successes import Reckon
+from awen_core.exchange.resolving.successes import OddsFunction
 from awen_core.odds import exchange_odds
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules
@@ -83,11 +83,11 @@ class PurchaseQuestion(Value):
 
 
 def best_purchases(
-    table: Table, question: PurchaseQuestion, reckon: Reckon = exchange_odds
+    table: Table, question: PurchaseQuestion, odds_for: OddsFunction = exchange_odds
 ) -> PurchaseAdvice:
-    roll, against, reckon = question.roll, question.against, cache(reckon)
+    roll, against, odds_for = question.roll, question.against, cache(odds_for)
     _check_known(table, question)
-    before = prospect_of(staged(supposing(table), roll, against), reckon)
+    before = prospect_of(plan_roll(visible_copy(table), roll, against), odds_for)
     buyer = table.get(Character, roll.character)
     budget = buyer.wealth if question.budget is None else question.budget
     purchases = []
@@ -95,9 +95,9 @@ def best_purchases(
         price = book().price(gear.effect, gear.durability, gear.rating)
         if price <= budget:
             with suppress(AgainstTheRules):  # A Duellist takes no help, for one.
-                supposed = supposing(table)
-                supposed.put(equipped(supposed, buyer, gear))
-                after = prospect_of(staged(supposed, _using(roll, gear), against), reckon)
+                supposed = visible_copy(table)
+                supposed.put(with_gear(supposed, buyer, gear))
+                after = prospect_of(plan_roll(supposed, _using(roll, gear), against), odds_for)
                 purchases.append(Purchase.of(gear, price=price, after=after))
 
     def merit(prospect: Prospect) -> tuple[float, ...]:
@@ -113,7 +113,7 @@ def _check_known(table: Table, question: PurchaseQuestion) -> None:
     duel = table.seen(RuneDuel, question.roll.stakes.duel)
     players = (duel.challenger, duel.rival) if duel else ()
     for id in filter(None, [question.against.target, *players]):
-        open_character(table, id)
+        require_known_dice(table, id)
 
 
 def _on_sale(durability: Durability) -> Iterator[GearSpec]:

@@ -1,15 +1,15 @@
 """A roll that someone is thinking of making, and its odds as things stand."""
 
-from awen_core.advice.visible_state import open_character, open_project
+from awen_core.advice.visible_state import require_known_dice, require_known_threat
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Threat
-from awen_core.exchange.hands.declaring import Intent, declared, figure_hand, hand_of, responded
-from awen_core.exchange.record.sides import Footing
-from awen_core.exchange.hands.calling import named
-from awen_core.exchange.hands.preparing import CallNames, HandChoices, HelpRequests, prepared
-from awen_core.exchange.record.state import Party, Record, Stage
+from awen_core.exchange.hands.calling import calls_named
+from awen_core.exchange.hands.declaring import Intent, character_hand, declare, hand_of, respond
+from awen_core.exchange.hands.preparing import CallNames, HandChoices, HelpRequests, prepare
 from awen_core.exchange.hands.readiness import final_pools
-from awen_core.exchange.resolving.successes import Reckon, odds_of
+from awen_core.exchange.record.sides import ExchangeSide
+from awen_core.exchange.record.state import ExchangeState, Party, Stage
+from awen_core.exchange.resolving.successes import OddsFunction, odds_of
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Value
 
@@ -42,9 +42,9 @@ class PlannedRoll(Intent):
     def check_known(self, table: Table) -> None:
         """Refuse anyone whose dice are kept from the viewer."""
         for id in filter(None, [self.character, *(request.giver for request in self.help)]):
-            open_character(table, id)
+            require_known_dice(table, id)
         if self.stakes.project:
-            open_project(table, self.stakes.project)
+            require_known_threat(table, self.stakes.project)
 
 
 class Opposed(Value):
@@ -60,26 +60,26 @@ class Opposed(Value):
     """What the opposition does. By default it only resists."""
 
 
-def staged(table: Table, roll: PlannedRoll, against: Opposed) -> Footing:
+def plan_roll(table: Table, roll: PlannedRoll, against: Opposed) -> ExchangeSide:
     """The roller's footing, with both hands made up as `rollExchange` would make them."""
-    actor = figure_hand(open_character(table, roll.character))
-    record = _answered(table, declared(table, actor, roll, against.target, turn=False), against)
-    answer = named(Footing(table, record, Party.OPPOSITION), against.calls)
+    actor = character_hand(require_known_dice(table, roll.character))
+    record = _answered(table, declare(table, actor, roll, against.target, turn=False), against)
+    answer = calls_named(ExchangeSide(table, record, Party.OPPOSITION), against.calls)
     record = record.with_hand(Party.OPPOSITION, calls=answer)
-    record = prepared(table, record, Party.ACTOR, HandChoices.of(roll, any_order=True))
-    record = prepared(table, record, Party.OPPOSITION, HandChoices.of(against, any_order=True))
-    return Footing(table, record, Party.ACTOR)
+    record = prepare(table, record, Party.ACTOR, HandChoices.of(roll, any_order=True))
+    record = prepare(table, record, Party.OPPOSITION, HandChoices.of(against, any_order=True))
+    return ExchangeSide(table, record, Party.ACTOR)
 
 
-def _answered(table: Table, record: Record, against: Opposed) -> Record:
+def _answered(table: Table, record: ExchangeState, against: Opposed) -> ExchangeState:
     if record.stage is not Stage.CALLING:
         hand = hand_of(table, against.target, against.threat)
-        return responded(table, record, hand, against.response)
+        return respond(table, record, hand, against.response)
     if against.threat is not None:
         raise InvalidInput("This opposition brings its own dice, so it takes no threat.")
     return record
 
 
-def prospect_of(side: Footing, reckon: Reckon) -> Prospect:
-    odds = odds_of(side, *final_pools(side), reckon)
+def prospect_of(side: ExchangeSide, odds_for: OddsFunction) -> Prospect:
+    odds = odds_of(side, *final_pools(side), odds_for)
     return Prospect(chance=float(odds.win), chance_exact=str(odds.win), mean=float(odds.mean))

@@ -9,15 +9,15 @@ from awen_core.advice.rolls import (
     Opposed,
     PlannedRoll,
     Prospect,
+    plan_roll,
     prospect_of,
-    staged,
 )
-from awen_core.advice.visible_state import supposing
+from awen_core.advice.visible_state import visible_copy
 from awen_core.campaign.table import Table
 from awen_core.catalog.catalog import book
 from awen_core.characters.character import MAX_THREAT
 from awen_core.exchange.hands.preparing import CallNames
-from awen_core.exchange.resolving.successes import Reckon
+from awen_core.exchange.resolving.successes import OddsFunction
 from awen_core.odds import exchange_odds
 from awen_core.values import Name, Value
 
@@ -54,15 +54,17 @@ class ThreatQuestion(Value):
 
 
 def nearest_threat(
-    table: Table, question: ThreatQuestion, reckon: Reckon = exchange_odds
+    table: Table, question: ThreatQuestion, odds_for: OddsFunction = exchange_odds
 ) -> ThreatAdvice:
     question.roll.check_known(table)
-    supposed, names = supposing(table), {level.dice: level.name for level in book().threats}
+    supposed, names = visible_copy(table), {level.dice: level.name for level in book().threats}
 
     @cache
     def option(threat: int) -> ThreatOption:
-        side = staged(supposed, question.roll, Opposed(threat=threat, calls=question.threat_calls))
-        return ThreatOption.of(prospect_of(side, reckon), threat=threat, name=names.get(threat))
+        side = plan_roll(
+            supposed, question.roll, Opposed(threat=threat, calls=question.threat_calls)
+        )
+        return ThreatOption.of(prospect_of(side, odds_for), threat=threat, name=names.get(threat))
 
     # The chance never rises with the threat. Doubling first keeps clear of the costly end.
     top = 1

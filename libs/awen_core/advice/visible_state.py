@@ -14,7 +14,7 @@ from awen_core.refusals import Forbidden
 E = TypeVar("E", bound=Entity)
 
 
-class _Sight:
+class _VisibleState:
     def __init__(self, table: Table) -> None:
         self._table = table
         self.id, self.revision = table.state.id, table.revision
@@ -35,12 +35,12 @@ class _Sight:
         return None
 
 
-def supposing(table: Table) -> Table:
+def visible_copy(table: Table) -> Table:
     """A table on which to try anything, as its Guide. Nothing that is put on it is kept."""
-    return Table(_Sight(table), GUIDE, ScriptedDice(()), lambda: "supposed")
+    return Table(_VisibleState(table), GUIDE, ScriptedDice(()), lambda: "supposed")
 
 
-def open_character(table: Table, id: str) -> Character:
+def require_known_dice(table: Table, id: str) -> Character:
     """A character whose dice the viewer may know."""
     character = table.get(Character, id)
     if not character.shows_threat(table):
@@ -48,7 +48,7 @@ def open_character(table: Table, id: str) -> Character:
     return character
 
 
-def open_project(table: Table, id: str) -> Project:
+def require_known_threat(table: Table, id: str) -> Project:
     """An unfinished project whose threat the viewer may know."""
     project = unfinished(table, id)
     if project.view(table).threat is None:

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from awen_core.campaign.commands import AnyGameCommand, Undoing
 from awen_core.campaign.entities import Entity, Identified
-from awen_core.campaign.regions import Place, StoredPlace, checked_place, seen_place
+from awen_core.campaign.regions import Place, StoredPlace, check_place, seen_place
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
@@ -69,4 +69,4 @@ class SetStartingSite(AnyGameCommand):
     """The site."""
 
     def apply(self, table: Table) -> Campaign:
-        return table.put(campaign_of(table).but(starting_site=checked_place(table, self.site)))
+        return table.put(campaign_of(table).but(starting_site=check_place(table, self.site)))

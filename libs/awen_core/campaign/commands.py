@@ -10,8 +10,8 @@ from awen_core.campaign.entities import Viewable
 from awen_core.campaign.rulesets import Ruleset, require_ruleset
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
-from awen_core.validation import invalid
 from awen_core.refusals import Conflict, Forbidden
+from awen_core.validation import invalid_input
 from awen_core.values import Value
 
 AT_THE_TABLE = frozenset({Role.GUIDE, Role.PLAYER})
@@ -64,7 +64,7 @@ def perform(command: Command, table: Table, expected_revision: int | None = None
     try:
         outcome = command.apply(table)
     except ValidationError as error:  # The result would be past a limit of what can be stored.
-        raise invalid(error.errors()) from error
+        raise invalid_input(error.errors()) from error
     if expected_revision is not None and any(
         before and before.revision > expected_revision and before.seen_by(table)
         for before in (change.before for change in table.changes())

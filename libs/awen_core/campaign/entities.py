@@ -48,14 +48,16 @@ class Entity(Identified, Viewable):
         """Whether the table's viewer may know that this exists."""
         return True
 
-    def outline(self, table: "Table") -> object:
+    def visibility_key(self, table: "Table") -> object:
         """Which parts of this the viewer can see, and anything that other views depend on."""
         return None
 
     def as_history(self, current: Self, table: "Table") -> Self | None:
         """This earlier copy as history may show it: with nothing that `current` now hides."""
         return (
-            self if self.seen_by(table) and self.outline(table) == current.outline(table) else None
+            self
+            if self.seen_by(table) and self.visibility_key(table) == current.visibility_key(table)
+            else None
         )
 
     def as_seen(self, table: "Table") -> Self | None:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.commands import Command, Undoing, perform
 from awen_core.campaign.entities import Entity
-from awen_core.campaign.table import Action, Table
+from awen_core.campaign.table import LoggedAction, Table
 from awen_core.campaign.viewers import GUIDE, Viewer
 from awen_core.dice import Dice
 from awen_core.values import Identifier
@@ -25,7 +25,7 @@ class Game:
         self.revision = 0
         self.dice = dice
         self.entities: dict[type[Entity], dict[str, Entity]] = defaultdict(dict)
-        self._actions: list[Action] = []
+        self._actions: list[LoggedAction] = []
         self._serials = count(1)
         self.run(campaign)
 
@@ -44,7 +44,7 @@ class Game:
         if command.undoing is Undoing.REVERSES:
             self._actions.pop()
         elif command.undoing is Undoing.CAN_BE_UNDONE and changes:
-            self._actions.append(Action(self.revision, command.mutation(), changes))
+            self._actions.append(LoggedAction(self.revision, command.mutation(), changes))
         return outcome
 
     def fork(self, dice: Dice) -> "Game":
@@ -69,5 +69,5 @@ class Game:
     def count(self, kind: type[Entity]) -> int:
         return len(self.entities[kind])
 
-    def last_action(self) -> Action | None:
+    def last_action(self) -> LoggedAction | None:
         return self._actions[-1] if self._actions else None

@@ -142,7 +142,7 @@ class Region(RegionFields, Entity):
         sites = [site.view(table) for site in self.sites]
         return RegionView.of(self, sites=sites, neighbours=table.known(Region, self.neighbours))
 
-    def outline(self, table: Table) -> object:
+    def visibility_key(self, table: Table) -> object:
         return [site.seen_by(table) for site in self.sites]
 
     def as_history(self, current: "Region", table: Table) -> "Region":
@@ -159,7 +159,7 @@ class Region(RegionFields, Entity):
         return self.but(sites=[site if old.marker is site.marker else old for old in self.sites])
 
 
-def checked_place(table: Table, place: Place | None) -> StoredPlace | None:
+def check_place(table: Table, place: Place | None) -> StoredPlace | None:
     """A place as it is to be stored. One in a region that does not exist is refused."""
     if not place:
         return None

@@ -35,7 +35,7 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Action:
+class LoggedAction:
     """What one command did."""
 
     revision: int
@@ -60,7 +60,7 @@ class State(Protocol):
 
     def count(self, kind: type[Entity]) -> int: ...
 
-    def last_action(self) -> Action | None:
+    def last_action(self) -> LoggedAction | None:
         """The latest action that can be undone and has not been."""
 
 

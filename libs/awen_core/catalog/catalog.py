@@ -18,8 +18,8 @@ from awen_core.catalog.costs import (
 from awen_core.catalog.entries import (
     Affinity,
     Boon,
+    CatalogEntry,
     Culture,
-    Entry,
     InjuryKind,
     Kith,
     Praxis,
@@ -30,7 +30,7 @@ from awen_core.catalog.entries import (
 from awen_core.names import ambiguous, identity, matches, unknown
 from awen_core.values import Value
 
-E = TypeVar("E", bound=Entry)
+E = TypeVar("E", bound=CatalogEntry)
 
 
 def spellings_of(entries: Sequence[E]) -> list[tuple[str, E]]:

@@ -10,7 +10,7 @@ from awen_core.catalog.triggers import Trigger
 from awen_core.values import Name, Text, Value, Word
 
 
-class Entry(Value):
+class CatalogEntry(Value):
     """Anything in the catalog that is looked up by name."""
 
     name: Name
@@ -45,7 +45,7 @@ class NameList(Value):
     """The names."""
 
 
-class Kith(Entry):
+class Kith(CatalogEntry):
     """A people that a character is born to. It gives a trait and a boon."""
 
     boon: Name
@@ -56,7 +56,7 @@ class Kith(Entry):
     """Names to choose from."""
 
 
-class Culture(Entry):
+class Culture(CatalogEntry):
     """A way of life within a kith. Being raised in it gives a trait."""
 
     kith: Name
@@ -65,7 +65,7 @@ class Culture(Entry):
     """Where it is usually found."""
 
 
-class Affinity(Entry):
+class Affinity(CatalogEntry):
     """A kind of power. It gives a boon and opens its praxes."""
 
     boon: Name
@@ -76,7 +76,7 @@ class Affinity(Entry):
     """What to settle on taking it."""
 
 
-class Praxis(Entry):
+class Praxis(CatalogEntry):
     """A tradition of using an affinity. It gives a trait."""
 
     affinity: Name
@@ -85,14 +85,14 @@ class Praxis(Entry):
     """What the engine enforces about it."""
 
 
-class VocationCategory(Entry):
+class VocationCategory(CatalogEntry):
     """A group of vocations that share uses and questions."""
 
     questions: tuple[Question, ...] = Field((), max_length=20)
     """Asked about every vocation in the category."""
 
 
-class Vocation(Entry):
+class Vocation(CatalogEntry):
     """A line of work. It gives a trait."""
 
     category: Name
@@ -115,7 +115,7 @@ class BoonEffect(Word):
     OATH = auto()
 
 
-class Boon(Entry):
+class Boon(CatalogEntry):
     """A special ability from a kith or an affinity: an effect and its trigger."""
 
     effect: BoonEffect
@@ -141,7 +141,7 @@ class Sphere(Word):
     SOCIAL = auto()
 
 
-class InjuryKind(Entry):
+class InjuryKind(CatalogEntry):
     """A family of injuries that the book or a ruling describes (ruling 17)."""
 
     type: Sphere

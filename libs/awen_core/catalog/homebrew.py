@@ -8,7 +8,7 @@ from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Identified, Singleton
 from awen_core.campaign.table import Table
 from awen_core.catalog.catalog import Catalog, book, look_up, named
-from awen_core.catalog.entries import Entry
+from awen_core.catalog.entries import CatalogEntry
 from awen_core.catalog.packs import (
     MAX_ENTRIES,
     REFERENCES,
@@ -63,7 +63,7 @@ def catalog_of(table: Table) -> Catalog:
     whole = homebrew.whole()
     off = {(entry.section, identity(entry.name)) for entry in homebrew.switched_off}
 
-    def is_on(section: Section, entry: Entry) -> bool:
+    def is_on(section: Section, entry: CatalogEntry) -> bool:
         field, parent = REFERENCES.get(section, ("name", section))
         if parent is not Section.BOONS and (parent, identity(getattr(entry, field))) in off:
             return False

@@ -12,16 +12,16 @@ from awen_core.catalog.catalog import Catalog, index, look_up, named
 from awen_core.catalog.entries import (
     Affinity,
     Boon,
+    CatalogEntry,
     Culture,
-    Entry,
     Kith,
     Praxis,
     Vocation,
     VocationCategory,
 )
-from awen_core.validation import fault, root_causes
 from awen_core.names import identity, unknown
 from awen_core.refusals import InvalidInput
+from awen_core.validation import describe_error, root_causes
 from awen_core.values import Value, Word
 
 MAX_ENTRIES = 500
@@ -79,12 +79,12 @@ class FaultyPack(InvalidInput):
         self.faults = tuple(faults)
 
 
-def entries(holder: Pack | Catalog, section: Section) -> tuple[Entry, ...]:
-    found: tuple[Entry, ...] = getattr(holder, section)
+def entries(holder: Pack | Catalog, section: Section) -> tuple[CatalogEntry, ...]:
+    found: tuple[CatalogEntry, ...] = getattr(holder, section)
     return found
 
 
-def overlaid(base: Pack | Catalog, pack: Pack) -> dict[str, list[Entry]]:
+def overlaid(base: Pack | Catalog, pack: Pack) -> dict[str, list[CatalogEntry]]:
     """Each section of `base`, with the pack's entries replacing or following its own."""
     return {
         section: list(
@@ -96,7 +96,7 @@ def overlaid(base: Pack | Catalog, pack: Pack) -> dict[str, list[Entry]]:
 
 def needed_for(wanted: Iterable[tuple[Section, str]], pack: Pack, base: Catalog) -> Pack:
     """Those of a pack's entries that are wanted and not in `base`, with whatever they refer to."""
-    needed: dict[str, list[Entry]] = {section: [] for section in Section}
+    needed: dict[str, list[CatalogEntry]] = {section: [] for section in Section}
     waiting = list(wanted)
     for section, name in waiting:
         entry = named(name, entries(pack, section))
@@ -106,7 +106,9 @@ def needed_for(wanted: Iterable[tuple[Section, str]], pack: Pack, base: Catalog)
     return Pack.model_validate(needed)
 
 
-def _referred_to(section: Section, entry: Entry, base: Catalog) -> Iterator[tuple[Section, str]]:
+def _referred_to(
+    section: Section, entry: CatalogEntry, base: Catalog
+) -> Iterator[tuple[Section, str]]:
     if section in REFERENCES:
         field, target = REFERENCES[section]
         yield target, getattr(entry, field)
@@ -131,7 +133,7 @@ def read_pack(document: object, base: Catalog) -> Pack:
     return Pack.model_validate(spelt)
 
 
-def _as_spelt_in(old: Sequence[Entry], new: Sequence[Entry]) -> list[Entry]:
+def _as_spelt_in(old: Sequence[CatalogEntry], new: Sequence[CatalogEntry]) -> list[CatalogEntry]:
     """An entry that replaces another takes its spelling, which sheets and other entries use."""
     names = {identity(entry.name): entry.name for entry in old}
     return [entry.but(name=names.get(identity(entry.name), entry.name)) for entry in new]
@@ -154,8 +156,8 @@ def _malformed(document: Any, error: Mapping[str, Any]) -> str:
             entry = document[section][position]
             name = entry.get("name") if isinstance(entry, dict) else None
             label = f'"{name}"' if name and isinstance(name, str) else f"entry {position + 1}"
-            return f"{section}, {label}, {fault({**error, 'loc': field})}"
-    return fault(error)
+            return f"{section}, {label}, {describe_error({**error, 'loc': field})}"
+    return describe_error(error)
 
 
 def _clashes(pack: Pack, base: Catalog) -> Iterator[str]:
@@ -182,8 +184,8 @@ class _References:
         self.catalog = catalog
         self.faults: list[str] = []
 
-    def spell(self, section: Section, entry: Entry) -> Entry:
-        def spelt(field: str, name: str, among: Sequence[Entry], what: str) -> str:
+    def spell(self, section: Section, entry: CatalogEntry) -> CatalogEntry:
+        def spelt(field: str, name: str, among: Sequence[CatalogEntry], what: str) -> str:
             try:
                 return look_up(name, among, f"among the {what}").name
             except InvalidInput as refusal:

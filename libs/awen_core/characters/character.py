@@ -12,10 +12,10 @@ from awen_core.catalog.costs import GearEffect
 from awen_core.catalog.entries import Boon, BoonEffect
 from awen_core.catalog.mechanics import Limit
 from awen_core.characters.gear import Gear, gear_among
-from awen_core.characters.traits import Trait, trait_among
 from awen_core.characters.injury_families import InjuryFamily
-from awen_core.refusals import AgainstTheRules
 from awen_core.characters.timers import Timer
+from awen_core.characters.traits import Trait, trait_among
+from awen_core.refusals import AgainstTheRules
 from awen_core.values import Id, Name, Text, Value
 
 STARTING_WEALTH = 50
@@ -117,11 +117,11 @@ class Character(Concealable, CharacterFields, Entity):
             set_aside=aside and aside.but(allies=table.known(Character, aside.allies)),
         )
 
-    def outline(self, table: Table) -> object:
+    def visibility_key(self, table: Table) -> object:
         return self.name, self.shows_threat(table), {trait.name for trait in self.traits}
 
     def shows_threat(self, table: Table) -> bool:
-        return not self.threat_hidden or may_direct(table, self)
+        return not self.threat_hidden or may_control(table, self)
 
     @property
     def is_bound(self) -> bool:
@@ -162,16 +162,16 @@ def check_in_play(character: Character) -> None:
         raise AgainstTheRules(f"{character.name} is out of play {character.out_of_play.words}.")
 
 
-def may_direct(table: Table, character: Character) -> bool:
+def may_control(table: Table, character: Character) -> bool:
     """Whether the viewer may roll for a character: their own, or a creature that theirs binds."""
     bindings = [f.binding for f in character.injuries if f.binding and character.threat is not None]
     binders = (table.find(Character, binding.binder) for binding in bindings if binding.holds)
     return any(c and table.viewer.speaks_for(c.player) for c in (character, *binders))
 
 
-def directed(table: Table, id: str) -> Character:
+def require_control(table: Table, id: str) -> Character:
     character = table.get(Character, id)
-    return character if may_direct(table, character) else played(table, id)
+    return character if may_control(table, character) else played(table, id)
 
 
 def played(table: Table, id: str) -> Character:

@@ -8,9 +8,9 @@ from pydantic import Field, model_validator
 from awen_core.catalog.catalog import book, find
 from awen_core.catalog.entries import InjuryKind, Sphere
 from awen_core.catalog.mechanics import Cause
+from awen_core.characters.timers import Timer
 from awen_core.names import identity, same
 from awen_core.refusals import AgainstTheRules, InvalidInput
-from awen_core.characters.timers import Timer
 from awen_core.values import Id, Name, Value
 
 RATINGS = range(1, 11)

@@ -22,7 +22,7 @@ def paying(character: Character, cost: int, what: str) -> Character:
     return character.but(wealth=character.wealth - cost)
 
 
-def equipped(table: Table, character: Character, spec: GearSpec) -> Character:
+def with_gear(table: Table, character: Character, spec: GearSpec) -> Character:
     return character.but(gear=(*character.gear, Gear.of(spec, id=table.new_id())))
 
 
@@ -37,7 +37,7 @@ class BuyGear(GearSpec, Command):
     def apply(self, table: Table) -> Character:
         price = book().price(self.effect, self.durability, self.rating)
         buyer = paying(played(table, self.character), price, self.name)
-        return table.put(equipped(table, buyer, self))
+        return table.put(with_gear(table, buyer, self))
 
 
 class GrantGear(GearSpec, Command):
@@ -47,7 +47,7 @@ class GrantGear(GearSpec, Command):
     """Who gets it."""
 
     def apply(self, table: Table) -> Character:
-        return table.put(equipped(table, table.get(Character, self.character), self))
+        return table.put(with_gear(table, table.get(Character, self.character), self))
 
 
 class RemoveGear(Command):

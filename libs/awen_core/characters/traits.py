@@ -6,7 +6,7 @@ from enum import auto
 from typing import TypeVar
 
 from awen_core.catalog.catalog import Catalog, named, spellings_of
-from awen_core.catalog.entries import Culture, Entry, Kith, Praxis, Vocation
+from awen_core.catalog.entries import CatalogEntry, Culture, Kith, Praxis, Vocation
 from awen_core.catalog.mechanics import Mechanics
 from awen_core.names import LONGEST_NAME, fold, identity, listed, pick
 from awen_core.refusals import AgainstTheRules, InvalidInput
@@ -60,7 +60,7 @@ class Trait(Value):
         return self.name.removesuffix(f" ({self.toward})")
 
 
-N = TypeVar("N", bound=Trait | Entry)
+N = TypeVar("N", bound=Trait | CatalogEntry)
 
 
 def first_of(kind: TraitKind, traits: Sequence[Trait]) -> str | None:

@@ -15,7 +15,7 @@ from awen_core.characters.character import Character, Origins, Threat, played
 from awen_core.characters.departed import Departed
 from awen_core.creation.drafts import Draft
 from awen_core.creation.kith_and_culture import ancestral_culture_choice, other_kith_choice
-from awen_core.creation.namesakes import put_apart
+from awen_core.creation.namesakes import put_numbered
 from awen_core.creation.sheets import TraitChoice, with_traits
 from awen_core.creation.table_rules import TableRule
 from awen_core.refusals import InvalidInput
@@ -51,7 +51,7 @@ class CreateCharacter(Concealable, Command):
         )
         catalog = catalog_of(table)
         character = with_traits(blank, [choice.trait(catalog) for choice in self.traits], catalog)
-        return put_apart(table, character.but(origins=self._origins(table, character)))
+        return put_numbered(table, character.but(origins=self._origins(table, character)))
 
     def _origins(self, table: Table, character: Character) -> Origins:
         """The short cut answers only to the rules of one sheet, not to those of the table."""
@@ -78,7 +78,7 @@ class CreateOpponent(Concealable, Command):
     """Anything else for the sheet."""
 
     def apply(self, table: Table) -> Character:
-        return put_apart(table, Character.of(self, id=table.new_id(), wealth=0))
+        return put_numbered(table, Character.of(self, id=table.new_id(), wealth=0))
 
 
 class UpdateCharacter(
@@ -124,7 +124,7 @@ class UpdateCharacter(
             raise InvalidInput(f"{character.name} rolls their traits, so they have no threat.")
         changed = character.but(**edits)
         if "name" in edits or changed.hidden != character.hidden:
-            return put_apart(table, changed)
+            return put_numbered(table, changed)
         return table.put(changed)
 
 
@@ -138,7 +138,7 @@ class AssignCharacter(Command):
 
     def apply(self, table: Table) -> Character:
         character = table.get(Character, self.id)
-        return put_apart(table, character.but(player=seat_for(table, self.player)))
+        return put_numbered(table, character.but(player=seat_for(table, self.player)))
 
 
 class DeleteCharacter(Command):

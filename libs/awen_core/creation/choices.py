@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from awen_core.catalog.catalog import look_up, named
-from awen_core.catalog.entries import Entry
+from awen_core.catalog.entries import CatalogEntry
 from awen_core.refusals import AgainstTheRules, InvalidInput
 
-E = TypeVar("E", bound=Entry)
+E = TypeVar("E", bound=CatalogEntry)
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ class Draft(DraftFields, Entity):
             free_ratings=self.free_ratings(),
         )
 
-    def outline(self, table: Table) -> object:
+    def visibility_key(self, table: Table) -> object:
         return {trait.name for trait in self.traits}
 
     def free_ratings(self) -> list[int]:
@@ -99,7 +99,7 @@ class Draft(DraftFields, Entity):
         return self.with_traits(traits.values())
 
 
-def drafted(table: Table, id: str) -> Draft:
+def require_own_draft(table: Table, id: str) -> Draft:
     """A draft that the viewer may make choices for."""
     if character := table.seen(Character, id):
         raise Conflict(f"{character.name} is finished, and no longer a draft.")
@@ -117,7 +117,7 @@ class DraftCommand(Command):
     """The draft."""
 
     def apply(self, table: Table) -> Draft:
-        return table.put(self.revise(drafted(table, self.draft), table))
+        return table.put(self.revise(require_own_draft(table, self.draft), table))
 
     @abstractmethod
     def revise(self, draft: Draft, table: Table) -> Draft: ...
@@ -153,7 +153,7 @@ class DiscardDraft(Command):
     """The draft."""
 
     def apply(self, table: Table) -> Removed:
-        return table.remove(drafted(table, self.draft))
+        return table.remove(require_own_draft(table, self.draft))
 
 
 class WaiveRules(Command):

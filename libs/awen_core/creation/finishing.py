@@ -7,9 +7,9 @@ from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
 from awen_core.catalog.catalog import book
 from awen_core.characters.character import Character
-from awen_core.creation.drafts import drafted
+from awen_core.creation.drafts import require_own_draft
 from awen_core.creation.guidance import blockers
-from awen_core.creation.namesakes import put_apart
+from awen_core.creation.namesakes import put_numbered
 from awen_core.creation.sheets import with_traits
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Id
@@ -24,7 +24,7 @@ class FinishDraft(Command):
     """The draft."""
 
     def apply(self, table: Table) -> Character:
-        draft = drafted(table, self.draft)
+        draft = require_own_draft(table, self.draft)
         if left := blockers(table, draft):
             prompts = " ".join(task.prompt for task in left)
             raise AgainstTheRules(f"This draft is not ready. {prompts}", left[0].options)
@@ -32,4 +32,4 @@ class FinishDraft(Command):
         character = Character.of(draft, ordinal=0, traits=())
         # With no kiths or affinities to consult, the sheet gets the boons that the draft showed.
         finished = with_traits(character, draft.traits, book().but(kiths=(), affinities=()))
-        return put_apart(table, finished)
+        return put_numbered(table, finished)

@@ -4,7 +4,7 @@ from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Removed
 from awen_core.campaign.factions import link_to_namesakes
 from awen_core.campaign.groups import Group, GroupSpec
-from awen_core.campaign.regions import Place, checked_place
+from awen_core.campaign.regions import Place, check_place
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
 from awen_core.names import same
@@ -17,7 +17,7 @@ def group_for(table: Table, spec: GroupSpec, *, hidden: bool) -> Group:
 
     New details fill only what is still blank, and secret ones never go on a group in plain sight.
     """
-    spec = spec.but(place=checked_place(table, spec.place))
+    spec = spec.but(place=check_place(table, spec.place))
     namesakes = [group for group in table.visible(Group) if same(group.name, spec.name)]
     if not namesakes:
         group = table.put(Group.of(spec, id=table.new_id(), hidden=hidden))
@@ -50,7 +50,7 @@ class UpdateGroup(
         if taken and not same(changed.name, group.name):
             raise Conflict(f"Another group is already called {changed.name}.")
         if self.place:
-            changed = changed.but(place=checked_place(table, self.place))
+            changed = changed.but(place=check_place(table, self.place))
         if changed.name != group.name:
             changed = changed.but(first_name=group.first_name or group.name)
         return table.put(changed)

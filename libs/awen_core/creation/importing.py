@@ -11,7 +11,7 @@ from awen_core.catalog.homebrew import AddHomebrew, Homebrew
 from awen_core.catalog.packs import Pack, Section, needed_for
 from awen_core.characters.character import Character
 from awen_core.creation.groups import group_for
-from awen_core.creation.namesakes import put_apart
+from awen_core.creation.namesakes import put_numbered
 from awen_core.creation.questions import Story
 from awen_core.creation.sheets import SECTIONS
 from awen_core.creation.ties import Tie
@@ -62,7 +62,7 @@ class ImportCharacter(Command):
                     tie.but(id=table.new_id(), ordinal=0, character=id, group=here.id, place=None)
                 )
         arrived = self.character.but(ordinal=0, player=None, set_aside=None)
-        return table.put(arrived) if arrived.traits else put_apart(table, arrived)
+        return table.put(arrived) if arrived.traits else put_numbered(table, arrived)
 
     def _add_homebrew(self, table: Table) -> None:
         pack = needed_for(_entries_used(self.character), self.pack, Homebrew.at(table).whole())

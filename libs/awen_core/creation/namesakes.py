@@ -12,7 +12,7 @@ _NUMBER = re.compile(r" ([0-9]{1,6})$")
 _HIDDEN_NUMBER = re.compile(r" \(hidden [0-9]+\)$")
 
 
-def put_apart(table: Table, character: Character) -> Character:
+def put_numbered(table: Table, character: Character) -> Character:
     """Store a character, numbering their name if it is taken. Players' names are left alone.
 
     No name that a player can see depends on a hidden one. So hidden namesakes have numbers of their
@@ -34,7 +34,7 @@ def put_apart(table: Table, character: Character) -> Character:
     stored = table.put(character.but(name=name))
     for other in others:
         if other.hidden and same(other.name, name):
-            put_apart(table, other)
+            put_numbered(table, other)
     return stored
 
 

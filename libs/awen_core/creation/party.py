@@ -3,7 +3,7 @@
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character, played
 from awen_core.characters.traits import TraitKind, first_of
-from awen_core.creation.drafts import Draft, drafted
+from awen_core.creation.drafts import Draft, require_own_draft
 from awen_core.creation.sheets import affinities_of
 
 Member = Draft | Character
@@ -29,8 +29,8 @@ def member(table: Table, id: str) -> Member:
     return table.seen(Draft, id) or table.get(Character, id)
 
 
-def played_member(table: Table, id: str) -> Member:
-    return drafted(table, id) if table.seen(Draft, id) else played(table, id)
+def require_own_member(table: Table, id: str) -> Member:
+    return require_own_draft(table, id) if table.seen(Draft, id) else played(table, id)
 
 
 def affinities_held(holder: Member) -> list[str]:

@@ -14,8 +14,8 @@ from awen_core.catalog.catalog import Catalog, named
 from awen_core.catalog.entries import Question
 from awen_core.catalog.homebrew import catalog_of
 from awen_core.characters.traits import Trait, TraitKind
-from awen_core.creation.party import Member, played_member, seen_member
-from awen_core.creation.ties import Tie, TieSpec, is_secret, tie_up
+from awen_core.creation.party import Member, require_own_member, seen_member
+from awen_core.creation.ties import Tie, TieSpec, add_tie, is_secret
 from awen_core.names import pick, same
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Text, Value
@@ -109,7 +109,7 @@ class AnswerQuestion(Command):
     """The groups, people and places that the answer brings out."""
 
     def apply(self, table: Table) -> Story:
-        owner = played_member(table, self.character)
+        owner = require_own_member(table, self.character)
         if not self.answer.strip():
             raise InvalidInput("The answer is empty.")
         trait, story = owner.trait(self.trait), story_of(table, owner.id)
@@ -119,7 +119,7 @@ class AnswerQuestion(Command):
                 table.remove(tie)
         for spec in self.ties:
             noted = spec.but(note=spec.note or self.answer)
-            tie_up(table, owner, noted, question.brings_out, trait=name, question=question.key)
+            add_tie(table, owner, noted, question.brings_out, trait=name, question=question.key)
         if question.key == _WHAT_THEY_WANT:
             self._note_wants(table, owner, name)
         answers = {(answer.trait, answer.key): answer for answer in story.answers}

@@ -9,6 +9,7 @@ from awen_core.catalog.entries import Affinity, BoonEffect, Kith
 from awen_core.catalog.mechanics import Form
 from awen_core.catalog.packs import Section, entries
 from awen_core.characters.character import Character, GrantedBoon
+from awen_core.characters.injury_families import OATHBOUND, OATHBOUND_RATINGS, InjuryFamily
 from awen_core.characters.traits import (
     Trait,
     TraitKind,
@@ -17,7 +18,6 @@ from awen_core.characters.traits import (
     trait_named,
     vocation_names,
 )
-from awen_core.characters.injury_families import OATHBOUND, OATHBOUND_RATINGS, InjuryFamily
 from awen_core.names import listed, same
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Name, Value

@@ -6,7 +6,7 @@ from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.factions import Faction
 from awen_core.campaign.groups import Group, GroupSpec
-from awen_core.campaign.regions import Place, StoredPlace, checked_place, seen_place
+from awen_core.campaign.regions import Place, StoredPlace, check_place, seen_place
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
 from awen_core.catalog.relations import Relation
@@ -14,7 +14,7 @@ from awen_core.characters.character import Character
 from awen_core.characters.departed import Departed
 from awen_core.creation.drafts import Draft
 from awen_core.creation.groups import group_for
-from awen_core.creation.party import Member, member, played_member, seen_member
+from awen_core.creation.party import Member, member, require_own_member, seen_member
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Text, Value
 
@@ -103,7 +103,7 @@ def is_secret(table: Table, owner: Member) -> bool:
     return isinstance(owner, Character) and owner.hidden and table.viewer.is_guide
 
 
-def tie_up(
+def add_tie(
     table: Table, owner: Member, spec: TieSpec, usual: Relation | None, **more: object
 ) -> Tie:
     """Store a tie. `usual` is the relation to take where the spec gives none."""
@@ -114,7 +114,7 @@ def tie_up(
         raise InvalidInput("A character cannot be tied to themselves.")
     if spec.faction:
         table.get(Faction, spec.faction)
-    spec = spec.but(place=checked_place(table, spec.place))
+    spec = spec.but(place=check_place(table, spec.place))
     secret = bool(more.get("hidden")) or is_secret(table, owner)
     group = spec.group and group_for(table, spec.group, hidden=secret).id
     if not ends:
@@ -141,13 +141,13 @@ class CreateTie(TieSpec, Command):
     """For the Guide: keep it from the table."""
 
     def apply(self, table: Table) -> Tie:
-        owner = played_member(table, self.character)
+        owner = require_own_member(table, self.character)
         if self.hidden:
             table.require_guide("hide a tie")
         trait = self.trait and owner.trait(self.trait).name
         waiting = self._waiting(table, trait)
         usual = waiting.relation if waiting else None
-        tie = tie_up(table, owner, self, usual, trait=trait, hidden=self.hidden)
+        tie = add_tie(table, owner, self, usual, trait=trait, hidden=self.hidden)
         if not waiting:
             return tie
         table.remove(waiting)
@@ -185,5 +185,5 @@ class DeleteTie(Command):
 
     def apply(self, table: Table) -> Removed:
         tie = table.get(Tie, self.id)
-        played_member(table, tie.character)
+        require_own_member(table, tie.character)
         return table.remove(tie)

@@ -11,7 +11,7 @@ from awen_core.creation.drafts import Draft, DraftCommand
 from awen_core.creation.party import party
 from awen_core.creation.sheets import CAREER, FURTHER, TraitChoice
 from awen_core.creation.table_rules import TableRule, in_force
-from awen_core.creation.ties import Tie, TieSpec, tie_up
+from awen_core.creation.ties import Tie, TieSpec, add_tie
 from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.values import Id, Name, Text
 
@@ -105,7 +105,7 @@ class AddFurtherTrait(DraftCommand):
             shared = TieSpec(
                 other_character=self.shared_with, place=self.place, note=self.experience
             )
-            tie_up(table, draft, shared, Relation.SHARED_PAST, trait=trait.name)
+            add_tie(table, draft, shared, Relation.SHARED_PAST, trait=trait.name)
         return draft.replacing([], [trait]).but(further=(*draft.further, trait.name))
 
 

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from typing import ClassVar
 
-from awen_core.campaign.regions import Place, checked_place
+from awen_core.campaign.regions import Place, check_place
 from awen_core.campaign.table import Table
 from awen_core.edge.character import EdgeCharacter, able, played
 from awen_core.edge.clocks import EdgeClock
@@ -125,7 +125,7 @@ class EdgeTravel(Downtime):
         return self.week_or_more
 
     def done(self, table: Table, character: EdgeCharacter) -> EdgeCharacter:
-        return character.but(place=checked_place(table, self.to))
+        return character.but(place=check_place(table, self.to))
 
 
 class EdgeMarshalAlly(Downtime):

@@ -3,30 +3,30 @@
 from collections.abc import Iterator
 
 from awen_core.campaign.table import Table
-from awen_core.exchange.record.calls import Call, Source
-from awen_core.exchange.resolving.comparison import pairs
-from awen_core.exchange.record.concealment import UNSEEN, is_concealed, shows_margin
-from awen_core.exchange.record.sides import Footing
 from awen_core.exchange.hands.pools import gather
+from awen_core.exchange.record.calls import Call, Source
+from awen_core.exchange.record.concealment import UNSEEN, is_concealed, shows_margin
+from awen_core.exchange.record.sides import ExchangeSide
+from awen_core.exchange.record.stakes import Stakes
 from awen_core.exchange.record.state import (
+    CharacterRef,
     Dropped,
-    Figure,
+    ExchangeState,
     Helper,
     Party,
     Pool,
-    Record,
-    Result,
+    RollResult,
     Stage,
 )
-from awen_core.exchange.record.stakes import Stakes
+from awen_core.exchange.resolving.comparison import pairs
 from awen_core.exchange.views import ExchangeView, HandView, HelperView, Pair
 from awen_core.names import counted, listed
 from awen_core.refusals import Refusal
 from awen_core.scenes.conditions import Condition
 
 
-def told(table: Table, record: Record) -> ExchangeView:
-    actor, opposition = (_hand(Footing(table, record, party)) for party in Party)
+def exchange_view(table: Table, record: ExchangeState) -> ExchangeView:
+    actor, opposition = (_hand(ExchangeSide(table, record, party)) for party in Party)
     open_hands = not (actor.concealed or opposition.concealed)
     compared = pairs(actor.faces, opposition.faces) if open_hands else ()
     result = record.result
@@ -43,7 +43,7 @@ def told(table: Table, record: Record) -> ExchangeView:
     )
 
 
-def _hand(side: Footing) -> HandView:
+def _hand(side: ExchangeSide) -> HandView:
     table, hand = side.table, side.hand
     if hand.who and not hand.who.seen_by(table):
         return HandView(name=UNSEEN, concealed=True, ready=hand.ready)
@@ -64,7 +64,7 @@ def _hand(side: Footing) -> HandView:
     return outline if outline.concealed else _with_dice(side, outline)
 
 
-def _with_dice(side: Footing, outline: HandView) -> HandView:
+def _with_dice(side: ExchangeSide, outline: HandView) -> HandView:
     hand, result = side.hand, side.record.result
     pool = hand.pool or _pool_so_far(side)
     steps = result.changes if result and shows_margin(side.table, side.record) else ()
@@ -85,7 +85,7 @@ def _with_dice(side: Footing, outline: HandView) -> HandView:
     )
 
 
-def _pool_so_far(side: Footing) -> Pool:
+def _pool_so_far(side: ExchangeSide) -> Pool:
     """The hand of an exchange that has lapsed still shows its calls."""
     as_called = Pool(calls=side.hand.calls, dice=side.threat + len(side.hand.calls))
     try:
@@ -94,18 +94,20 @@ def _pool_so_far(side: Footing) -> Pool:
         return as_called
 
 
-def _call(side: Footing, call: Call) -> Call:
+def _call(side: ExchangeSide, call: Call) -> Call:
     """A hidden foe's injuries, and a hidden character's aura, give a die but not a name."""
     table, foe, aura = side.table, side.facing.hand.who, side.table.find(Condition, call.id)
     is_foes = call.source is Source.INJURY and call.family != side.hand.family
     bearer = call.bearer or (aura and aura.bearer)
-    owner = foe if is_foes else Figure(id=bearer, name=UNSEEN, hidden=True) if bearer else None
+    owner = (
+        foe if is_foes else CharacterRef(id=bearer, name=UNSEEN, hidden=True) if bearer else None
+    )
     if owner and not owner.seen_by(table):
         return Call(name="Something unseen", rating=call.rating, source=call.source)
     return call
 
 
-def _dropped(side: Footing, dropped: Dropped) -> str:
+def _dropped(side: ExchangeSide, dropped: Dropped) -> str:
     if who := dropped.helper:
         return f"{who.name_for(side.table) if who.seen_by(side.table) else UNSEEN}'s help"
     return _call(side, dropped.call).label if dropped.call else dropped.name
@@ -121,7 +123,9 @@ def _helper(table: Table, helper: Helper) -> HelperView:
     return HelperView.of(helper, character=helper.who and helper.who.id)
 
 
-def _story(table: Table, record: Record, result: Result, *hands: HandView) -> Iterator[str]:
+def _story(
+    table: Table, record: ExchangeState, result: RollResult, *hands: HandView
+) -> Iterator[str]:
     seen = dict(zip(Party, hands, strict=True))
     for hand in hands:
         if not hand.concealed:

@@ -4,10 +4,10 @@ from typing import ClassVar, Self
 
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table
-from awen_core.characters.character import Character, may_direct
-from awen_core.exchange.account import told
-from awen_core.exchange.record.state import Party, Record, Stage
-from awen_core.exchange.hands.refreshing import refreshed
+from awen_core.characters.character import Character, may_control
+from awen_core.exchange.account import exchange_view
+from awen_core.exchange.hands.refreshing import refresh
+from awen_core.exchange.record.state import ExchangeState, Party, Stage
 from awen_core.exchange.views import ExchangeView
 from awen_core.injuries.curses import Curse
 from awen_core.projects.projects import Project
@@ -18,7 +18,7 @@ from awen_core.scenes.scene import Scene
 MAX_OPEN = 200
 
 
-class Exchange(Record, Entity):
+class Exchange(ExchangeState, Entity):
     kind: ClassVar[str] = "exchange"
 
     hidden: bool = False
@@ -30,7 +30,7 @@ class Exchange(Record, Entity):
         return table.viewer.is_guide or in_sight
 
     def view(self, table: Table) -> ExchangeView:
-        return told(table, refreshed(table, self))
+        return exchange_view(table, refresh(table, self))
 
     def as_seen(self, table: Table) -> Self | None:
         """A finished exchange goes into an export if none of it is kept from the viewer."""
@@ -48,12 +48,12 @@ class Exchange(Record, Entity):
         """Whether the viewer may act for a side. Threats and injuries are the Guide's."""
         hand = self.hand(party)
         character = table.find(Character, hand.who.id) if hand.who and not hand.family else None
-        return table.viewer.is_guide or bool(character and may_direct(table, character))
+        return table.viewer.is_guide or bool(character and may_control(table, character))
 
 
 def current_exchange(table: Table, id: str) -> Exchange:
     """An exchange as it now stands, less whatever its hands have lost since it was stored."""
-    return refreshed(table, table.get(Exchange, id))
+    return refresh(table, table.get(Exchange, id))
 
 
 def open_exchanges(table: Table) -> list[Exchange]:
@@ -61,7 +61,7 @@ def open_exchanges(table: Table) -> list[Exchange]:
     return [exchange for exchange in listed if exchange and exchange.stage.is_open]
 
 
-def keep(table: Table, exchange: Exchange) -> Exchange:
+def save_exchange(table: Table, exchange: Exchange) -> Exchange:
     """Store an exchange, and keep the scene's list of open ones true."""
     was = table.find(Exchange, exchange.id)
     exchange = table.put(exchange)

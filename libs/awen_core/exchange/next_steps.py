@@ -8,15 +8,15 @@ from enum import auto
 
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character
-from awen_core.exchange.record.calls import Call, Source
-from awen_core.exchange.record.concealment import discreetly, is_concealed, shows_margin
 from awen_core.exchange.exchanges import Exchange
-from awen_core.exchange.record.sides import Footing
-from awen_core.exchange.resolving.inflicting import blow_of
-from awen_core.exchange.hands.calling import available, best_of
+from awen_core.exchange.hands.calling import available, best_calls_among
+from awen_core.exchange.hands.readiness import check_can_act, final_pools
+from awen_core.exchange.record.calls import Call, Source
+from awen_core.exchange.record.concealment import concealing_refusals, is_concealed, shows_margin
+from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.state import Party, Stage
-from awen_core.exchange.hands.readiness import check_standing, final_pools
-from awen_core.exchange.resolving.successes import Reckon, odds_of
+from awen_core.exchange.resolving.inflicting import blow_of
+from awen_core.exchange.resolving.successes import OddsFunction, odds_of
 from awen_core.injuries.placing import Placing
 from awen_core.injuries.series import SERIES, is_series
 from awen_core.odds import Odds, exchange_odds
@@ -81,29 +81,29 @@ class Room(Value):
 def turns(table: Table, exchange: Exchange) -> Iterator[Turn]:
     """Only steps that would be accepted. An exchange that has lapsed has none."""
     for party in Party:
-        side = Footing(table, exchange, party)
+        side = ExchangeSide(table, exchange, party)
         if may := _may(side):
             yield _turn(side, may, exchange.is_run_by(table, party))
 
 
-def _turn(side: Footing, may: tuple[ExchangeStep, ...], yours: bool) -> Turn:
+def _turn(side: ExchangeSide, may: tuple[ExchangeStep, ...], yours: bool) -> Turn:
     character = side.character and side.table.seen(Character, side.character.id)
     turn = Turn(side=side.party, character=character and character.id, yours=yours, may=may)
     if ExchangeStep.CALL_TRAITS not in may or is_concealed(side.table, side.hand):
         return turn
     calls = available(side)
     free = [call for call in calls if call.source is not Source.GEAR]
-    return turn.but(available=calls, best=best_of(side, free))
+    return turn.but(available=calls, best=best_calls_among(side, free))
 
 
-def _may(side: Footing) -> tuple[ExchangeStep, ...]:
+def _may(side: ExchangeSide) -> tuple[ExchangeStep, ...]:
     record = side.record
     if record.stage is Stage.ALLOCATING and record.result and record.result.winner is side.party:
         return (ExchangeStep.ALLOCATE,)
     if not record.stage.is_before_the_roll or side.lapse or side.facing.lapse:
         return ()
     if record.stage is Stage.RESPONDING and side.party is Party.OPPOSITION:
-        return () if _refusal(check_standing, side) else (ExchangeStep.RESPOND_TO_EXCHANGE,)
+        return () if _refusal(check_can_act, side) else (ExchangeStep.RESPOND_TO_EXCHANGE,)
     may: tuple[ExchangeStep, ...] = _PREPARING
     if record.is_cast(side.party):
         may = () if side.hand.ready else (ExchangeStep.READY_HAND,)
@@ -112,7 +112,7 @@ def _may(side: Footing) -> tuple[ExchangeStep, ...]:
     return may
 
 
-def _refusal(check: Callable[[Footing], object], side: Footing) -> str | None:
+def _refusal(check: Callable[[ExchangeSide], object], side: ExchangeSide) -> str | None:
     try:
         check(side)
     except Refusal as refusal:
@@ -122,35 +122,35 @@ def _refusal(check: Callable[[Footing], object], side: Footing) -> str | None:
 
 def obstacle(table: Table, exchange: Exchange) -> str | None:
     """Why the exchange cannot go on as things stand."""
-    actor = Footing(table, exchange, Party.ACTOR)
+    actor = ExchangeSide(table, exchange, Party.ACTOR)
     if exchange.stage is Stage.RESPONDING:
         return _refusal(_check_both_standing, actor)
     return _refusal(final_pools, actor) if exchange.stage is Stage.CALLING else None
 
 
-def _check_both_standing(actor: Footing) -> None:
+def _check_both_standing(actor: ExchangeSide) -> None:
     for side in (actor, actor.facing):
-        with discreetly(side.table, side.hand):
-            check_standing(side)
+        with concealing_refusals(side.table, side.hand):
+            check_can_act(side)
 
 
-def odds(table: Table, exchange: Exchange, reckon: Reckon = exchange_odds) -> Odds | None:
+def odds(table: Table, exchange: Exchange, odds_for: OddsFunction = exchange_odds) -> Odds | None:
     """The exact odds of the roll, unless they would give a hidden threat away."""
     concealed = any(is_concealed(table, exchange.hand(party)) for party in Party)
     if exchange.stage is not Stage.CALLING or concealed or obstacle(table, exchange):
         return None
-    actor = Footing(table, exchange, Party.ACTOR)
+    actor = ExchangeSide(table, exchange, Party.ACTOR)
     pools = final_pools(actor)
     helpers = [helper.who for pool in pools for helper in pool.help if helper.who and helper.dice]
     if any(not who.shows_dice(table) for who in helpers):
         return None
-    return odds_of(actor, *pools, reckon)
+    return odds_of(actor, *pools, odds_for)
 
 
 def room(table: Table, exchange: Exchange) -> Room | None:
     """None for a viewer from whom the victim is hidden, or the winner's successes are."""
     result = exchange.result if exchange.stage is Stage.ALLOCATING else None
-    blow = result and blow_of(Footing(table, exchange, result.winner), result)
+    blow = result and blow_of(ExchangeSide(table, exchange, result.winner), result)
     if not (blow and blow.victim.seen_by(table) and shows_margin(table, exchange)):
         return None
     family, count = blow.family, blow.result.successes

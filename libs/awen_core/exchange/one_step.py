@@ -8,16 +8,16 @@ from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
 from awen_core.characters.character import Character, Threat
-from awen_core.exchange.resolving.allocating import Allocation, Buying, allocated
-from awen_core.exchange.hands.declaring import Intent, declared, hand_of, responded
-from awen_core.exchange.exchanges import Exchange, keep
-from awen_core.exchange.record.sides import Footing
-from awen_core.exchange.hands.calling import named
-from awen_core.exchange.commands.opening import begin
-from awen_core.exchange.hands.preparing import HandChoices, prepared
-from awen_core.exchange.record.state import Party, Stage
-from awen_core.exchange.resolving.rolling import rolled
+from awen_core.exchange.commands.opening import new_exchange
+from awen_core.exchange.exchanges import Exchange, save_exchange
+from awen_core.exchange.hands.calling import calls_named
+from awen_core.exchange.hands.declaring import Intent, declare, hand_of, respond
+from awen_core.exchange.hands.preparing import HandChoices, prepare
+from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Outcome
+from awen_core.exchange.record.state import Party, Stage
+from awen_core.exchange.resolving.allocating import Allocation, Buying, allocate
+from awen_core.exchange.resolving.rolling import roll
 from awen_core.injuries.placing import Placing
 from awen_core.refusals import Forbidden, InvalidInput
 from awen_core.values import Id
@@ -54,15 +54,15 @@ class RollExchange(HandChoices, Intent, Command):
 
     def apply(self, table: Table) -> Exchange:
         actor = hand_of(table, self.character, None)
-        record = declared(table, actor, self, self.target, turn=self.takes_turn)
-        exchange = self._opposed(table, begin(table, record, hidden=self.hidden))
-        Allocation(buy=self.buy).check_suits(Footing(table, exchange, Party.ACTOR))
+        record = declare(table, actor, self, self.target, turn=self.takes_turn)
+        exchange = self._opposed(table, new_exchange(table, record, hidden=self.hidden))
+        Allocation(buy=self.buy).check_suits(ExchangeSide(table, exchange, Party.ACTOR))
         # Some injuries can be called only for what their bearer calls, so that is noted first.
-        answer = named(Footing(table, exchange, Party.OPPOSITION), self.response.calls)
+        answer = calls_named(ExchangeSide(table, exchange, Party.OPPOSITION), self.response.calls)
         exchange = exchange.with_hand(Party.OPPOSITION, calls=answer, ready=True)
-        exchange = prepared(table, exchange, Party.ACTOR, self)
-        exchange = prepared(table, exchange, Party.OPPOSITION, self.response)
-        return keep(table, self._allocated(table, rolled(table, exchange)))
+        exchange = prepare(table, exchange, Party.ACTOR, self)
+        exchange = prepare(table, exchange, Party.OPPOSITION, self.response)
+        return save_exchange(table, self._allocated(table, roll(table, exchange)))
 
     def _allocated(self, table: Table, exchange: Exchange) -> Exchange:
         """Nothing here is refused, since that would take back a roll that has been made."""
@@ -71,9 +71,9 @@ class RollExchange(HandChoices, Intent, Command):
         winner = exchange.result.winner
         if exchange.hand(winner).stakes.outcome is not Outcome.INJURE:
             affordable = min(self.buy, table.get(Character, self.character).wealth)
-            return allocated(table, exchange, Allocation(buy=affordable))
+            return allocate(table, exchange, Allocation(buy=affordable))
         if self.placing and exchange.is_run_by(table, winner):
-            return allocated(table, exchange, Allocation(placing=self.placing))
+            return allocate(table, exchange, Allocation(placing=self.placing))
         return exchange
 
     def _opposed(self, table: Table, exchange: Exchange) -> Exchange:
@@ -92,4 +92,4 @@ class RollExchange(HandChoices, Intent, Command):
                 )
             return exchange
         hand = hand_of(table, self.target, self.threat).but(threat_hidden=self.threat_hidden)
-        return responded(table, exchange, hand, self.response)
+        return respond(table, exchange, hand, self.response)

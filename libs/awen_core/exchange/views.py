@@ -4,9 +4,9 @@ from awen_core.campaign.entities import Identified
 from awen_core.catalog.entries import Sphere
 from awen_core.catalog.triggers import Circumstance
 from awen_core.exchange.record.calls import Call
-from awen_core.exchange.resolving.comparison import Verdict
-from awen_core.exchange.record.state import Bonus, DeadHeat, Manner, Party, Stage
 from awen_core.exchange.record.stakes import Stakes
+from awen_core.exchange.record.state import Bonus, DeadHeat, Manner, Party, Stage
+from awen_core.exchange.resolving.comparison import Verdict
 from awen_core.values import Id, Name, Text, Value
 
 

@@ -10,7 +10,6 @@ from awen_core.campaign.viewers import Role
 from awen_core.catalog.costs import Span
 from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import Character
-from awen_core.injuries.curses import Curse
 from awen_core.characters.injury_families import (
     Binding,
     InjuryRating,
@@ -18,8 +17,9 @@ from awen_core.characters.injury_families import (
     check_depth,
     family_for,
 )
-from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.characters.timers import Timer
+from awen_core.injuries.curses import Curse
+from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.values import Id, Name
 
 

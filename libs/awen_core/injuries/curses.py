@@ -7,8 +7,8 @@ from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
 from awen_core.characters.character import Character, played
-from awen_core.refusals import AgainstTheRules
 from awen_core.characters.timers import Timer
+from awen_core.refusals import AgainstTheRules
 from awen_core.values import Id, Name, Value
 
 

@@ -7,8 +7,8 @@ from awen_core.catalog.catalog import book
 from awen_core.catalog.costs import InjuryStakes, Span
 from awen_core.characters.character import Character
 from awen_core.characters.injury_families import InjuryFamily
-from awen_core.scenes.conditions import hostile_to
 from awen_core.characters.timers import Timer
+from awen_core.scenes.conditions import hostile_to
 from awen_core.values import Id, Name, Value
 
 SERIES = frozenset({1, 2, 3, 4})

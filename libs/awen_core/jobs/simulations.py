@@ -9,13 +9,13 @@ from awen_core.campaign.table import Table
 from awen_core.jobs.spec import RULES_VERSION, JobSpec, Part
 from awen_core.refusals import InvalidInput, TooCostly
 from awen_core.simulation.estimates import Method, Tally
-from awen_core.simulation.fight import Fight, FightFindings
-from awen_core.simulation.healing import Healing, HealingFindings
-from awen_core.simulation.project import ProjectFindings, Work
-from awen_core.simulation.rune_duel import GameOfRunes, RuneDuelFindings
+from awen_core.simulation.fight import FightFindings, FightSpec
+from awen_core.simulation.healing import HealingFindings, HealingSpec
+from awen_core.simulation.project import ProjectFindings, ProjectSpec
+from awen_core.simulation.rune_duel import RuneDuelFindings, RuneDuelSpec
 from awen_core.simulation.snapshot import Snapshot
+from awen_core.simulation.specs import F, Findings, SimulationSpec
 from awen_core.simulation.summary import summary
-from awen_core.simulation.specs import F, Findings, Terms
 
 MAX_TURNS = 500_000_000
 """Trials, times contenders, times the most rounds or days."""
@@ -27,7 +27,7 @@ _SECONDS_A_TURN = 1e-6
 _SECONDS_A_KIND = 0.3
 
 
-class Simulation(Terms[F], JobSpec):
+class Simulation(SimulationSpec[F], JobSpec):
     """A simulation as a job. Each part has a seed of its own, so no worker's order matters."""
 
     seen: SkipJsonSchema[Snapshot] = Snapshot()
@@ -41,7 +41,7 @@ class Simulation(Terms[F], JobSpec):
 
     def parts(self) -> list[Part]:
         """Few contenders have few states, which cost much the same for any number of trials."""
-        kinds = len({member.acting for member in self.stage(self.seen).cast.members})
+        kinds = len({member.acting for member in self.prepare(self.seen).roster.members})
         sampled = self.method is not Method.EXACT
         if sampled and (turns := self.trials * self._size * self.length()) > MAX_TURNS:
             raise TooCostly(
@@ -57,8 +57,8 @@ class Simulation(Terms[F], JobSpec):
 
     def work(self, part: Part) -> str:
         method = self.method or (None if self._size <= _FEW_CONTENDERS else Method.SAMPLED)
-        staging = self.stage(self.seen)
-        tally = staging.run(method, part.stop - part.start, (self.seed, part.start))
+        prepared = self.prepare(self.seen)
+        tally = prepared.run(method, part.stop - part.start, (self.seed, part.start))
         return tally.model_dump_json()
 
     def as_json(self, outputs: Iterable[str], rules_version: str) -> Iterator[str]:
@@ -94,28 +94,28 @@ class Simulation(Terms[F], JobSpec):
         return sum(1 for _ in self.contenders())
 
 
-class FightJob(Fight, Simulation[FightFindings]):
+class FightJob(FightSpec, Simulation[FightFindings]):
     """Simulate a fight, with injuries at stake in every exchange."""
 
     kind: Literal["fight"] = "fight"
     """The kind of job."""
 
 
-class ProjectJob(Work, Simulation[ProjectFindings]):
+class ProjectJob(ProjectSpec, Simulation[ProjectFindings]):
     """Simulate work on a project, at one roll a day."""
 
     kind: Literal["project"] = "project"
     """The kind of job."""
 
 
-class HealingJob(Healing, Simulation[HealingFindings]):
+class HealingJob(HealingSpec, Simulation[HealingFindings]):
     """Simulate a course of healing, at one try a day."""
 
     kind: Literal["healing"] = "healing"
     """The kind of job."""
 
 
-class RuneDuelJob(GameOfRunes, Simulation[RuneDuelFindings]):
+class RuneDuelJob(RuneDuelSpec, Simulation[RuneDuelFindings]):
     """Simulate a duel at the game of runes."""
 
     kind: Literal["rune_duel"] = "rune_duel"

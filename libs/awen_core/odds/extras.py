@@ -44,7 +44,7 @@ class Extras(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Stage:
+class SweepStage:
     """A point on the paths, between two faces."""
 
     shown: int
@@ -53,35 +53,35 @@ class Stage:
     """What can follow."""
     rolls: int
     """The helpers' rolls that lead to any of those futures."""
-    steps: list[tuple["Stage", int]] = field(default_factory=list)
+    steps: list[tuple["SweepStage", int]] = field(default_factory=list)
     """Each stage one face lower, with the factor by which going there multiplies the rolls."""
 
 
 @lru_cache(maxsize=256)
-def first_stage(extras: Extras) -> Stage:
+def first_stage(extras: Extras) -> SweepStage:
     """The start of every path, above the sixes."""
     fixed = (extras.place, *extras.given)
     futures = {
         tuple(map((*fixed, *gives).count, reversed(FACES))): rolls
         for gives, rolls in help_rolls(extras.helpers, extras.given)
     }
-    first = Stage(0, futures, sum(futures.values()))
+    first = SweepStage(0, futures, sum(futures.values()))
     stages = [first]
     for _ in FACES:
         stages = [new for shown, ways in _branches(stages).items() for new in _link(shown, ways)]
     return first
 
 
-def _branches(stages: list[Stage]) -> dict[int, dict[Stage, Futures]]:
+def _branches(stages: list[SweepStage]) -> dict[int, dict[SweepStage, Futures]]:
     """The futures of each stage, grouped by the extra dice that are shown after one more face."""
-    branches: dict[int, dict[Stage, Futures]] = defaultdict(dict)
+    branches: dict[int, dict[SweepStage, Futures]] = defaultdict(dict)
     for stage in stages:
         for future, rolls in stage.futures.items():
             branches[stage.shown + future[0]].setdefault(stage, {})[future[1:]] = rolls
     return branches
 
 
-def _link(shown: int, branches: dict[Stage, Futures]) -> list[Stage]:
+def _link(shown: int, branches: dict[SweepStage, Futures]) -> list[SweepStage]:
     """Lead the branches to as few new stages as will serve, and return those.
 
     High up there are few pasts, so each branch gets its own stage. Low down there are few
@@ -90,9 +90,9 @@ def _link(shown: int, branches: dict[Stage, Futures]) -> list[Stage]:
     endings = set().union(*branches.values())
     if len(branches) <= len(endings):
         for stage, futures in branches.items():
-            stage.steps.append((Stage(shown, futures, sum(futures.values())), 1))
+            stage.steps.append((SweepStage(shown, futures, sum(futures.values())), 1))
         return [stage.steps[-1][0] for stage in branches]
-    shared = {future: Stage(shown, {future: 1}, 1) for future in endings}
+    shared = {future: SweepStage(shown, {future: 1}, 1) for future in endings}
     for stage, futures in branches.items():
         stage.steps += [(shared[future], rolls) for future, rolls in futures.items()]
     return list(shared.values())

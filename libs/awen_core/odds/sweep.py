@@ -28,7 +28,7 @@ from math import comb
 from operator import mul
 
 from awen_core.dice import FACES
-from awen_core.odds.extras import Stage, first_stage
+from awen_core.odds.extras import SweepStage, first_stage
 from awen_core.odds.grid import (
     Grid,
     Line,
@@ -41,7 +41,7 @@ from awen_core.odds.grid import (
 )
 from awen_core.odds.pools import Pools, passes, slot_width
 
-Stages = tuple[Stage, Stage]
+Stages = tuple[SweepStage, SweepStage]
 Grids = dict[Stages, Grid]
 Wins = dict[tuple[int, int], tuple[int, ...]]
 

@@ -4,9 +4,9 @@ from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Removed
 from awen_core.campaign.table import Table
 from awen_core.catalog.costs import Span
+from awen_core.characters.timers import Timer
 from awen_core.projects.projects import reprice_projects
 from awen_core.scenes.conditions import Condition, ConditionSpec, establish
-from awen_core.characters.timers import Timer
 from awen_core.values import Id
 
 

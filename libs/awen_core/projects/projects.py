@@ -11,13 +11,13 @@ from awen_core.campaign.updates import Update
 from awen_core.catalog.costs import Span
 from awen_core.characters.character import Character, Threat
 from awen_core.characters.gear import GearSpec
-from awen_core.characters.outfitting import equipped
 from awen_core.characters.injury_families import InjurySpec, at_stake
+from awen_core.characters.outfitting import with_gear
+from awen_core.characters.timers import Timer
 from awen_core.names import same
 from awen_core.projects.pricing import ConditionGoal, Pricing, inferred_pricing
 from awen_core.refusals import AgainstTheRules
 from awen_core.scenes.conditions import ConditionSpec, condition_named, establish
-from awen_core.characters.timers import Timer
 from awen_core.values import Id, Name, Value
 
 Target = Annotated[int, Field(ge=1, le=100_000)]
@@ -94,7 +94,7 @@ class Project(ProjectTerms, ProjectFields, Entity):
     def seen_by(self, table: Table) -> bool:
         return table.seen(Character, self.character) is not None
 
-    def outline(self, table: Table) -> object:
+    def visibility_key(self, table: Table) -> object:
         return self.threat_hidden
 
     def view(self, table: Table) -> ProjectView:
@@ -137,7 +137,7 @@ def advance(table: Table, project: Project, successes: int) -> Project:
 
 def _deliver(table: Table, project: Project) -> None:
     if project.gear and (owner := table.find(Character, project.character)):
-        table.put(equipped(table, owner, project.gear))
+        table.put(with_gear(table, owner, project.gear))
     if not ((goal := project.condition) and project.pricing and project.pricing.has_work(goal)):
         return
     old = condition_named(table, goal.name, project.bearer)

@@ -8,9 +8,9 @@ from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.table import Table
 from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import Character
+from awen_core.characters.timers import Timer
 from awen_core.names import same
 from awen_core.scenes.scene import Scene
-from awen_core.characters.timers import Timer
 from awen_core.values import Id, Name, Value
 
 ConditionRating = Annotated[int, Field(ge=1, le=10)]

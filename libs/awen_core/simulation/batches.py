@@ -44,7 +44,7 @@ class Drawn(NamedTuple):
     outcome: Codes
 
 
-class Memory:
+class Interner:
     """Values by their codes, and what each rule has answered. A rule must be a pure function."""
 
     def __init__(self) -> None:
@@ -131,11 +131,11 @@ def _ranked(numbers: NDArray[Any], span: int) -> tuple[Rows, int]:
     return table.take(numbers), len(kinds)
 
 
-class Crowd:
+class StateBatch:
     """Without `trials`, weights are chances and the tally is exact."""
 
-    def __init__(self, memory: Memory, trials: int | None, seed: Sequence[int]) -> None:
-        self.memory = memory
+    def __init__(self, interner: Interner, trials: int | None, seed: Sequence[int]) -> None:
+        self.interner = interner
         self.columns: dict[str, Codes] = {}
         self._generator = np.random.default_rng(seed) if trials else None
         self._weights: NDArray[Any] = np.array([trials or 1.0])
@@ -160,7 +160,7 @@ class Crowd:
 
     def draw(self, rows: Rows, rule: Chances, *arguments: object) -> Drawn:
         """Split some rows over a rule's outcomes. The other rows keep their numbers."""
-        outcomes, chances = self.memory.chances(rule, *arguments)
+        outcomes, chances = self.interner.chances(rule, *arguments)
         if self._generator:
             shares = self._generator.multinomial(self._weights[rows], chances)
         else:
@@ -190,7 +190,7 @@ class Crowd:
         counts = self.counts.setdefault(name, {})
         kinds, which = np.unique(codes[mask], return_inverse=True)
         for code, weight in zip(kinds, np.bincount(which, self._weights[mask]), strict=True):
-            value = str(self.memory.values[code])
+            value = str(self.interner.values[code])
             counts[value] = counts.get(value, 0) + float(weight)
 
     def retire(self, mask: Mask) -> None:

@@ -9,9 +9,9 @@ from awen_core.campaign.table import Table
 from awen_core.catalog.costs import Durability, GearEffect
 from awen_core.characters.character import Character, Threat
 from awen_core.characters.gear import Gear
+from awen_core.characters.injury_families import InjuryRating, InjurySpec, family_for
 from awen_core.characters.traits import Trait, TraitKind
 from awen_core.exchange.hands.preparing import CallNames
-from awen_core.characters.injury_families import InjuryRating, InjurySpec, family_for
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Identifier, Name, Value
 

@@ -10,20 +10,20 @@ from pydantic import Field
 
 from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import check_in_play
-from awen_core.exchange.hands.declaring import figure_hand
-from awen_core.exchange.hands.preparing import CallNames
-from awen_core.exchange.record.state import Manner
-from awen_core.exchange.record.stakes import Outcome, Stakes
 from awen_core.characters.injury_families import InjurySpec, at_stake
+from awen_core.exchange.hands.declaring import character_hand
+from awen_core.exchange.hands.preparing import CallNames
+from awen_core.exchange.record.stakes import Outcome, Stakes
+from awen_core.exchange.record.state import Manner
 from awen_core.injuries.placing import Placing
 from awen_core.names import pick
 from awen_core.refusals import InvalidInput, TooLarge
-from awen_core.simulation.roster import Cast, Member
 from awen_core.simulation.contenders import WOUNDED, Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
 from awen_core.simulation.hands import ANYONE, Stance
+from awen_core.simulation.roster import Member, Roster
 from awen_core.simulation.snapshot import Snapshot
-from awen_core.simulation.specs import Findings, Staging, Terms
+from awen_core.simulation.specs import Findings, PreparedSimulation, SimulationSpec
 from awen_core.values import Name, Word
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ class Combatant:
     assists: int | None
 
 
-class Fight(Terms[FightFindings]):
+class FightSpec(SimulationSpec[FightFindings]):
     """A fight to the finish, with injuries at stake in every exchange."""
 
     party: tuple[Fighter, ...] = Field(min_length=1, max_length=MAX_A_SIDE)
@@ -121,21 +121,21 @@ class Fight(Terms[FightFindings]):
     def party_size(self) -> int:
         return sum(fighter.count for fighter in self.party)
 
-    def stage(self, snapshot: Snapshot) -> Staging:
+    def prepare(self, snapshot: Snapshot) -> PreparedSimulation:
         held = [family for character in snapshot.characters for family in character.injuries]
         harm = at_stake(self.injury or WOUNDED, held)
-        cast = Cast(snapshot, harm)
+        roster = Roster(snapshot, harm)
         # A manner of attack is physical, whatever it inflicts (ruling 45).
         sphere = Sphere.PHYSICAL if any(each.manner for each in self.contenders()) else harm.type
         sides = {"Fighter": self.party, "Foe": self.foes}
-        order = [each for role in sides for each in _side(cast, sides[role], role, harm, sphere)]
+        order = [each for role in sides for each in _side(roster, sides[role], role, harm, sphere)]
 
         def play(trials: "Trials") -> None:
             from awen_core.simulation.rounds import Rounds
 
             Rounds(self, order, harm, trials).play()
 
-        return Staging(cast, play)
+        return PreparedSimulation(roster, play)
 
     def findings(self, heading: Findings, tally: Tally) -> FightFindings:
         risks = [tally.risk(member) for member in range(len(tally.members))]
@@ -153,19 +153,23 @@ class Fight(Terms[FightFindings]):
 
 
 def _side(
-    cast: Cast, fighters: tuple[Fighter, ...], role: str, harm: InjurySpec, sphere: Sphere | None
+    roster: Roster,
+    fighters: tuple[Fighter, ...],
+    role: str,
+    harm: InjurySpec,
+    sphere: Sphere | None,
 ) -> Iterator[Combatant]:
     if sum(fighter.count for fighter in fighters) > MAX_A_SIDE:
         raise TooLarge(f"A side has at most {MAX_A_SIDE} fighters.")
-    first, stakes = len(cast.members), Stakes(outcome=Outcome.INJURE, injury=harm)
+    first, stakes = len(roster.members), Stakes(outcome=Outcome.INJURE, injury=harm)
     joined: list[tuple[Fighter, Member]] = []
     for number, fighter in enumerate(fighters, start=1):
-        member = cast.join(fighter, f"{role} {number}", stakes, sphere, side=role)
+        member = roster.join(fighter, f"{role} {number}", stakes, sphere, side=role)
         check_in_play(member.sheet)
         joined.append((fighter, member))
         if fighter.count > 1:
-            cast.members[-1:] = (_copy(member, n + 1) for n in range(fighter.count))
-    allies = dict(enumerate(cast.members[first:], start=first))
+            roster.members[-1:] = (_copy(member, n + 1) for n in range(fighter.count))
+    allies = dict(enumerate(roster.members[first:], start=first))
     assisted = [_assisted(fighter, allies) for fighter, _ in joined]
     pairs = list(zip(joined, assisted, strict=True))
     helpers = Counter(ally for (f, _), ally in pairs if ally is not None for _ in range(f.count))
@@ -173,10 +177,10 @@ def _side(
     if max(helpers.values(), default=0) > MAX_ASSISTING:
         raise TooLarge(f"At most {MAX_ASSISTING} fighters can assist one ally.")
     for (fighter, member), ally in pairs:
-        combatant = _combatant(cast, fighter, member, ally)
+        combatant = _combatant(roster, fighter, member, ally)
         main = combatant.attacking if ally is None else combatant.assisting
-        foe = Stance(figure_hand(ANYONE).but(stakes=stakes if ally is None else Stakes()))
-        cast.rehearse(member, main, foe, helped=fighter in helped)
+        foe = Stance(character_hand(ANYONE).but(stakes=stakes if ally is None else Stakes()))
+        roster.check_first_roll(member, main, foe, helped=fighter in helped)
         yield from [combatant] * fighter.count
 
 
@@ -197,11 +201,11 @@ def _assisted(fighter: Fighter, allies: dict[int, Member]) -> int | None:
     return number
 
 
-def _combatant(cast: Cast, fighter: Fighter, member: Member, ally: int | None) -> Combatant:
+def _combatant(roster: Roster, fighter: Fighter, member: Member, ally: int | None) -> Combatant:
     attacking = member.acting.but(manner=fighter.manner)
     responding = attacking if fighter.strikes_back else member.acting.but(stakes=Stakes())
     if fighter.responds_with is not None:
-        calls = cast.stance(member.sheet, fighter.responds_with, Stakes()).hand.calls
+        calls = roster.stance(member.sheet, fighter.responds_with, Stakes()).hand.calls
         responding = responding.but(calls=calls)
     assisting = replace(attacking.but(stakes=Stakes()), assisting=True)
     return Combatant(attacking, responding, assisting, fighter.placing, fighter.yields, ally)

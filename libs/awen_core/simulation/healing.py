@@ -7,16 +7,16 @@ from pydantic import Field
 
 from awen_core.catalog.costs import Span
 from awen_core.characters.character import check_in_play
-from awen_core.exchange.record.stakes import Outcome, Stakes
 from awen_core.characters.injury_families import InjurySpec, family_for
-from awen_core.injuries.healing import check_healable
 from awen_core.characters.timers import Timer
-from awen_core.simulation.roster import Cast, Member
+from awen_core.exchange.record.stakes import Outcome, Stakes
+from awen_core.injuries.healing import check_healable
 from awen_core.simulation.contenders import WOUNDED, Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
 from awen_core.simulation.hands import Injuries, Stance, injuries_stance
+from awen_core.simulation.roster import Member, Roster
 from awen_core.simulation.snapshot import Snapshot
-from awen_core.simulation.specs import MAX_DAYS, Findings, Staging, Terms
+from awen_core.simulation.specs import MAX_DAYS, Findings, PreparedSimulation, SimulationSpec
 from awen_core.values import Id
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class HealingFindings(Findings):
     """The risk to the patient."""
 
 
-class Healing(Terms[HealingFindings]):
+class HealingSpec(SimulationSpec[HealingFindings]):
     """A course of healing for one family of injuries."""
 
     patient: Contender
@@ -65,25 +65,25 @@ class Healing(Terms[HealingFindings]):
     def length(self) -> int:
         return self.max_days
 
-    def stage(self, snapshot: Snapshot) -> Staging:
+    def prepare(self, snapshot: Snapshot) -> PreparedSimulation:
         injury = self.injury or WOUNDED
-        cast = Cast(snapshot, injury)
-        sheet = self.patient.sheet(cast.game.table(), "Patient", injury)
+        roster = Roster(snapshot, injury)
+        sheet = self.patient.sheet(roster.game.table(), "Patient", injury)
         family = sheet.family(family_for(injury, sheet.injuries).name)
         stakes = Stakes(outcome=Outcome.HEAL, injury=InjurySpec.of(family))
-        patient = cast.join(self.patient, "Patient", stakes, family.type)
-        healer = cast.join(self.healer, "Healer", stakes, family.type) if self.healer else patient
+        patient = roster.join(self.patient, "Patient", stakes, family.type)
+        healer = roster.join(self.healer, "Healer", stakes, family.type) if self.healer else patient
         check_in_play(healer.sheet)
         check_healable(healer.sheet, sheet, family.but(lockouts=()))
         resisting = injuries_stance(family, Stakes(outcome=Outcome.LOCK_OUT), sheet)
-        cast.rehearse(healer, healer.acting, resisting)
-        return Staging(cast, partial(self._play, healer, resisting))
+        roster.check_first_roll(healer, healer.acting, resisting)
+        return PreparedSimulation(roster, partial(self._play, healer, resisting))
 
     def _play(self, healer: Member, resisting: Stance, trials: "Trials") -> None:
-        from awen_core.simulation.trials import Corner
+        from awen_core.simulation.trials import TrialSide
 
         number, name, id = trials.members.index(healer), resisting.hand.family, healer.sheet.id
-        family, healing = Corner(0, resisting, is_family=True), Corner(number, healer.acting)
+        family, healing = TrialSide(0, resisting, is_family=True), TrialSide(number, healer.acting)
         trials.start(set_back=0)
         trials.tallied.append("set_back")
         for day in range(1, self.max_days + 1):
@@ -93,7 +93,7 @@ class Healing(Terms[HealingFindings]):
             )
             trials.finish(trials.where(_is_rid_of, trials["injuries"][:, 0], name), "healed", day)
             lockout = trials.each(_lockout, trials["injuries"][:, 0], name, id)
-            trials["set_back"][trials.where(bool, lockout)] = trials.memory.code(1)
+            trials["set_back"][trials.where(bool, lockout)] = trials.interner.code(1)
             trials.finish(trials.where(_is_for_ever, lockout), "locked out", day)
             if self.series_turns:
                 trials.series_turns(only=0)

@@ -8,23 +8,23 @@ from pydantic import Field, model_validator
 from awen_core.catalog.costs import Span
 from awen_core.characters.character import Threat
 from awen_core.characters.gear import GearSpec
-from awen_core.characters.outfitting import paying
-from awen_core.exchange.resolving.allocating import Buying
-from awen_core.exchange.hands.declaring import Intent, declared, figure_hand
-from awen_core.exchange.record.stakes import Outcome, Stakes
-from awen_core.exchange.hands.readiness import final_pools
 from awen_core.characters.injury_families import InjurySpec
+from awen_core.characters.outfitting import paying
+from awen_core.exchange.hands.declaring import Intent, character_hand, declare
+from awen_core.exchange.hands.readiness import final_pools
+from awen_core.exchange.record.stakes import Outcome, Stakes
+from awen_core.exchange.resolving.allocating import Buying
 from awen_core.injuries.placing import Placing
 from awen_core.projects.projects import NO_BUYING, Project, Target
 from awen_core.projects.starting import StartGearProject, StartProject
 from awen_core.refusals import AgainstTheRules
-from awen_core.simulation.roster import Cast
 from awen_core.simulation.contenders import Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
 from awen_core.simulation.hands import ANYONE, Stance
+from awen_core.simulation.roster import Roster
 from awen_core.simulation.rule_queries import Score
 from awen_core.simulation.snapshot import Snapshot, add
-from awen_core.simulation.specs import MAX_DAYS, Findings, Staging, Terms
+from awen_core.simulation.specs import MAX_DAYS, Findings, PreparedSimulation, SimulationSpec
 from awen_core.values import Id
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class ProjectFindings(Findings):
     """The risk to the worker."""
 
 
-class Work(Terms[ProjectFindings]):
+class ProjectSpec(SimulationSpec[ProjectFindings]):
     """Work on a project: one in the campaign, or a `threat` with a `target` or `gear` to build."""
 
     worker: Contender
@@ -92,40 +92,40 @@ class Work(Terms[ProjectFindings]):
     def length(self) -> int:
         return self.max_days
 
-    def stage(self, snapshot: Snapshot) -> Staging:
+    def prepare(self, snapshot: Snapshot) -> PreparedSimulation:
         project = self._project(snapshot)
-        cast = Cast(snapshot, project.mishap)
-        add(cast.game, project)
+        roster = Roster(snapshot, project.mishap)
+        add(roster.game, project)
         stakes = Stakes(outcome=Outcome.PROGRESS, project=project.id)
-        worker = cast.join(self.worker, "Worker", stakes)
+        worker = roster.join(self.worker, "Worker", stakes)
         if self.spend and snapshot.project and not project.takes_wealth:
             raise AgainstTheRules(NO_BUYING)
         if self.worker.character:
             paying(worker.sheet, self.spend, "Buying that many successes")
-        hand, intent = figure_hand(worker.sheet), Intent(stakes=stakes)
-        threat = Stance(declared(cast.game.table(), hand, intent, None, turn=False).opposition)
-        final_pools(cast.rehearse(worker, worker.acting, threat))
-        return Staging(cast, partial(self._play, project.id, threat))
+        hand, intent = character_hand(worker.sheet), Intent(stakes=stakes)
+        threat = Stance(declare(roster.game.table(), hand, intent, None, turn=False).opposition)
+        final_pools(roster.check_first_roll(worker, worker.acting, threat))
+        return PreparedSimulation(roster, partial(self._play, project.id, threat))
 
     def _project(self, snapshot: Snapshot) -> Project:
         if snapshot.project:
             return snapshot.project
         start = StartGearProject if self.gear else StartProject
         named = {} if self.gear else {"name": "The project"}
-        project: Project = Cast(snapshot).game.run(start.of(self, character=ANYONE.id, **named))
+        project: Project = Roster(snapshot).game.run(start.of(self, character=ANYONE.id, **named))
         return project
 
     def _play(self, project: Id, threat: Stance, trials: "Trials") -> None:
-        from awen_core.simulation.trials import Corner
+        from awen_core.simulation.trials import TrialSide
 
-        worker, harm = Corner(0, trials.members[0].acting), threat.hand.stakes.harm
+        worker, harm = TrialSide(0, trials.members[0].acting), threat.hand.stakes.harm
         trials.start(gained=0, mishaps=0, spent=None)
         trials.tallied.append("mishaps")
         for day in range(1, self.max_days + 1):
             # The price of a condition follows that condition, which may have run out overnight.
-            needed = trials.referee.game.table().get(Project, project).needed
+            needed = trials.rules.game.table().get(Project, project).needed
             working = trials.rows[trials.in_play[:, 0]]
-            rows, _, score = trials.exchange(working, worker, Corner(0, threat))
+            rows, _, score = trials.exchange(working, worker, TrialSide(0, threat))
             lost = ~trials.won(score)
             trials["gained"][rows] = gained = trials.each(_gaining, trials["gained"][rows], score)
             trials["spent"][rows] = trials.each(_price, needed, gained, score, self.spend)
@@ -133,7 +133,7 @@ class Work(Terms[ProjectFindings]):
             if harm:
                 trials.injure(rows[lost], 0, harm, self.placing, score[lost])
             trials.finish(trials["spent"] != trials.all(None), "finished", day, "spent")
-            trials.gather()
+            trials.merge_if_useful()
             trials.series_turns()
             trials.finish(trials["worst"][:, 0] == trials.all(Span.EVER), "lost", day)
             trials.end(Span.DAY)

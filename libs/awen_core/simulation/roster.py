@@ -4,16 +4,23 @@ from dataclasses import dataclass, replace
 
 from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import Character
-from awen_core.exchange.hands.declaring import figure_hand
-from awen_core.exchange.record.sides import Footing
-from awen_core.exchange.hands.calling import named
-from awen_core.exchange.hands.preparing import with_calls
-from awen_core.exchange.record.state import HelpRequest, Party, Record
-from awen_core.exchange.record.stakes import Outcome, Stakes
 from awen_core.characters.injury_families import InjurySpec
+from awen_core.exchange.hands.calling import calls_named
+from awen_core.exchange.hands.declaring import character_hand
+from awen_core.exchange.hands.preparing import choose_calls
+from awen_core.exchange.record.sides import ExchangeSide
+from awen_core.exchange.record.stakes import Outcome, Stakes
+from awen_core.exchange.record.state import ExchangeState, HelpRequest, Party
 from awen_core.refusals import InvalidInput
 from awen_core.simulation.contenders import Contender
-from awen_core.simulation.hands import ALLY, ANYONE, Stance, equipped, meeting, placed
+from awen_core.simulation.hands import (
+    ALLY,
+    ANYONE,
+    Stance,
+    choose_bonuses,
+    exchange_between,
+    side_in_trial,
+)
 from awen_core.simulation.snapshot import Snapshot, add
 from awen_core.values import Identifier
 
@@ -29,7 +36,7 @@ class Member:
     """How they hold off a series: with traits and boons, but no gear or help."""
 
 
-class Cast:
+class Roster:
     """Members are known by their number, which is the order in which they joined."""
 
     def __init__(self, snapshot: Snapshot, at_stake: InjurySpec | None = None) -> None:
@@ -57,7 +64,7 @@ class Cast:
         names = contender.call_names(sheet)
         holds = names if contender.holds_with is None else contender.holds_with
         rolling = self._double_for(sheet, side) if side else sheet
-        acting = self.stance(sheet, names, stakes).but(who=figure_hand(rolling).who, help=help)
+        acting = self.stance(sheet, names, stakes).but(who=character_hand(rolling).who, help=help)
         holding = self.stance(sheet, holds, Stakes(outcome=Outcome.HOLD_OFF))
         acting = replace(acting, sphere=sphere, uses_gear=True)
         self.members.append(Member(contender, sheet, acting, holding.but(who=acting.hand.who)))
@@ -79,19 +86,19 @@ class Cast:
         return self._doubles.setdefault((side, nameless), sheet)
 
     def stance(self, sheet: Character, names: tuple[str, ...], stakes: Stakes) -> Stance:
-        hand = figure_hand(sheet).but(stakes=stakes)
-        alone = Footing(self.game.table(), Record(actor=hand), Party.ACTOR)
-        return Stance(hand.but(calls=named(alone, names)))
+        hand = character_hand(sheet).but(stakes=stakes)
+        alone = ExchangeSide(self.game.table(), ExchangeState(actor=hand), Party.ACTOR)
+        return Stance(hand.but(calls=calls_named(alone, names)))
 
-    def rehearse(
+    def check_first_roll(
         self, member: Member, stance: Stance, against: Stance, *, helped: bool = False
-    ) -> Footing:
+    ) -> ExchangeSide:
         """A member's first roll. A call that the rules forbid is refused here, not dropped."""
         table, kit = self.game.table(), member.sheet.gear
-        side = Footing(table, meeting(stance, against), Party.ACTOR)
-        side = placed(table, side, kit, self.members[0].sheet.injuries, helped)
-        calls = with_calls(
+        side = ExchangeSide(table, exchange_between(stance, against), Party.ACTOR)
+        side = side_in_trial(table, side, kit, self.members[0].sheet.injuries, helped)
+        calls = choose_calls(
             side, [call.id or call.label for call in side.hand.calls], any_order=True
         )
-        side, _ = equipped(side.calling(calls), kit)
+        side, _ = choose_bonuses(side.calling(calls), kit)
         return side

@@ -5,28 +5,28 @@ from operator import attrgetter
 import numpy as np
 
 from awen_core.catalog.costs import Span
+from awen_core.characters.injury_families import InjuryFamily, InjurySpec, family_for
+from awen_core.characters.timers import Timer, ends
 from awen_core.dice import Faces
 from awen_core.exchange.hands.best_help import best_help
-from awen_core.exchange.record.state import Party
 from awen_core.exchange.record.stakes import Stakes
-from awen_core.characters.injury_families import InjuryFamily, InjurySpec, family_for
+from awen_core.exchange.record.state import Party
 from awen_core.injuries.series import is_series
-from awen_core.characters.timers import Timer, ends
 from awen_core.simulation.batches import Codes, Mask, Rows
-from awen_core.simulation.fight import Combatant, Fight, Targeting
+from awen_core.simulation.fight import Combatant, FightSpec, Targeting
 from awen_core.simulation.hands import Injuries, Stance
-from awen_core.simulation.rule_queries import Referee, set_aside
-from awen_core.simulation.trials import Corner, Trials
+from awen_core.simulation.rule_queries import RuleQueries, set_aside
+from awen_core.simulation.trials import Trials, TrialSide
 
 _HARM = attrgetter("hand.stakes.harm")
 
 
 class Rounds:
-    def __init__(self, fight: Fight, order: list[Combatant], harm: InjurySpec, trials: Trials):
+    def __init__(self, fight: FightSpec, order: list[Combatant], harm: InjurySpec, trials: Trials):
         self._fight, self._order, self._harm, self._trials = fight, order, harm, trials
         self._party, self._foes = slice(fight.party_size), slice(fight.party_size, len(order))
-        self._responding = trials.memory.coded(each.responding for each in order)
-        self._placing = trials.memory.coded(each.placing for each in order)
+        self._responding = trials.interner.coded(each.responding for each in order)
+        self._placing = trials.interner.coded(each.placing for each in order)
 
     def play(self) -> None:
         fight, trials = self._fight, self._trials
@@ -39,7 +39,7 @@ class Rounds:
             trials.finish(trials.have_fallen(), "nobody", round)
             trials.finish(trials.have_fallen(self._foes), "party", round)
             trials.finish(trials.have_fallen(self._party), "foes", round)
-            at_risk = trials.where(_can_fall, trials["injuries"], self._harm, trials.referee)
+            at_risk = trials.where(_can_fall, trials["injuries"], self._harm, trials.rules)
             trials.finish((trials.in_play & at_risk).sum(axis=1) == 0, "stalemate", round)
             if trials.is_gone:
                 break
@@ -57,7 +57,7 @@ class Rounds:
         for place, attacker in enumerate(members[ours]):
             self._attack(attacker, place)
             trials["targets"][:, place] = 0
-            trials.gather()
+            trials.merge_if_useful()
         del trials.columns["targets"]
 
     def _attacking(self, side: slice) -> Mask:
@@ -77,8 +77,8 @@ class Rounds:
         responding = self._responding[foe]
         rows, origin, score = trials.exchange(
             rows,
-            Corner(attacker, combatant.attacking),
-            Corner(foe, responding),
+            TrialSide(attacker, combatant.attacking),
+            TrialSide(foe, responding),
             None if given is None else given[rows],
         )
         foe, won = foe[origin], trials.won(score)
@@ -101,8 +101,8 @@ class Rounds:
             rows, foe = self._aimed(place)
             standing = trials.in_play[rows, helper]
             rows, foe = rows[standing], foe[standing]
-            harried = Corner(foe, trials.each(_unaware, self._responding[foe]))
-            assisting = Corner(helper, self._order[helper].assisting)
+            harried = TrialSide(foe, trials.each(_unaware, self._responding[foe]))
+            assisting = TrialSide(helper, self._order[helper].assisting)
             hands = trials.ready(rows, assisting, harried, Party.ACTOR)
             trials.wear(rows, helper, hands, False)
             rows, _, faces = trials.draw(rows, set_aside, trials.sides(hands), len(helpers))
@@ -117,7 +117,7 @@ class Rounds:
         free = np.array([not _is_bound(each.sheet.injuries, harm) for each in trials.members])
         beaten = willing & trials.where(_has_outlasted, trials["injuries"], harm)
         beaten |= free & trials.where(_is_bound, trials["injuries"], harm)
-        trials["out"][trials.in_play & beaten] = trials.memory.code(Timer.lasting(Span.CONFLICT))
+        trials["out"][trials.in_play & beaten] = trials.interner.code(Timer.lasting(Span.CONFLICT))
 
 
 def _has_outlasted(injuries: Injuries, harm: InjurySpec) -> bool:
@@ -128,12 +128,12 @@ def _is_bound(injuries: Injuries, harm: InjurySpec) -> bool:
     return family_for(harm, injuries).holds
 
 
-def _can_fall(injuries: Injuries, harm: InjurySpec, referee: Referee) -> bool:
+def _can_fall(injuries: Injuries, harm: InjurySpec, rules: RuleQueries) -> bool:
     """Whether the fight's blows, or a series that is already there, could yet beat someone."""
     at_stake = family_for(harm, injuries)
     if at_stake.takes_turns or (at_stake.binds and not at_stake.holds):
         return True
-    series = (family for family in injuries if is_series(family.ratings, referee.hostile(family)))
+    series = (family for family in injuries if is_series(family.ratings, rules.hostile(family)))
     return any(family.takes_turns and not _held_for_the_scene(family) for family in series)
 
 

@@ -9,54 +9,54 @@ from typing import NamedTuple
 from awen_core.campaign.game import Game
 from awen_core.catalog.costs import GearEffect, Span
 from awen_core.characters.character import Character
+from awen_core.characters.injury_families import RATINGS, InjuryFamily, InjurySpec, family_for
+from awen_core.characters.timers import Timer
 from awen_core.dice import FACES, Faces
-from awen_core.exchange.record.calls import Call, Source
-from awen_core.exchange.hands.declaring import figure_hand
 from awen_core.exchange.ending_time import EndTime
-from awen_core.exchange.record.sides import Footing
+from awen_core.exchange.hands.calling import best_calls_among
+from awen_core.exchange.hands.declaring import character_hand
 from awen_core.exchange.hands.helpers import helpers_of
 from awen_core.exchange.hands.limits import objection
-from awen_core.exchange.hands.calling import best_of
-from awen_core.exchange.resolving.outcomes import settle
 from awen_core.exchange.hands.pools import as_side
-from awen_core.exchange.record.state import Bonus, Figure, Party, Pool
-from awen_core.exchange.resolving.spending import spend
+from awen_core.exchange.record.calls import Call, Source
+from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Outcome, Stakes
+from awen_core.exchange.record.state import Bonus, CharacterRef, Party, Pool
+from awen_core.exchange.resolving.outcomes import settle
+from awen_core.exchange.resolving.spending import spend
 from awen_core.exchange.resolving.successes import Scoring, scoring_of
 from awen_core.injuries.curses import lasting_curses
-from awen_core.characters.injury_families import RATINGS, InjuryFamily, InjurySpec, family_for
 from awen_core.injuries.placing import Placing, ratings_for
 from awen_core.injuries.series import hostile_ratings, why_not_due
 from awen_core.odds import Side, exchange_odds
 from awen_core.odds.helpers import help_rolls
+from awen_core.passing_time import sheet_after
 from awen_core.scenes.conditions import Condition
-from awen_core.passing_time import after
-from awen_core.characters.timers import Timer
 from awen_core.simulation.hands import (
     ANYONE,
+    GearList,
     Injuries,
-    Kit,
     Stance,
     best_calls,
     candidates,
-    equipped,
+    choose_bonuses,
+    exchange_between,
     injuries_stance,
-    meeting,
-    placed,
+    side_in_trial,
 )
 from awen_core.values import Id
 
-HOLDING_OFF = Stance(figure_hand(ANYONE).but(stakes=Stakes(outcome=Outcome.HOLD_OFF)))
+HOLDING_OFF = Stance(character_hand(ANYONE).but(stakes=Stakes(outcome=Outcome.HOLD_OFF)))
 
 
 @dataclass(frozen=True, eq=False)
-class Position:
+class Matchup:
     """One stance against another, or against any that the rules treat in the same way."""
 
-    side: Footing
+    side: ExchangeSide
 
 
-class Brought(NamedTuple):
+class ScoringInputs(NamedTuple):
     """What a hand has called and chosen, by which its successes and its foe's are counted."""
 
     traits: tuple[Call, ...]
@@ -64,12 +64,12 @@ class Brought(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Readied:
+class ReadyPool:
     """A hand that is ready to roll."""
 
     side: Side
-    brought: Brought
-    left: tuple[Kit, Kit] | None
+    brought: ScoringInputs
+    left: tuple[GearList, GearList] | None
     """Where gear is in use: what is left of it after a loss, and after a win."""
 
 
@@ -89,36 +89,40 @@ class Settled(NamedTuple):
     out: Timer | None
 
 
-class Referee:
+class RuleQueries:
     """Its answers hold for as long as the same conditions and curses do."""
 
     def __init__(self, game: Game, at_stake: InjurySpec | None) -> None:
         self.game = game
         self._at_stake = at_stake
-        self._positions: dict[object, Position] = {}
+        self._positions: dict[object, Matchup] = {}
         self._calls: dict[object, list[Call]] = {}
         self._one_of_each: dict[Call, Call] = {}
 
-    def after(self, ended: Span) -> "Referee":
+    def after(self, ended: Span) -> "RuleQueries":
         """Let time pass. If a condition or a curse runs out, a new referee takes over."""
         if not (before := self._running_out()):
             return self
         self.game.run(EndTime(span=ended))
-        return self if self._running_out() == before else Referee(self.game, self._at_stake)
+        return self if self._running_out() == before else RuleQueries(self.game, self._at_stake)
 
     def _running_out(self) -> set[Id]:
         table = self.game.table()
         conditions = {each.id for each in table.all(Condition) if each.lasts}
         return conditions | {curse.id for curse in lasting_curses(table)}
 
-    def position(self, actor: Stance, opposition: Stance, party: Party) -> Position:
+    def matchup(self, actor: Stance, opposition: Stance, party: Party) -> Matchup:
         """Foes share a position if the rules allow the same calls and help against each."""
         table = self.game.table()
-        facing = Footing(table, meeting(actor, opposition), party.other)
-        facing = facing.calling(best_of(facing, facing.hand.calls)) if facing.hand.calls else facing
+        facing = ExchangeSide(table, exchange_between(actor, opposition), party.other)
+        facing = (
+            facing.calling(best_calls_among(facing, facing.hand.calls))
+            if facing.hand.calls
+            else facing
+        )
         if (foe := facing.character) and self._at_stake:
             table.put(foe.bearing(family_for(self._at_stake, foe.injuries).holding(RATINGS[-1:])))
-        side = Footing(table, facing.record, party)
+        side = ExchangeSide(table, facing.record, party)
         ruled = (
             side.hand,
             side.action,
@@ -127,28 +131,28 @@ class Referee:
             tuple((call, objection(side, call)) for call in candidates(side)),
             tuple(helpers_of(side.calling([]))),
         )
-        return self._positions.setdefault(ruled, Position(side))
+        return self._positions.setdefault(ruled, Matchup(side))
 
     def ready(
-        self, position: Position, kit: Kit, injuries: Injuries, helped: bool, out: tuple[Id, ...]
-    ) -> Readied:
+        self, matchup: Matchup, kit: GearList, injuries: Injuries, helped: bool, out: tuple[Id, ...]
+    ) -> ReadyPool:
         """`out` lists the bearers of auras who are out of play."""
         table = self.game.table()
         for id in out:
             table.put(table.get(Character, id).but(out_of_play=Timer.lasting(Span.SCENE)))
-        side = placed(table, position.side, kit, injuries, helped)
+        side = side_in_trial(table, matchup.side, kit, injuries, helped)
         flasks = tuple(item for item in kit if item.effect is GearEffect.TRAIT)
-        key = position, injuries, out, side.hand.help, flasks
+        key = matchup, injuries, out, side.hand.help, flasks
         if (calls := self._calls.get(key)) is None:
             calls = self._calls[key] = [
                 self._one_of_each.setdefault(c, c) for c in best_calls(side)
             ]
-        side, pool = equipped(side.calling(calls), kit)
+        side, pool = choose_bonuses(side.calling(calls), kit)
         left = (self._left(side, pool, False), self._left(side, pool, True)) if kit else None
         traits = tuple(call for call in calls if call.source is Source.TRAIT)
-        return Readied(as_side(pool), Brought(traits, pool.boost), left)
+        return ReadyPool(as_side(pool), ScoringInputs(traits, pool.boost), left)
 
-    def _left(self, side: Footing, pool: Pool, won: bool) -> Kit:
+    def _left(self, side: ExchangeSide, pool: Pool, won: bool) -> GearList:
         assert side.character
         table = self.game.table()
         table.put(side.character)
@@ -156,10 +160,10 @@ class Referee:
         return table.get(Character, side.character.id).gear
 
     def scorings(
-        self, actor: Stance, opposition: Stance, ours: Brought, theirs: Brought
+        self, actor: Stance, opposition: Stance, ours: ScoringInputs, theirs: ScoringInputs
     ) -> tuple[Scoring, Scoring]:
-        record = meeting(actor.but(calls=ours.traits), opposition.but(calls=theirs.traits))
-        side = Footing(self.game.table(), record, Party.ACTOR)
+        record = exchange_between(actor.but(calls=ours.traits), opposition.but(calls=theirs.traits))
+        side = ExchangeSide(self.game.table(), record, Party.ACTOR)
         return scoring_of(side, ours.boost), scoring_of(side.facing, theirs.boost)
 
     def injured(
@@ -189,11 +193,11 @@ class Referee:
         self, injuries: Injuries, actor: Stance, opposition: Stance, score: Score
     ) -> Settled:
         """The outcome of a series turn or a healing, where one of the sides is the injuries."""
-        table, record = self.game.table(), meeting(actor, opposition)
+        table, record = self.game.table(), exchange_between(actor, opposition)
         table.put(_bearer(injuries))
         family = Party.ACTOR if actor.hand.family else Party.OPPOSITION
-        record = record.with_hand(family, who=Figure.of(ANYONE))
-        winner = Footing(table, record, Party.ACTOR if score.won else Party.OPPOSITION)
+        record = record.with_hand(family, who=CharacterRef.of(ANYONE))
+        winner = ExchangeSide(table, record, Party.ACTOR if score.won else Party.OPPOSITION)
         list(settle(winner, score.successes))
         bearer = table.get(Character, ANYONE.id)
         return Settled(bearer.injuries, bearer.out_of_play)
@@ -214,11 +218,11 @@ def untimed(injuries: Injuries) -> Injuries:
 
 
 def injuries_after(injuries: Injuries, ended: Span) -> Injuries:
-    return after(_bearer(injuries), ended).injuries
+    return sheet_after(_bearer(injuries), ended).injuries
 
 
-def kit_after(kit: Kit, ended: Span) -> Kit:
-    return after(ANYONE.but(gear=kit), ended).gear
+def kit_after(kit: GearList, ended: Span) -> GearList:
+    return sheet_after(ANYONE.but(gear=kit), ended).gear
 
 
 def margins(actor: Side, opposition: Side) -> Iterator[tuple[int, float]]:

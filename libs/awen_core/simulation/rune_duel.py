@@ -9,18 +9,18 @@ from pydantic import Field, model_validator
 from awen_core.catalog.costs import Span
 from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import check_in_play
-from awen_core.exchange.record.stakes import Outcome, Stakes
 from awen_core.characters.injury_families import InjurySpec, at_stake, family_for
+from awen_core.exchange.record.stakes import Outcome, Stakes
 from awen_core.injuries.placing import Placing
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules, InvalidInput
-from awen_core.simulation.roster import Cast
 from awen_core.simulation.contenders import Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
 from awen_core.simulation.hands import Injuries
+from awen_core.simulation.roster import Roster
 from awen_core.simulation.rule_queries import Score
 from awen_core.simulation.snapshot import Snapshot, add
-from awen_core.simulation.specs import Findings, Staging, Terms
+from awen_core.simulation.specs import Findings, PreparedSimulation, SimulationSpec
 from awen_core.values import Id, Identifier
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class RuneDuelFindings(Findings):
     """The risk to the rival."""
 
 
-class GameOfRunes(Terms[RuneDuelFindings]):
+class RuneDuelSpec(SimulationSpec[RuneDuelFindings]):
     """A rune duel: a new one to a `target`, or a `duel` in the campaign."""
 
     challenger: RunePlayer
@@ -89,25 +89,25 @@ class GameOfRunes(Terms[RuneDuelFindings]):
     def length(self) -> int:
         return self.max_rolls
 
-    def stage(self, snapshot: Snapshot) -> Staging:
+    def prepare(self, snapshot: Snapshot) -> PreparedSimulation:
         harm = at_stake(self.injury or _DESPERATE, (), Sphere.MENTAL)
         if harm.type is Sphere.PHYSICAL:
             raise AgainstTheRules(f"{harm.name} is physical, which no move of runes can deal.")
-        cast = Cast(snapshot, harm)
+        roster = Roster(snapshot, harm)
         stakes = Stakes(outcome=Outcome.DUEL, duel=self.duel or Identifier("a new duel"))
         players = (
-            cast.join(self.challenger, "Challenger", stakes),
-            cast.join(self.rival, "Rival", stakes),
+            roster.join(self.challenger, "Challenger", stakes),
+            roster.join(self.rival, "Rival", stakes),
         )
-        duel = self._duel(cast, stakes, snapshot.duel)
-        add(cast.game, duel)
+        duel = self._duel(roster, stakes, snapshot.duel)
+        add(roster.game, duel)
         for player, other in (players, players[::-1]):
             check_in_play(player.sheet)
-            cast.rehearse(player, player.acting, other.acting)
-        return Staging(cast, partial(self._play, duel, harm))
+            roster.check_first_roll(player, player.acting, other.acting)
+        return PreparedSimulation(roster, partial(self._play, duel, harm))
 
-    def _duel(self, cast: Cast, stakes: Stakes, duel: RuneDuel | None) -> RuneDuel:
-        challenger, rival = (member.sheet.id for member in cast.members)
+    def _duel(self, roster: Roster, stakes: Stakes, duel: RuneDuel | None) -> RuneDuel:
+        challenger, rival = (member.sheet.id for member in roster.members)
         if duel is None:
             return RuneDuel.of(self, id=stakes.duel, challenger=challenger, rival=rival)
         if {challenger, rival} != {duel.challenger, duel.rival}:
@@ -117,9 +117,9 @@ class GameOfRunes(Terms[RuneDuelFindings]):
         return duel
 
     def _play(self, duel: RuneDuel, harm: InjurySpec, trials: "Trials") -> None:
-        from awen_core.simulation.trials import Corner
+        from awen_core.simulation.trials import TrialSide
 
-        corners = [Corner(number, member.acting) for number, member in enumerate(trials.members)]
+        corners = [TrialSide(number, member.acting) for number, member in enumerate(trials.members)]
         ids = [member.sheet.id for member in trials.members]
         trials.start(duel=duel)
         for roll in range(1, self.max_rolls + 1):
@@ -137,7 +137,7 @@ class GameOfRunes(Terms[RuneDuelFindings]):
                 )
             for ending, id in zip(("challenger", "rival"), ids, strict=True):
                 trials.finish(trials.each(_WINNER, trials["duel"]) == trials.all(id), ending, roll)
-            trials.gather()
+            trials.merge_if_useful()
             trials.series_turns()
             trials.finish(trials.have_fallen(), "neither", roll)
             trials.finish(~trials.in_play[:, 1], "challenger", roll)

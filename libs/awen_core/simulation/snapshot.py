@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Self
 
-from awen_core.advice.visible_state import open_character, open_project
+from awen_core.advice.visible_state import require_known_dice, require_known_threat
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.game import Game
@@ -38,7 +38,7 @@ class Snapshot(Value):
         lasting = (curse for curse in lasting_curses(table) if curse.seen_by(table))
         curses = [curse for curse in lasting if named.keys() & {curse.caster, curse.target}]
         met = (table.find(Character, id) for id in named)
-        work = open_project(table, project) if project else None
+        work = require_known_threat(table, project) if project else None
         return cls(
             characters=tuple(named.values()),
             conditions=tuple(c for c in conditions_around(table, *met) if c.seen_by(table)),
@@ -69,5 +69,5 @@ def add(game: Game, entity: Entity) -> None:
 
 
 def _sheet(table: Table, id: Id) -> Character:
-    view = open_character(table, id).view(table)
+    view = require_known_dice(table, id).view(table)
     return Character.of(view, notes="", guide_notes="", set_aside=None, revision=0)

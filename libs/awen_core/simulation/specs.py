@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 from pydantic import Field
 
 from awen_core.refusals import TooCostly
-from awen_core.simulation.roster import Cast
 from awen_core.simulation.contenders import Contender
 from awen_core.simulation.estimates import Entrant, Method, Tally
+from awen_core.simulation.roster import Roster
 from awen_core.simulation.snapshot import Snapshot
 from awen_core.values import Id, Value
 
@@ -43,10 +43,10 @@ F = TypeVar("F", bound=Findings)
 
 
 @dataclass(frozen=True)
-class Staging:
+class PreparedSimulation:
     """A simulation that the rules have accepted."""
 
-    cast: Cast
+    roster: Roster
     play: Callable[["Trials"], None]
     """Plays every trial to its end."""
 
@@ -56,9 +56,9 @@ class Staging:
         from awen_core.simulation.trials import Trials
 
         def played(count: int | None) -> Tally:
-            crowd = Trials(self.cast, count, seed)
-            self.play(crowd)
-            return Tally(members=self._entrants(), trials=count, counts=crowd.counts)
+            batch = Trials(self.roster, count, seed)
+            self.play(batch)
+            return Tally(members=self._entrants(), trials=count, counts=batch.counts)
 
         try:
             return played(trials if method is Method.SAMPLED else None)
@@ -70,7 +70,7 @@ class Staging:
         return played(trials)
 
     def _entrants(self) -> tuple[Entrant, ...]:
-        members = self.cast.members
+        members = self.roster.members
         return tuple(Entrant(name=m.sheet.name, character=m.contender.character) for m in members)
 
 
@@ -85,7 +85,7 @@ class Sampling(Value):
     """The same seed gives the same sample."""
 
 
-class Terms(Sampling, Generic[F]):
+class SimulationSpec(Sampling, Generic[F]):
     """A conflict to simulate."""
 
     @abstractmethod
@@ -100,7 +100,7 @@ class Terms(Sampling, Generic[F]):
         """The most rounds or days in one trial."""
 
     @abstractmethod
-    def stage(self, snapshot: Snapshot) -> Staging:
+    def prepare(self, snapshot: Snapshot) -> PreparedSimulation:
         """Refuses whatever the rules would not allow."""
 
     @abstractmethod

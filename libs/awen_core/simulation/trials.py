@@ -8,18 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from awen_core.catalog.costs import Span
+from awen_core.characters.timers import Timer, ends, ticked
 from awen_core.dice import Faces
 from awen_core.exchange.record.state import Party
 from awen_core.odds import Side
 from awen_core.scenes.conditions import Condition
-from awen_core.characters.timers import Timer, ends, ticked
-from awen_core.simulation.roster import Cast
-from awen_core.simulation.batches import Codes, Crowd, Drawn, Mask, Memory, Rows
-from awen_core.simulation.hands import Kit, Stance
+from awen_core.simulation.batches import Codes, Drawn, Interner, Mask, Rows, StateBatch
+from awen_core.simulation.hands import GearList, Stance
+from awen_core.simulation.roster import Roster
 from awen_core.simulation.rule_queries import (
     HOLDING_OFF,
-    Readied,
-    Referee,
+    ReadyPool,
+    RuleQueries,
     Score,
     injuries_after,
     kit_after,
@@ -35,7 +35,7 @@ _WON, _INJURIES, _OUT = attrgetter("won"), attrgetter("injuries"), attrgetter("o
 _FEW_MEMBERS = 4
 
 
-class Corner(NamedTuple):
+class TrialSide(NamedTuple):
     """One side of a roll."""
 
     who: int | Rows
@@ -44,36 +44,38 @@ class Corner(NamedTuple):
     is_family: bool = False
 
 
-class Trials(Crowd):
+class Trials(StateBatch):
     """A state has each member's `injuries`, `kit`, `out` timer and `worst` span out so far."""
 
-    def __init__(self, cast: Cast, trials: int | None, seed: Sequence[int]) -> None:
-        memory = Memory()  # Codes decide the order of draws, so each sample starts with none.
-        super().__init__(memory, trials, seed)
-        self.members = cast.members
+    def __init__(self, roster: Roster, trials: int | None, seed: Sequence[int]) -> None:
+        interner = Interner()  # Codes decide the order of draws, so each sample starts with none.
+        super().__init__(interner, trials, seed)
+        self.members = roster.members
         self.tallied: list[str] = []
         """The columns that are counted however a trial ends."""
-        self.referee = Referee(cast.game.fork(cast.game.dice), cast.at_stake)
-        self.each, self.where = memory.each, memory.where
-        bearers = {condition.bearer for condition in cast.game.all(Condition)}
-        self._bearers = {n: m.sheet.id for n, m in enumerate(cast.members) if m.sheet.id in bearers}
-        sheets = [member.sheet for member in cast.members]
-        self["injuries"] = memory.coded(sheet.injuries for sheet in sheets)[None]
-        self["kit"] = memory.coded(sheet.gear for sheet in sheets)[None]
-        self["out"] = memory.coded(sheet.out_of_play for sheet in sheets)[None]
-        self["worst"] = memory.coded(None for _ in sheets)[None]
+        self.rules = RuleQueries(roster.game.fork(roster.game.dice), roster.at_stake)
+        self.each, self.where = interner.each, interner.where
+        bearers = {condition.bearer for condition in roster.game.all(Condition)}
+        self._bearers = {
+            n: m.sheet.id for n, m in enumerate(roster.members) if m.sheet.id in bearers
+        }
+        sheets = [member.sheet for member in roster.members]
+        self["injuries"] = interner.coded(sheet.injuries for sheet in sheets)[None]
+        self["kit"] = interner.coded(sheet.gear for sheet in sheets)[None]
+        self["out"] = interner.coded(sheet.out_of_play for sheet in sheets)[None]
+        self["worst"] = interner.coded(None for _ in sheets)[None]
 
     def start(self, **values: object) -> None:
         """Give the state more to keep track of."""
         self.columns |= {name: self.all(value) for name, value in values.items()}
 
     def all(self, value: object) -> Codes:
-        return np.full(len(self.rows), self.memory.code(value), np.int32)
+        return np.full(len(self.rows), self.interner.code(value), np.int32)
 
     @property
     def in_play(self) -> Mask:
         """For each row and member."""
-        in_play: Mask = self["out"] == self.memory.code(None)
+        in_play: Mask = self["out"] == self.interner.code(None)
         return in_play
 
     def have_fallen(self, members: slice = slice(None)) -> Mask:
@@ -82,25 +84,28 @@ class Trials(Crowd):
         return fallen
 
     def ready(
-        self, rows: Rows, actor: Corner, opposition: Corner, party: Party, helped: object = False
+        self,
+        rows: Rows,
+        actor: TrialSide,
+        opposition: TrialSide,
+        party: Party,
+        helped: object = False,
     ) -> Codes:
         ours, theirs = (actor, opposition) if party is Party.ACTOR else (opposition, actor)
-        position = np.asarray(
-            self.each(self.referee.position, actor.stance, opposition.stance, party)
-        )
+        matchup = np.asarray(self.each(self.rules.matchup, actor.stance, opposition.stance, party))
         kit = self.each(_carried, ours.stance, self["kit"][rows, ours.who])
         bearer = ours.who if ours.is_family else theirs.who
         injuries = self.each(untimed, self["injuries"][rows, bearer])
         out: object = ()
         for number, id in self._bearers.items():
             out = self.each(_with_anyone_out, out, id, self["out"][rows, number])
-        return self.each(self.referee.ready, position, kit, injuries, helped, out)
+        return self.each(self.rules.ready, matchup, kit, injuries, helped, out)
 
     def sides(self, hands: Codes) -> Codes:
         return self.each(_SIDE, hands)
 
     def exchange(
-        self, rows: Rows, actor: Corner, opposition: Corner, given: Codes | None = None
+        self, rows: Rows, actor: TrialSide, opposition: TrialSide, given: Codes | None = None
     ) -> Drawn:
         """Roll, and wear out gear. The outcome is a `Score`. `given` holds the allies' faces."""
         helped = given is not None and self.each(bool, given)
@@ -112,10 +117,10 @@ class Trials(Crowd):
         ours = ours if given is None else self.each(_with_help, ours, given)
         after, origin, margin = self.draw(rows, margins, ours, theirs)
         brought = (self.each(_BROUGHT, hand) for hand in hands)
-        scorings = self.each(self.referee.scorings, actor.stance, opposition.stance, *brought)
+        scorings = self.each(self.rules.scorings, actor.stance, opposition.stance, *brought)
         score = self.each(scored, scorings[origin], margin)
-        for corner, hand, acts in zip((actor, opposition), hands, (True, False), strict=True):
-            who = np.broadcast_to(corner.who, rows.shape)[origin]
+        for side, hand, acts in zip((actor, opposition), hands, (True, False), strict=True):
+            who = np.broadcast_to(side.who, rows.shape)[origin]
             self.wear(after, who, hand[origin], self.each(_went_to, score, acts))
         return Drawn(after, origin, score)
 
@@ -128,15 +133,15 @@ class Trials(Crowd):
     def injure(self, rows: Rows, who: int | Rows, *how: object) -> None:
         """`how` is the family, the way of placing and the score."""
         injuries = self["injuries"]
-        injuries[rows, who] = self.each(self.referee.injured, injuries[rows, who], *how)
+        injuries[rows, who] = self.each(self.rules.injured, injuries[rows, who], *how)
 
-    def against_injuries(self, rows: Rows, actor: Corner, opposition: Corner) -> None:
+    def against_injuries(self, rows: Rows, actor: TrialSide, opposition: TrialSide) -> None:
         """A series turn or a healing."""
         after, origin, score = self.exchange(rows, actor, opposition)
         at = after, (actor if actor.is_family else opposition).who
         stance = actor.stance if isinstance(actor.stance, Stance) else actor.stance[origin]
         against = HOLDING_OFF if actor.is_family else opposition.stance
-        settled = self.each(self.referee.settled, self["injuries"][at], stance, against, score)
+        settled = self.each(self.rules.settled, self["injuries"][at], stance, against, score)
         self["injuries"][at] = self.each(_INJURIES, settled)
         out = self.each(_OUT, settled)
         self["out"][at] = self.each(_either, out, self["out"][at])
@@ -147,15 +152,15 @@ class Trials(Crowd):
         for number, member in enumerate(self.members):
             while only in (None, number):
                 injuries, out = self["injuries"][:, number], self["out"][:, number]
-                due = self.each(self.referee.series_due, injuries, out)
+                due = self.each(self.rules.series_due, injuries, out)
                 rows = np.flatnonzero(~self.where(is_, due, None))
                 if not len(rows):
                     break
-                family = Corner(number, due[rows], is_family=True)
-                self.against_injuries(rows, family, Corner(number, member.holding))
-                self.gather()
+                family = TrialSide(number, due[rows], is_family=True)
+                self.against_injuries(rows, family, TrialSide(number, member.holding))
+                self.merge_if_useful()
 
-    def gather(self) -> None:
+    def merge_if_useful(self) -> None:
         """Merge between rolls, unless there are so many members that trials rarely meet."""
         if len(self.members) <= _FEW_MEMBERS or not self._trials:
             self.merge()
@@ -164,8 +169,8 @@ class Trials(Crowd):
         self["injuries"] = self.each(injuries_after, self["injuries"], span)
         self["kit"] = self.each(kit_after, self["kit"], span)
         self["out"] = self.each(ticked, self["out"], span)
-        self.referee = self.referee.after(span)
-        self.gather()
+        self.rules = self.rules.after(span)
+        self.merge_if_useful()
 
     def finish(self, mask: Mask, ending: str, after: int, *also: str) -> None:
         """Tally the trials that end in one way, with their columns in `also`, and retire them."""
@@ -181,7 +186,7 @@ class Trials(Crowd):
         self.finish(self.rows >= 0, ending, after)
 
 
-def _carried(stance: Stance, kit: Kit) -> Kit:
+def _carried(stance: Stance, kit: GearList) -> GearList:
     return kit if stance.uses_gear else ()
 
 
@@ -197,7 +202,7 @@ def _went_to(score: Score, actor: bool) -> bool:
     return score.won is actor
 
 
-def _worn(kit: Kit, hand: Readied, won: bool) -> Kit:
+def _worn(kit: GearList, hand: ReadyPool, won: bool) -> GearList:
     return hand.left[won] if hand.left else kit
 
 

@@ -7,29 +7,35 @@ from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.types import ASGIApp
 
 from awen_api.base import rate_limit
+from awen_api.graph.endpoint import Endpoint
 from awen_api.middleware import access_log
+from awen_api.middleware.authentication import Authentication
 from awen_api.middleware.body_limit import BodyLimit
 from awen_api.middleware.cache import ResponseCache
-from awen_api.middleware.authentication import Doorkeeper
-from awen_api.graph.endpoint import Endpoint
-from awen_api.rest.health import health_routes
 from awen_api.page.serving import page_routes
 from awen_api.problems import HANDLERS
 from awen_api.rest.api import create_api
+from awen_api.rest.health import health_routes
 from awen_api.service import Service
 
 
 def create_app(service: Service) -> ASGIApp:
     """CORS is outermost, so that a plugin can read every refusal, and even a failure."""
     app: ASGIApp = GZipMiddleware(_routes(service), minimum_size=1024, compresslevel=1)
-    app = access_log.Watch(Doorkeeper(BodyLimit(ResponseCache(app)), service))
+    app = access_log.AccessLog(Authentication(BodyLimit(ResponseCache(app)), service))
     return CORSMiddleware(
         app,
         allow_origins=["*"],
         allow_methods=["*"],
         allow_headers=["*"],
         allow_private_network=True,
-        expose_headers=["ETag", "Location", "Content-Disposition", access_log.HEADER, *rate_limit.HEADERS],
+        expose_headers=[
+            "ETag",
+            "Location",
+            "Content-Disposition",
+            access_log.HEADER,
+            *rate_limit.HEADERS,
+        ],
         max_age=7200,
     )
 

@@ -12,12 +12,12 @@ from sqlalchemy import Connection
 from starlette.concurrency import run_in_threadpool
 
 from awen_api.base.callers import ADMIN, Caller
+from awen_api.base.odds_budget import OddsBudget
 from awen_api.base.rate_limit import Allowance
-from awen_api.base.odds_budget import OddsAllowance
 from awen_api.service import Service
 from awen_api.storage import tokens
 from awen_api.storage.campaigns import StoredCampaign, no_such_campaign
-from awen_api.storage.idempotency import once
+from awen_api.storage.idempotency import idempotent
 from awen_core.campaign.commands import Command, Undoing, perform
 from awen_core.campaign.entities import Viewable
 from awen_core.campaign.table import State, Table
@@ -43,7 +43,7 @@ def reply_type(command: type[Command]) -> type[Value]:
     return view_type(get_type_hints(command.apply)["return"])
 
 
-class Visit:
+class RequestContext:
     """Nothing is looked up until it is needed, and every read sees the same snapshot.
 
     Its plain methods block. Call them through `reading`, or off the event loop in a `with`.
@@ -61,8 +61,10 @@ class Visit:
         self.address = address
         self.authorization = authorization
         self.connection_params: dict[str, Any] = {}  # A WebSocket's `connection_init` payload.
-        self.volatile = False  # Whether the reply depends on more than the campaign and the book.
-        self.odds = OddsAllowance()
+        self.uncacheable = (
+            False  # Whether the reply depends on more than the campaign and the book.
+        )
+        self.odds_budget = OddsBudget()
         self._identity: tuple[Caller | None, int] | None = (caller, 0) if caller else None
         self._connection: Connection | None = None
         self._table: Table | None = None
@@ -73,10 +75,12 @@ class Visit:
     def __exit__(self, *_: object) -> None:
         self.refresh()
 
-    def afresh(self) -> "Visit":
+    def for_operation(self) -> "RequestContext":
         """A visit for one operation on a connection that carries many."""
         sent = {name.lower(): str(value) for name, value in self.connection_params.items()}
-        return Visit(self.service, sent.get("authorization", self.authorization), self.address)
+        return RequestContext(
+            self.service, sent.get("authorization", self.authorization), self.address
+        )
 
     def refresh(self) -> None:
         """Let go of the snapshot, so that the next read sees what has been written since."""
@@ -107,9 +111,9 @@ class Visit:
         caller, _ = self.identity if local else await run_in_threadpool(lambda: self.identity)
         return self.service.rate_limit.spend(caller.id if caller else f"@{self.address}")
 
-    async def look_again(self) -> int:
+    async def revalidate(self) -> int:
         """For a subscription: check the token again, and give the campaign's revision now."""
-        self._identity, self.odds = None, OddsAllowance()
+        self._identity, self.odds_budget = None, OddsBudget()
         await self.reading(lambda: self.caller, brief=True)
         return self.identity[1]
 
@@ -148,7 +152,7 @@ class Visit:
     @property
     def connection(self) -> Connection:
         """For reads of what has no revision, such as jobs and tokens. They are never cached."""
-        self.volatile = True
+        self.uncacheable = True
         return self._snapshot()
 
     @property
@@ -172,12 +176,12 @@ class Visit:
     @contextmanager
     def writing(self, campaign: str | None = None) -> Iterator[Connection]:
         """A transaction. Once it commits, subscribers to the campaign are told to look again."""
-        self.volatile = True
+        self.uncacheable = True
         self.refresh()
         with self.service.database.writing() as connection:
             yield connection
         if changed := campaign or self.caller.campaign:
-            self.service.bells.ring(changed)
+            self.service.notifier.notify(changed)
 
     def run(self, command: Command, key: str | None = None, expected: int | None = None) -> Any:
         """Apply a command once, durably, and return the caller's view of its outcome."""
@@ -185,7 +189,7 @@ class Visit:
         self.caller.require_writer()
         with self.writing() as connection:
             campaign = StoredCampaign.open(connection, id, lock=True)
-            return once(
+            return idempotent(
                 connection,
                 self.caller,
                 key,

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from random import SystemRandom
 from threading import Event
 
+from awen_api.base.notifier import ChangeNotifier
 from awen_api.base.rate_limit import DEFAULT_RATE, RateLimit
-from awen_api.base.notifier import Bells
 from awen_api.storage.database import Database
 from awen_core.dice import Dice, RandomDice
 
@@ -18,5 +18,5 @@ class Service:
     dice: Dice = field(default_factory=lambda: RandomDice(SystemRandom()))
     rate_limit: RateLimit = field(default_factory=lambda: RateLimit(DEFAULT_RATE))
     writer: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1))
-    bells: Bells = field(default_factory=Bells)
+    notifier: ChangeNotifier = field(default_factory=ChangeNotifier)
     jobs_waiting: Event = field(default_factory=Event)  # Wakes this process's dispatcher.

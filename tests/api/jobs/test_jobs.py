@@ -9,9 +9,9 @@ import pytest
 from awen_api.features.jobs import ledger
 from awen_api.storage.job_tables import jobs, parts
 from awen_core.jobs import odds_table
-from awen_queue.messages import News
-from tests.support.jobs import count, due, report, work_off
+from awen_queue.messages import PartStatus
 from harness.processes import rows_of, submit
+from tests.support.jobs import count, due, report, work_off
 
 SMALL = {"dice": [4, 1], "against": [3, 1]}
 ROWS = """query ($id: ID!, $first: Int! = 100, $offset: Int! = 0) {
@@ -124,7 +124,13 @@ def test_graphql_submits_a_table_and_pages_across_its_parts(guide, database, tin
 def test_a_part_that_runs_twice_counts_once(admin, database, tiny_parts):
     job = submit(admin, **SMALL)
     first, _ = due(database)
-    for news in (News.STARTED, News.DONE, News.STARTED, News.DONE, News.FAILED):
+    for news in (
+        PartStatus.STARTED,
+        PartStatus.DONE,
+        PartStatus.STARTED,
+        PartStatus.DONE,
+        PartStatus.FAILED,
+    ):
         report(database, first.task, news)
     seen = admin.get(f"/v1/jobs/{job}").json()
     assert (seen["status"], seen["progress"]) == ("running", 0.5)
@@ -145,7 +151,7 @@ def test_a_long_job_leaves_room_in_the_queue_for_the_next(admin, database, tiny_
 
 def test_a_failed_job_says_why_and_sends_no_more_parts(admin, database, tiny_parts):
     job = submit(admin, **SMALL)
-    report(database, due(database)[0].task, News.FAILED, "The dice fell off the table.")
+    report(database, due(database)[0].task, PartStatus.FAILED, "The dice fell off the table.")
     seen = admin.get(f"/v1/jobs/{job}").json()
     assert (seen["status"], seen["error"]) == ("failed", "The dice fell off the table.")
     assert "fell off" in admin.get(f"/v1/jobs/{job}/result").json()["detail"]

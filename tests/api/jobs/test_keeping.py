@@ -7,10 +7,10 @@ import pytest
 from awen_api.features.jobs import limits, submitting
 from awen_api.features.jobs.ending import sweep
 from awen_api.storage.job_tables import jobs, parts
-from awen_queue.messages import News
 from awen_core.jobs.odds_table import OddsTable
-from tests.support.jobs import count, due, report, work_off
+from awen_queue.messages import PartStatus
 from harness.processes import rows_of, submit
+from tests.support.jobs import count, due, report, work_off
 
 SMALL = {"dice": [4, 1], "against": [3, 1]}
 HOUR, DAY = 3_600, 86_400
@@ -58,7 +58,7 @@ def test_a_cancelled_job_stays_cancelled_whatever_its_worker_says(player, databa
     job = submit(player, **SMALL)
     [entry] = due(database)
     assert player.do("cancelJob", "Job { status }", id=job) == {"status": "CANCELLED"}
-    for news in News:
+    for news in PartStatus:
         report(database, entry.task, news)
     assert player.post(f"/v1/jobs/{job}/cancel").json()["status"] == "cancelled"
     assert "Submit it again" in player.get(f"/v1/jobs/{job}/result").json()["detail"]
@@ -141,7 +141,7 @@ def test_a_token_with_no_room_left_must_delete_something(admin, database, monkey
 def test_a_job_past_its_time_limit_fails_and_says_why(admin, database, started, advice):
     job = submit(admin, **SMALL)
     if started:
-        report(database, due(database)[0].task, News.STARTED)
+        report(database, due(database)[0].task, PartStatus.STARTED)
     sweep(database, time.time() + 6 * HOUR - 60)
     assert seen(admin, job)["error"] is None
     sweep(database, time.time() + 6 * HOUR)

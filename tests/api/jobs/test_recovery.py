@@ -14,7 +14,7 @@ from awen_api.features.jobs import ledger, submitting
 from awen_api.features.jobs.dispatcher import Dispatcher
 from awen_api.features.jobs.embedded_queue import embedded_queue
 from awen_api.features.jobs.queues import Queues
-from awen_queue.messages import LONG_JOBS, REPORTS, SHORT_JOBS, News, Report
+from awen_queue.messages import LONG_JOBS, REPORTS, SHORT_JOBS, PartStatus, Report
 from harness.processes import (
     ENDLESS,
     QUEUES,
@@ -167,7 +167,7 @@ def test_a_part_that_waits_its_turn_is_not_queued_again(admin, dispatching, redi
 def test_a_part_that_keeps_killing_workers_fails_its_job(admin, dispatching, redis):
     job = submit(admin, **SMALL)
     eventually(lambda: redis.lpop(f"rq:queue:{SHORT_JOBS}"))
-    started = Report(job=job, number=0, news=News.STARTED).encoded()
+    started = Report(job=job, number=0, news=PartStatus.STARTED).encoded()
     redis.rpush(REPORTS, "not a report", *[started] * ledger.MAX_STARTS)
     assert "Workers were lost" in reaches(admin, job, "failed")["error"]
 

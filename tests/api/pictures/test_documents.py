@@ -7,8 +7,8 @@ from hashlib import sha256
 import pytest
 
 from awen_api.features.sample import add_sample
-from tests.support.pictures import parsed
 from harness.processes import run
+from tests.support.pictures import parsed
 
 PRIVATE = ["characters/{1}/sheet.html", "campaigns/{0}/map.svg", "campaigns/{0}/factions.svg"]
 

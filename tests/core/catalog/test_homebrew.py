@@ -13,8 +13,8 @@ from awen_core.creation.drafts import WaiveRules
 from awen_core.creation.finishing import FinishDraft
 from awen_core.creation.table_rules import TableRule
 from awen_core.refusals import Conflict, InvalidInput
-from tests.support.creation import draft_of, further_traits, seven_traits
 from harness.sheets import rated
+from tests.support.creation import draft_of, further_traits, seven_traits
 
 PACK = tomllib.loads(Path("examples/tide-pack.toml").read_text(encoding="utf-8"))
 SELKIE = "Selkie, Skerry Folk, Wavecaller, Pilot, Duellist, Thief, Spy, Rebel, Raider, Hunter"

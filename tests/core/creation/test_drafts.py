@@ -24,8 +24,8 @@ from awen_core.creation.table_rules import TableRule
 from awen_core.creation.ties import CreateTie
 from awen_core.creation.vocations import AddFurtherTrait, ChooseCareer, RemoveFurtherTrait
 from awen_core.refusals import AgainstTheRules, InvalidInput
-from tests.support.creation import draft_of, further_traits, settle, seven_traits
 from harness.sheets import RAIDER, rated
+from tests.support.creation import draft_of, further_traits, settle, seven_traits
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 from awen_core.characters.outfitting import HandOverGear
 from awen_core.creation.characters import DeleteCharacter, UpdateCharacter
 from awen_core.exchange import next_steps
-from awen_core.exchange.exchanges import Exchange, open_exchanges
+from awen_core.exchange.commands.opening import RespondToExchange
 from awen_core.exchange.commands.steps import (
     Allocate,
     CallTraits,
@@ -15,7 +15,7 @@ from awen_core.exchange.commands.steps import (
     TakeHelp,
     UseGear,
 )
-from awen_core.exchange.commands.opening import RespondToExchange
+from awen_core.exchange.exchanges import Exchange, open_exchanges
 from awen_core.injuries.corrections import PutOutOfPlay, ReleaseBinding
 from awen_core.projects.environment import RemoveCondition, SetCondition
 from awen_core.projects.projects import DeleteProject, Project, UpdateProject

@@ -2,7 +2,7 @@ import pytest
 
 from awen_core.creation.characters import DeleteCharacter
 from awen_core.exchange import next_steps
-from awen_core.exchange.exchanges import Exchange
+from awen_core.exchange.commands.opening import RespondToExchange
 from awen_core.exchange.commands.steps import (
     Allocate,
     CallTraits,
@@ -11,7 +11,7 @@ from awen_core.exchange.commands.steps import (
     RevealExchange,
     RollDice,
 )
-from awen_core.exchange.commands.opening import RespondToExchange
+from awen_core.exchange.exchanges import Exchange
 from awen_core.injuries.corrections import PutOutOfPlay
 from awen_core.refusals import Forbidden, NotFound
 from tests.support.play import STRIKING_BACK, injuring, refused

@@ -1,6 +1,12 @@
 import pytest
 
-from awen_core.exchange.commands.steps import CallTraits, CancelExchange, ReadyHand, RollDice, UseGear
+from awen_core.exchange.commands.steps import (
+    CallTraits,
+    CancelExchange,
+    ReadyHand,
+    RollDice,
+    UseGear,
+)
 from awen_core.refusals import Forbidden, InvalidInput
 from tests.support.play import refused
 

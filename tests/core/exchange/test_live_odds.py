@@ -7,12 +7,12 @@ from itertools import count
 
 import pytest
 
-from awen_core.advice.rolls import Opposed, PlannedRoll, prospect_of, staged
+from awen_core.advice.rolls import Opposed, PlannedRoll, plan_roll, prospect_of
 from awen_core.exchange import next_steps
-from awen_core.exchange.exchanges import Exchange
-from awen_core.exchange.record.sides import Footing
-from awen_core.exchange.commands.steps import CallTraits, TakeHelp, UseGear
 from awen_core.exchange.commands.opening import RespondToExchange, TriggerSeries
+from awen_core.exchange.commands.steps import CallTraits, TakeHelp, UseGear
+from awen_core.exchange.exchanges import Exchange
+from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.state import Party
 from awen_core.exchange.resolving.successes import scoring_of
 from awen_core.odds import exchange_odds
@@ -132,7 +132,7 @@ def test_the_odds_shown_equal_an_enumeration_of_every_face_through_the_real_roll
     for _, (table, exchange) in zip(range(120), _small_exchanges(), strict=False):
         assert shown(table, exchange) == every_roll(table.game, exchange)
         record = table.game.find(Exchange, exchange)
-        sides = [Footing(table.table(), record, party) for party in Party]
+        sides = [ExchangeSide(table.table(), record, party) for party in Party]
         for side, pool in zip(sides, pools_of(table.game, exchange), strict=True):
             met.update(each.source for each in scoring_of(side, pool.boost).modifiers)
     assert {"Steel Defence", "Chill Fortitude", "Alchemist", "Awakened", "boost"} <= set(met)
@@ -145,7 +145,7 @@ def test_advice_gives_the_chance_and_the_mean_of_the_real_roll(play, injury):
     parry = {"stakes": injuring()}
     roll = PlannedRoll(character=hel, calls=calls, stakes=stakes)
     against = Opposed(target=jif, calls=["Duellist"], response=parry)
-    advice = prospect_of(staged(play.table(), roll, against), exchange_odds)
+    advice = prospect_of(plan_roll(play.table(), roll, against), exchange_odds)
     real = attack(play, hel, calls, jif, parry | {"calls": ["Duellist"]}, stakes=stakes)
     wins = {
         n: chance for (side, n), chance in every_roll(play.game, real).items() if side == "actor"

@@ -1,7 +1,7 @@
 import pytest
 
-from awen_core.exchange.commands.steps import CallTraits
 from awen_core.exchange.commands.opening import TriggerSeries
+from awen_core.exchange.commands.steps import CallTraits
 from awen_core.projects.rune_duels import StartRuneDuel
 from awen_core.projects.starting import StartProject
 from tests.support.play import STRIKING_BACK, healing, injuring, refused, toward

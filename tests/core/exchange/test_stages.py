@@ -1,7 +1,7 @@
 import pytest
 
 from awen_core.exchange import next_steps
-from awen_core.exchange.exchanges import open_exchanges
+from awen_core.exchange.commands.opening import RespondToExchange
 from awen_core.exchange.commands.steps import (
     Allocate,
     CallTraits,
@@ -10,7 +10,7 @@ from awen_core.exchange.commands.steps import (
     RollDice,
     StrikeCall,
 )
-from awen_core.exchange.commands.opening import RespondToExchange
+from awen_core.exchange.exchanges import open_exchanges
 from awen_core.odds import Side, exchange_odds
 from awen_core.projects.environment import SetCondition
 from awen_core.refusals import Conflict, Forbidden

@@ -2,10 +2,10 @@ import pytest
 
 from awen_core.characters.character import Character
 from awen_core.exchange import next_steps
-from awen_core.exchange.commands.steps import Allocate, CallTraits, RollDice
 from awen_core.exchange.commands.opening import DeclareExchange, RespondToExchange, TriggerSeries
-from awen_core.injuries.series import due_series
+from awen_core.exchange.commands.steps import Allocate, CallTraits, RollDice
 from awen_core.injuries.corrections import ReleaseBinding, SetInjuries
+from awen_core.injuries.series import due_series
 from awen_core.refusals import Forbidden
 from tests.support.play import healing, injuring, refused
 

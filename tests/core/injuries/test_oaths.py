@@ -1,7 +1,7 @@
 import pytest
 
-from awen_core.exchange.commands.steps import CallTraits, RollDice
 from awen_core.exchange.commands.opening import TriggerOathbreaking
+from awen_core.exchange.commands.steps import CallTraits, RollDice
 from tests.support.play import healing, injuring, refused
 
 OATH = ["True-Speaker", "Oathbound 9", "Oathbound 10"]

@@ -1,8 +1,8 @@
 import pytest
 
 from awen_core.exchange import next_steps
-from awen_core.exchange.commands.steps import Allocate
 from awen_core.exchange.commands.opening import TriggerSeries
+from awen_core.exchange.commands.steps import Allocate
 from awen_core.injuries.corrections import PrepareInjury
 from awen_core.refusals import Forbidden
 from tests.support.play import healing, injuring, refused

@@ -1,10 +1,10 @@
 import pytest
 
-from awen_core.exchange.exchanges import open_exchanges
-from awen_core.exchange.commands.steps import CallTraits, RollDice
 from awen_core.exchange.commands.opening import DeclareExchange, TriggerSeries
-from awen_core.injuries.series import due_series
+from awen_core.exchange.commands.steps import CallTraits, RollDice
+from awen_core.exchange.exchanges import open_exchanges
 from awen_core.injuries.corrections import BringBack
+from awen_core.injuries.series import due_series
 from awen_core.projects.environment import SetCondition
 from awen_core.refusals import Forbidden
 from awen_core.scenes.scene import SetScene

@@ -10,8 +10,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from awen_core.dice import FACES
-from awen_core.exchange.resolving.comparison import compare
 from awen_core.exchange.hands.best_help import best_help
+from awen_core.exchange.resolving.comparison import compare
 from awen_core.odds import Side, exchange_odds, odds_table, pools
 from awen_core.odds.helpers import help_rolls
 from awen_core.refusals import AgainstTheRules

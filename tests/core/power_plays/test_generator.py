@@ -20,8 +20,8 @@ from awen_core.power_plays.reading import read_whole
 from awen_core.power_plays.setting import Root
 from awen_core.power_plays.writing import write_drafts
 from awen_core.refusals import InvalidInput
-from tests.support.power_plays import empty, findings, first_drafts, sample, search, world
 from harness.processes import AWEN, run
+from tests.support.power_plays import empty, findings, first_drafts, sample, search, world
 
 SLIPS = re.compile(
     r"[{}\x01-\x03]|  |\.\.| [,.]|\b[Aa] [aeio](?!ne\b)|(?i:\bthe the\b)|[a-z,] The "

@@ -9,13 +9,13 @@ from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
 from awen_core.catalog.triggers import Circumstance
 from awen_core.characters.character import Character, SetAside
-from awen_core.exchange.hands.declaring import Intent, declared, hand_of
-from awen_core.exchange.record.sides import Footing
-from awen_core.exchange.hands.pools import entered_dice, gather, thrown
-from awen_core.exchange.hands.preparing import HandChoices, prepared
+from awen_core.exchange.hands.declaring import Intent, declare, hand_of
+from awen_core.exchange.hands.pools import entered_dice, gather, throw
+from awen_core.exchange.hands.preparing import HandChoices, prepare
+from awen_core.exchange.record.sides import ExchangeSide
+from awen_core.exchange.record.stakes import Stakes
 from awen_core.exchange.record.state import Party
 from awen_core.exchange.resolving.spending import note_service, spend
-from awen_core.exchange.record.stakes import Stakes
 from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.scenes.scene import take_turn
 from awen_core.values import Id
@@ -37,17 +37,15 @@ class Assist(HandChoices, Intent, Command):
         if self.stakes != Stakes() or self.boost:
             raise InvalidInput("Assisting wins nothing by itself, so it has no stakes or boost.")
         allies = tuple(table.get(Character, id).id for id in self.allies)
-        record = declared(
-            table, hand_of(table, self.character, None), self, self.against, turn=True
-        )
+        record = declare(table, hand_of(table, self.character, None), self, self.against, turn=True)
         aside = table.get(Character, self.character).set_aside
         if aside and aside.this_round:
             raise AgainstTheRules("The dice set aside this round stand. Assist again next round.")
         record = record.but(circumstances=(*record.circumstances, Circumstance.ASSISTING))
-        record = prepared(table, record, Party.ACTOR, self)
-        side = Footing(table, record, Party.ACTOR)
+        record = prepare(table, record, Party.ACTOR, self)
+        side = ExchangeSide(table, record, Party.ACTOR)
         pool, limits = gather(side), [t.rules.limit for t in side.called if t.rules.limit]
-        pool = thrown(pool, entered_dice(pool, self.entered) if self.entered else table.dice)
+        pool = throw(pool, entered_dice(pool, self.entered) if self.entered else table.dice)
         if not pool.faces:
             raise AgainstTheRules("Call at least one trait, or there is no die to set aside.")
         spend(table, record.actor.who, pool, won=False)

@@ -8,27 +8,27 @@ from awen_core.campaign.viewers import Role
 from awen_core.catalog.entries import BoonEffect
 from awen_core.catalog.triggers import Circumstance
 from awen_core.characters.character import Character, Threat
+from awen_core.characters.injury_families import OATHBOUND
+from awen_core.exchange.exchanges import Exchange, current_exchange, open_exchanges, save_exchange
+from awen_core.exchange.hands.calling import available, best_calls_among
 from awen_core.exchange.hands.declaring import (
     Intent,
-    declared,
-    figure_hand,
+    character_hand,
+    declare,
     hand_of,
-    responded,
+    respond,
     series_turn,
 )
-from awen_core.exchange.exchanges import Exchange, current_exchange, keep, open_exchanges
-from awen_core.exchange.record.sides import Footing
-from awen_core.exchange.hands.calling import available, best_of
-from awen_core.exchange.hands.preparing import CallNames, HandChoices, prepared
-from awen_core.exchange.record.state import Hand, Party, Record, Stage
+from awen_core.exchange.hands.preparing import CallNames, HandChoices, prepare
+from awen_core.exchange.hands.readiness import check_can_act
+from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Outcome, Stakes
-from awen_core.exchange.hands.readiness import check_standing
-from awen_core.characters.injury_families import OATHBOUND
+from awen_core.exchange.record.state import ExchangeState, Hand, Party, Stage
 from awen_core.refusals import AgainstTheRules, Conflict, Forbidden, InvalidInput
 from awen_core.values import Id, Name
 
 
-def begin(table: Table, record: Record, *, hidden: bool = False) -> Exchange:
+def new_exchange(table: Table, record: ExchangeState, *, hidden: bool = False) -> Exchange:
     if hidden:
         table.require_guide("roll in secret")
     return Exchange.of(record, id=table.new_id(), hidden=hidden)
@@ -57,8 +57,8 @@ class DeclareExchange(Intent, Command):
         if not actor.who:
             table.require_guide("act as a threat")
             actor = actor.but(threat_hidden=self.threat_hidden, ready=True)
-        record = declared(table, actor, self, self.target, turn=self.takes_turn)
-        return keep(table, begin(table, record, hidden=self.hidden))
+        record = declare(table, actor, self, self.target, turn=self.takes_turn)
+        return save_exchange(table, new_exchange(table, record, hidden=self.hidden))
 
 
 class RespondToExchange(Intent, Command):
@@ -92,9 +92,9 @@ class RespondToExchange(Intent, Command):
             hand = hand.but(threat_hidden=self.threat_hidden, ready=True)
         if not (target or table.viewer.is_guide):  # The actor never agreed to face this one.
             exchange = exchange.with_hand(Party.ACTOR, ready=not exchange.actor.who)
-        exchange = responded(table, exchange, hand, self)
-        return keep(
-            table, prepared(table, exchange, Party.OPPOSITION, HandChoices(calls=self.calls))
+        exchange = respond(table, exchange, hand, self)
+        return save_exchange(
+            table, prepare(table, exchange, Party.OPPOSITION, HandChoices(calls=self.calls))
         )
 
 
@@ -112,7 +112,7 @@ class TriggerSeries(Command):
     def apply(self, table: Table) -> Exchange:
         bearer = table.get(Character, self.character)
         record = series_turn(bearer, bearer.family(self.family))
-        check_standing(Footing(table, record, Party.ACTOR))
+        check_can_act(ExchangeSide(table, record, Party.ACTOR))
         return _open_once(table, record)
 
 
@@ -129,24 +129,26 @@ class TriggerOathbreaking(Command):
         if not breaker.boon(BoonEffect.OATH):
             raise AgainstTheRules(f"{breaker.name} is bound by no oath.")
         shame = Hand(threat=self.threat, action="Shame", stakes=Stakes(outcome=Outcome.OUT_OF_PLAY))
-        record = Record(
+        record = ExchangeState(
             stage=Stage.CALLING,
             circumstances=(Circumstance.URGED_TO_OBEY,),
             actor=shame,
-            opposition=figure_hand(breaker),
+            opposition=character_hand(breaker),
         )
-        side = Footing(table, record, Party.ACTOR)
-        check_standing(side.facing)
-        calls = best_of(side, [call for call in available(side) if call.family == OATHBOUND])
+        side = ExchangeSide(table, record, Party.ACTOR)
+        check_can_act(side.facing)
+        calls = best_calls_among(
+            side, [call for call in available(side) if call.family == OATHBOUND]
+        )
         return _open_once(table, record.with_hand(Party.ACTOR, calls=calls, ready=True))
 
 
-def _open_once(table: Table, record: Record) -> Exchange:
+def _open_once(table: Table, record: ExchangeState) -> Exchange:
     """Open a roll that can put someone out of play, unless the same one is open already."""
 
-    def cause(each: Record) -> tuple[object, ...]:
+    def cause(each: ExchangeState) -> tuple[object, ...]:
         actor, victim = each.actor, each.opposition.who
         return actor.is_character, actor.family, actor.action, actor.stakes, victim and victim.id
 
     waiting = (each for each in open_exchanges(table) if cause(each) == cause(record))
-    return next(waiting, None) or keep(table, begin(table, record))
+    return next(waiting, None) or save_exchange(table, new_exchange(table, record))

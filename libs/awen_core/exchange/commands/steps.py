@@ -6,34 +6,34 @@ from typing import ClassVar
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
-from awen_core.characters.character import directed
-from awen_core.exchange.resolving.allocating import Allocation, allocated
-from awen_core.exchange.exchanges import Exchange, current_exchange, keep
-from awen_core.exchange.record.sides import Footing
-from awen_core.exchange.hands.calling import best_of, matching
+from awen_core.characters.character import require_control
+from awen_core.exchange.exchanges import Exchange, current_exchange, save_exchange
+from awen_core.exchange.hands.calling import best_calls_among, matching
 from awen_core.exchange.hands.pools import gather
 from awen_core.exchange.hands.preparing import (
     CallNames,
     HelpRequests,
-    gear_chosen,
-    help_chosen,
-    revised,
-    with_calls,
+    choose_calls,
+    choose_gear,
+    choose_help,
+    revise,
 )
+from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.state import Entry, HelpRequest, Party, Stage
-from awen_core.exchange.resolving.rolling import rolled
+from awen_core.exchange.resolving.allocating import Allocation, allocate
+from awen_core.exchange.resolving.rolling import roll
 from awen_core.refusals import AgainstTheRules, Conflict, Forbidden, InvalidInput
 from awen_core.values import Id, Name
 
 
-class Move(Command):
+class ExchangeCommand(Command):
     roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
 
     exchange: Id
     """The exchange."""
 
 
-class HandMove(Move):
+class HandCommand(ExchangeCommand):
     """A change to one hand before the roll."""
 
     side: Party | None = None
@@ -46,11 +46,11 @@ class HandMove(Move):
             raise Conflict(f"This exchange is past changing: it is {exchange.stage}.")
         if exchange.stage is Stage.RESPONDING and party is Party.OPPOSITION:
             raise AgainstTheRules("The opposition must respond before it makes up its hand.")
-        Footing(table, exchange, party).check_whole()
+        ExchangeSide(table, exchange, party).check_whole()
         if self.comes_too_late(exchange, party):
             table.require_guide("change a hand once its dice have been thrown")
-        changes = self.changes(Footing(table, exchange, party))
-        return keep(table, revised(table, exchange, party, **changes))
+        changes = self.changes(ExchangeSide(table, exchange, party))
+        return save_exchange(table, revise(table, exchange, party, **changes))
 
     def comes_too_late(self, exchange: Exchange, party: Party) -> bool:
         return exchange.is_cast(party)
@@ -64,10 +64,10 @@ class HandMove(Move):
         return self.side or own[0]
 
     @abstractmethod
-    def changes(self, side: Footing) -> dict[str, object]: ...
+    def changes(self, side: ExchangeSide) -> dict[str, object]: ...
 
 
-class CallTraits(HandMove):
+class CallTraits(HandCommand):
     """Back up an action or response, in place of any earlier calls."""
 
     calls: CallNames
@@ -75,11 +75,11 @@ class CallTraits(HandMove):
     any_order: bool = False
     """Take the calls as a set, and make as many of them as the best order allows."""
 
-    def changes(self, side: Footing) -> dict[str, object]:
-        return {"calls": with_calls(side, self.calls, any_order=self.any_order)}
+    def changes(self, side: ExchangeSide) -> dict[str, object]:
+        return {"calls": choose_calls(side, self.calls, any_order=self.any_order)}
 
 
-class StrikeCall(HandMove):
+class StrikeCall(HandCommand):
     """Rule that a call does not apply. It cannot be made again in this roll."""
 
     roles: ClassVar[frozenset[Role]] = frozenset({Role.GUIDE})
@@ -87,20 +87,20 @@ class StrikeCall(HandMove):
     call: Name
     """The call."""
 
-    def changes(self, side: Footing) -> dict[str, object]:
+    def changes(self, side: ExchangeSide) -> dict[str, object]:
         hand = side.hand
         made = gather(side).calls if hand.family else hand.calls
         struck = matching(side, self.call, made)[0]
         rest = [call for call in hand.calls if call != struck]
         still_ready = hand.ready and not side.character
         return {
-            "calls": best_of(side, rest),
+            "calls": best_calls_among(side, rest),
             "struck": (*hand.struck, struck),
             "ready": still_ready,
         }
 
 
-class UseGear(HandMove):
+class UseGear(HandCommand):
     """Choose the gear for a place die and a boost. What is left out is not used."""
 
     place: Name | None = None
@@ -108,21 +108,21 @@ class UseGear(HandMove):
     boost: Name | None = None
     """The id or name of the gear for the boost, in place of any boon's."""
 
-    def changes(self, side: Footing) -> dict[str, object]:
-        return gear_chosen(side, self.place, self.boost)
+    def changes(self, side: ExchangeSide) -> dict[str, object]:
+        return choose_gear(side, self.place, self.boost)
 
 
-class TakeHelp(HandMove):
+class TakeHelp(HandCommand):
     """Say who helps, in place of any earlier choice. Familiars and curses join by themselves."""
 
     help: HelpRequests
     """Every helper."""
 
-    def changes(self, side: Footing) -> dict[str, object]:
-        return {"help": help_chosen(side, self.help)}
+    def changes(self, side: ExchangeSide) -> dict[str, object]:
+        return {"help": choose_help(side, self.help)}
 
 
-class GiveHelp(HandMove):
+class GiveHelp(HandCommand):
     """As a helper, add your die, your creature or your embodied familiar to someone's hand."""
 
     side: Party
@@ -134,15 +134,15 @@ class GiveHelp(HandMove):
         giver = self.help.giver
         if giver is None:
             raise InvalidInput("Give an ally's die, a creature or a familiar. Gear is handed over.")
-        directed(table, giver)
+        require_control(table, giver)
         return self.side
 
-    def changes(self, side: Footing) -> dict[str, object]:
+    def changes(self, side: ExchangeSide) -> dict[str, object]:
         others = [r for r in side.hand.help if r.but(face=None) != self.help.but(face=None)]
-        return {"help": help_chosen(side, [*others, self.help])}
+        return {"help": choose_help(side, [*others, self.help])}
 
 
-class ReadyHand(HandMove):
+class ReadyHand(HandCommand):
     """Say that a hand is complete, so that the other side can roll."""
 
     entered: Entry | None = None
@@ -151,11 +151,11 @@ class ReadyHand(HandMove):
     def comes_too_late(self, exchange: Exchange, party: Party) -> bool:
         return exchange.hand(party).entered is not None
 
-    def changes(self, side: Footing) -> dict[str, object]:
+    def changes(self, side: ExchangeSide) -> dict[str, object]:
         return {"ready": True, "entered": self.entered}
 
 
-class RollDice(Move):
+class RollDice(ExchangeCommand):
     """Roll, once the other side is ready. Asking again gives the same roll, whoever asks."""
 
     def apply(self, table: Table) -> Exchange:
@@ -169,10 +169,10 @@ class RollDice(Move):
             raise Forbidden("Only the two sides and the Guide can roll.")
         if not all(exchange.hand(party).ready for party in others):
             raise AgainstTheRules("The other side is not ready. Ready your own hand, and wait.")
-        return keep(table, rolled(table, exchange))
+        return save_exchange(table, roll(table, exchange))
 
 
-class Allocate(Allocation, Move):
+class Allocate(Allocation, ExchangeCommand):
     """As the winner, place injuries, or put successes toward a project or a rune duel."""
 
     def apply(self, table: Table) -> Exchange:
@@ -181,10 +181,10 @@ class Allocate(Allocation, Move):
             raise Conflict(f"There is nothing to allocate: this exchange is {exchange.stage}.")
         if not exchange.is_run_by(table, exchange.result.winner):
             raise Forbidden("The winner allocates.")
-        return keep(table, allocated(table, exchange, self))
+        return save_exchange(table, allocate(table, exchange, self))
 
 
-class CancelExchange(Move):
+class CancelExchange(ExchangeCommand):
     """Call an exchange off. The actor can until dice are thrown, and the Guide until it is done."""
 
     def apply(self, table: Table) -> Exchange:
@@ -194,10 +194,10 @@ class CancelExchange(Move):
         thrown = exchange.result or any(exchange.is_cast(party) for party in Party)
         if thrown or not exchange.is_run_by(table, Party.ACTOR):
             table.require_guide("cancel this exchange now")
-        return keep(table, exchange.but(stage=Stage.CANCELLED))
+        return save_exchange(table, exchange.but(stage=Stage.CANCELLED))
 
 
-class RevealExchange(Move):
+class RevealExchange(ExchangeCommand):
     """Show the table a secret exchange, and any threat that was hidden in it."""
 
     roles: ClassVar[frozenset[Role]] = frozenset({Role.GUIDE})

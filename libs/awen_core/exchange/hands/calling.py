@@ -5,18 +5,18 @@ from functools import lru_cache
 
 from awen_core.catalog.costs import GearEffect
 from awen_core.catalog.mechanics import Limit
-from awen_core.characters.traits import spellings
-from awen_core.exchange.record.calls import Call, Source, best_order, check_order
-from awen_core.exchange.record.sides import Footing
-from awen_core.exchange.hands.limits import objection, requirements
-from awen_core.exchange.record.stakes import Outcome
 from awen_core.characters.injury_families import OATHBOUND, InjuryFamily
+from awen_core.characters.traits import spellings
+from awen_core.exchange.hands.limits import objection, requirements
+from awen_core.exchange.record.calls import Call, Source, best_order, check_order
+from awen_core.exchange.record.sides import ExchangeSide
+from awen_core.exchange.record.stakes import Outcome
 from awen_core.names import identity, listed, matches, unknown
 from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.scenes.conditions import conditions_around, hostile_to
 
 
-def within_reach(side: Footing, *, as_seen: bool = False) -> list[Call]:
+def possible_calls(side: ExchangeSide, *, as_seen: bool = False) -> list[Call]:
     """Everything that this side could name, limits aside. `as_seen` leaves out what is hidden."""
     table, character, foe = side.table, side.character, side.facing.character
     calls: list[Call] = []
@@ -45,7 +45,7 @@ def _injuries(family: InjuryFamily, source: Source) -> Iterator[Call]:
         yield Call(name=family.name_of(rating), rating=rating, source=source, family=family.name)
 
 
-def calls_made(side: Footing) -> list[Call]:
+def calls_made(side: ExchangeSide) -> list[Call]:
     """The side's calls, checked against how things now stand.
 
     Injuries call their own ratings (ruling 19), and in a series hostile conditions too. The
@@ -53,7 +53,7 @@ def calls_made(side: Footing) -> list[Call]:
     """
     side.check_whole()
     calls = list(side.hand.calls)
-    reach = within_reach(side) if calls else []
+    reach = possible_calls(side) if calls else []
     for call in calls:
         if call not in reach:
             raise AgainstTheRules("A call has changed or gone since it was made. Call again.")
@@ -69,19 +69,19 @@ def calls_made(side: Footing) -> list[Call]:
     return calls
 
 
-def available(side: Footing) -> list[Call]:
+def available(side: ExchangeSide) -> list[Call]:
     """What the side can call, given the right company, lowest rating first."""
-    reach = [call for call in within_reach(side, as_seen=True) if call.rating > side.threat]
+    reach = [call for call in possible_calls(side, as_seen=True) if call.rating > side.threat]
     allowed = [c for c in reach if not objection(side.calling([c, *_enablers(side, c, reach)]), c)]
     return sorted(allowed, key=lambda call: call.rating)
 
 
-def best_of(side: Footing, calls: Sequence[Call]) -> list[Call]:
+def best_calls_among(side: ExchangeSide, calls: Sequence[Call]) -> list[Call]:
     """The legal order that gives most dice. It keeps the praxes that the stakes need.
 
     Among equals it keeps boons and spares flasks.
     """
-    reach = within_reach(side)
+    reach = possible_calls(side)
     calls = [call for call in dict.fromkeys(calls) if call in reach]
     enablers = [enabler for call in calls for enabler in _enablers(side, call, calls)]
     boons = side.character.boons if side.character else ()
@@ -100,7 +100,7 @@ def best_of(side: Footing, calls: Sequence[Call]) -> list[Call]:
         calls.remove(refused[-1])
 
 
-def _enablers(side: Footing, call: Call, among: Sequence[Call]) -> list[Call]:
+def _enablers(side: ExchangeSide, call: Call, among: Sequence[Call]) -> list[Call]:
     """The calls that this one leans on: an apprentice's trade, an oath's praxis, and the like."""
     character, foe = side.character, side.facing.character
     names: Sequence[str | None] = ()
@@ -113,9 +113,9 @@ def _enablers(side: Footing, call: Call, among: Sequence[Call]) -> list[Call]:
     return [other for other in among if other.source is Source.TRAIT and other.name in names]
 
 
-def named(side: Footing, names: Sequence[str]) -> list[Call]:
+def calls_named(side: ExchangeSide, names: Sequence[str]) -> list[Call]:
     """The calls that these names mean. Of several alike, one that is new and allowed is taken."""
-    reach = within_reach(side, as_seen=True) if names else []
+    reach = possible_calls(side, as_seen=True) if names else []
     meanings = [matching(side, name, reach) for name in names]
     with_the_rest = side.calling([each[0] for each in meanings]) if names else side
     calls: list[Call] = []
@@ -126,7 +126,7 @@ def named(side: Footing, names: Sequence[str]) -> list[Call]:
     return calls
 
 
-def matching(side: Footing, name: str, among: Sequence[Call]) -> list[Call]:
+def matching(side: ExchangeSide, name: str, among: Sequence[Call]) -> list[Call]:
     """What a name could mean, traits first. It is refused if it fits several ratings."""
     exact = [call for call in among if call.name == name]
     if exact and exact[0].source is Source.TRAIT:
@@ -143,7 +143,7 @@ def matching(side: Footing, name: str, among: Sequence[Call]) -> list[Call]:
     return found
 
 
-def _spelt(side: Footing, calls: Sequence[Call]) -> Iterator[tuple[str, Call]]:
+def _spelt(side: ExchangeSide, calls: Sequence[Call]) -> Iterator[tuple[str, Call]]:
     """Each call under every name that finds it."""
     traits = spellings(side.character.traits) if side.character else {}
     for call in calls:

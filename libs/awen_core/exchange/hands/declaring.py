@@ -7,20 +7,20 @@ from pydantic import AfterValidator, Field
 from awen_core.campaign.table import Table
 from awen_core.catalog.entries import Sphere
 from awen_core.catalog.triggers import DECLARABLE, Circumstance
-from awen_core.characters.character import Character, check_in_play, directed
-from awen_core.characters.praxes import binds
-from awen_core.exchange.record.sides import Footing
-from awen_core.exchange.record.state import Figure, Hand, Manner, Party, Record, Stage
-from awen_core.exchange.record.stakes import Outcome, Stakes
-from awen_core.exchange.hands.readiness import check_standing
+from awen_core.characters.character import Character, check_in_play, require_control
 from awen_core.characters.injury_families import InjuryFamily, InjurySpec, at_stake, family_for
+from awen_core.characters.praxes import binds
+from awen_core.exchange.hands.readiness import check_can_act
+from awen_core.exchange.record.sides import ExchangeSide
+from awen_core.exchange.record.stakes import Outcome, Stakes
+from awen_core.exchange.record.state import CharacterRef, ExchangeState, Hand, Manner, Party, Stage
 from awen_core.names import listed
 from awen_core.projects.projects import Project, unfinished
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.values import Id, Text, Value
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=ExchangeState)
 
 _RESPONSES = (Outcome.YES_OR_NO, Outcome.INJURE, Outcome.OUT_OF_PLAY)
 
@@ -55,22 +55,26 @@ class Intent(Value):
 def hand_of(table: Table, character: Id | None, threat: int | None) -> Hand:
     if (character is None) == (threat is None):
         raise InvalidInput("A side is either a character or a threat. Give one of the two.")
-    return figure_hand(directed(table, character)) if character else Hand(threat=threat)
+    return character_hand(require_control(table, character)) if character else Hand(threat=threat)
 
 
-def figure_hand(character: Character) -> Hand:
-    return Hand(who=Figure.of(character))
+def character_hand(character: Character) -> Hand:
+    return Hand(who=CharacterRef.of(character))
 
 
-def declared(table: Table, actor: Hand, intent: Intent, target: Id | None, *, turn: bool) -> Record:
+def declare(
+    table: Table, actor: Hand, intent: Intent, target: Id | None, *, turn: bool
+) -> ExchangeState:
     """A new exchange. Projects, injuries and a rune duel's rival respond by themselves."""
     foe = table.get(Character, target) if target else None
     _check_aim(actor, intent.stakes, foe)
-    record = Record(actor=actor, opposition=figure_hand(foe) if foe else Hand(), takes_turn=turn)
+    record = ExchangeState(
+        actor=actor, opposition=character_hand(foe) if foe else Hand(), takes_turn=turn
+    )
     record = _intending(table, record, Party.ACTOR, intent)
-    if opposition := _standing_opposition(Footing(table, record, Party.ACTOR), foe):
+    if opposition := _standing_opposition(ExchangeSide(table, record, Party.ACTOR), foe):
         record = record.but(stage=Stage.CALLING, opposition=opposition)
-    check_standing(Footing(table, record, Party.ACTOR))
+    check_can_act(ExchangeSide(table, record, Party.ACTOR))
     return record
 
 
@@ -83,13 +87,13 @@ def _check_aim(actor: Hand, stakes: Stakes, foe: Character | None) -> None:
     if stakes.is_harmful and foe is None:
         raise InvalidInput(f"The outcome {outcome.name} needs a target.")
     if foe and outcome is not Outcome.HEAL:
-        if actor.is_of(Figure.of(foe)):
+        if actor.is_of(CharacterRef.of(foe)):
             raise InvalidInput("A character cannot oppose themselves.")
         check_in_play(foe)
 
 
-def responded(table: Table, record: R, hand: Hand, intent: Intent) -> R:
-    Footing(table, record, Party.ACTOR).check_whole()
+def respond(table: Table, record: R, hand: Hand, intent: Intent) -> R:
+    ExchangeSide(table, record, Party.ACTOR).check_whole()
     if intent.stakes.outcome not in _RESPONSES:
         raise AgainstTheRules(
             "A response foils the action or injures the actor. Anything else takes your own turn."
@@ -100,12 +104,12 @@ def responded(table: Table, record: R, hand: Hand, intent: Intent) -> R:
         raise InvalidInput("A character cannot oppose themselves.")
     record = record.but(stage=Stage.CALLING, opposition=hand)
     record = _intending(table, record, Party.OPPOSITION, intent)
-    check_standing(Footing(table, record, Party.OPPOSITION))
+    check_can_act(ExchangeSide(table, record, Party.OPPOSITION))
     return record
 
 
 def _intending(table: Table, record: R, party: Party, intent: Intent) -> R:
-    side, stakes, said = Footing(table, record, party), intent.stakes, _sphere_said(intent)
+    side, stakes, said = ExchangeSide(table, record, party), intent.stakes, _sphere_said(intent)
     if stakes.outcome is Outcome.OUT_OF_PLAY:
         table.require_guide("put someone out of play with a roll")
     if stakes.injury:
@@ -140,7 +144,7 @@ def _sphere_said(intent: Intent) -> Sphere | None:
     return Sphere.PHYSICAL
 
 
-def _needs_binding_praxis(side: Footing, harm: InjurySpec | None) -> bool:
+def _needs_binding_praxis(side: ExchangeSide, harm: InjurySpec | None) -> bool:
     """A binding takes a praxis that binds, or the Guide (ruling 36)."""
     victim = side.facing.sheet
     if side.table.viewer.is_guide or not (
@@ -157,7 +161,7 @@ def _needs_binding_praxis(side: Footing, harm: InjurySpec | None) -> bool:
     return True
 
 
-def _sphere(side: Footing, said: Sphere | None, harm: InjurySpec | None) -> Sphere | None:
+def _sphere(side: ExchangeSide, said: Sphere | None, harm: InjurySpec | None) -> Sphere | None:
     """A bare threat can hurt in any way. A character wounds only by physical means (ruling 45).
 
     A response that stakes the same type of injury as the action is of the action's sphere.
@@ -172,7 +176,9 @@ def _sphere(side: Footing, said: Sphere | None, harm: InjurySpec | None) -> Sphe
     return said or harm.type
 
 
-def _resolved(side: Footing, stakes: Stakes, spec: InjurySpec, sphere: Sphere | None) -> InjurySpec:
+def _resolved(
+    side: ExchangeSide, stakes: Stakes, spec: InjurySpec, sphere: Sphere | None
+) -> InjurySpec:
     """The family in the stakes, with its proper name, type and causes."""
     bearer = side.facing.sheet or side.sheet
     assert bearer
@@ -184,10 +190,10 @@ def _resolved(side: Footing, stakes: Stakes, spec: InjurySpec, sphere: Sphere | 
     return staked
 
 
-def _standing_opposition(actor: Footing, foe: Character | None) -> Hand | None:
+def _standing_opposition(actor: ExchangeSide, foe: Character | None) -> Hand | None:
     table, stakes, who = actor.table, actor.hand.stakes, actor.hand.who
     if stakes.outcome is Outcome.HEAL and stakes.injury:
-        patient = Figure.of(foe) if foe else who
+        patient = CharacterRef.of(foe) if foe else who
         resisting = Stakes(outcome=Outcome.LOCK_OUT)
         return Hand(who=patient, family=stakes.injury.name, stakes=resisting, ready=True)
     if stakes.project and actor.character:
@@ -199,7 +205,7 @@ def _standing_opposition(actor: Footing, foe: Character | None) -> Hand | None:
         rival = table.get(Character, table.get(RuneDuel, stakes.duel).facing(who.id, who.name))
         if foe not in (None, rival):
             raise InvalidInput(f"That rune duel is against {rival.name}, so it takes no target.")
-        return figure_hand(rival).but(stakes=stakes)
+        return character_hand(rival).but(stakes=stakes)
     return None
 
 
@@ -210,10 +216,10 @@ def risk_of(project: Project, worker: Character) -> Stakes:
     return Stakes(outcome=Outcome.INJURE, injury=at_stake(project.mishap, worker.injuries))
 
 
-def series_turn(bearer: Character, family: InjuryFamily) -> Record:
+def series_turn(bearer: Character, family: InjuryFamily) -> ExchangeState:
     """A series against its bearer. Neither side has anything to declare."""
-    hand = figure_hand(bearer)
-    return Record(
+    hand = character_hand(bearer)
+    return ExchangeState(
         stage=Stage.CALLING,
         sphere=family.type,
         actor=hand.but(family=family.name, stakes=Stakes(outcome=Outcome.OUT_OF_PLAY), ready=True),

@@ -6,12 +6,12 @@ from awen_core.catalog.costs import GearEffect
 from awen_core.catalog.entries import BoonEffect
 from awen_core.catalog.mechanics import Limit
 from awen_core.characters.character import Character
-from awen_core.injuries.familiars import embodied_by
-from awen_core.exchange.record.concealment import UNSEEN
-from awen_core.exchange.record.sides import Footing
 from awen_core.exchange.hands.best_help import best_help
-from awen_core.exchange.record.state import Figure, Helper, HelpRequest
+from awen_core.exchange.record.concealment import UNSEEN
+from awen_core.exchange.record.sides import ExchangeSide
+from awen_core.exchange.record.state import CharacterRef, Helper, HelpRequest
 from awen_core.injuries.curses import is_away, lasting_curses
+from awen_core.injuries.familiars import embodied_by
 from awen_core.odds import MAX_HELPER_DICE, MAX_HELPERS
 from awen_core.refusals import AgainstTheRules
 from awen_core.scenes.scene import can_help
@@ -19,7 +19,7 @@ from awen_core.scenes.scene import can_help
 _FIGHTING = {Limit.TEAMWORK, Limit.BOW, Limit.UNARMED, Limit.ASSISTING_IN_BATTLE}
 
 
-def helpers_of(side: Footing) -> list[Helper]:
+def helpers_of(side: ExchangeSide) -> list[Helper]:
     """Allies' dice first, then everyone who rolls with the hand. A Duellist takes none."""
     if any(trait.rules.limit is Limit.DUEL for trait in side.called):
         return []
@@ -31,11 +31,11 @@ def helpers_of(side: Footing) -> list[Helper]:
     return list(helpers)[:MAX_HELPERS]
 
 
-def _name(side: Footing, helper: Character) -> str:
+def _name(side: ExchangeSide, helper: Character) -> str:
     return helper.name if helper.seen_by(side.table) else UNSEEN
 
 
-def _helping(side: Footing, id: str) -> Character:
+def _helping(side: ExchangeSide, id: str) -> Character:
     helper = side.table.find(Character, id)
     if helper is None:
         raise AgainstTheRules("A helper has been deleted. Choose the help again.")
@@ -46,7 +46,7 @@ def _helping(side: Footing, id: str) -> Character:
     return helper
 
 
-def _allies(side: Footing) -> Iterator[Helper]:
+def _allies(side: ExchangeSide) -> Iterator[Helper]:
     """Each gives the face asked for, and the rest give the highest set that is left."""
     requests = [(_helping(side, r.ally), r.face) for r in side.hand.help if r.ally]
     asked = [face for _, face in requests if face]
@@ -55,10 +55,10 @@ def _allies(side: Footing) -> Iterator[Helper]:
     hands = [() if face else _set_aside(side, ally, face) for ally, face in requests]
     for (ally, face), best in zip(requests, best_help(hands, asked), strict=True):
         _set_aside(side, ally, face)
-        yield Helper(name=ally.name, who=Figure.of(ally), gives=face or best)
+        yield Helper(name=ally.name, who=CharacterRef.of(ally), gives=face or best)
 
 
-def _set_aside(side: Footing, ally: Character, face: int | None) -> tuple[int, ...]:
+def _set_aside(side: ExchangeSide, ally: Character, face: int | None) -> tuple[int, ...]:
     aside, helped = ally.set_aside, side.character
     name = _name(side, ally)
     if aside is None or ally == helped:
@@ -75,7 +75,7 @@ def _set_aside(side: Footing, ally: Character, face: int | None) -> tuple[int, .
     return aside.faces
 
 
-def _rolling(side: Footing, request: HelpRequest) -> Helper:
+def _rolling(side: ExchangeSide, request: HelpRequest) -> Helper:
     if request.creature:
         creature = _helping(side, request.creature)
         if creature.threat is None or creature == side.character:
@@ -87,31 +87,33 @@ def _rolling(side: Footing, request: HelpRequest) -> Helper:
                 f"{_name(side, creature)} has already acted this round, and helping takes its turn."
             )
         dice = min(creature.threat, MAX_HELPER_DICE)
-        return Helper(name=creature.name, who=Figure.of(creature), dice=dice, is_creature=True)
+        return Helper(
+            name=creature.name, who=CharacterRef.of(creature), dice=dice, is_creature=True
+        )
     if request.familiar_of:
         owner = _helping(side, request.familiar_of)
         for boon in owner.boons:
             if boon.effect is BoonEffect.ASSISTANT and embodied_by(owner, boon):
-                return Helper(name=boon.name, who=Figure.of(owner), dice=boon.amount)
+                return Helper(name=boon.name, who=CharacterRef.of(owner), dice=boon.amount)
         raise AgainstTheRules(f"{_name(side, owner)} has no familiar in a body.")
     gear = side.gear(request.gear, GearEffect.ASSISTANT)
     return Helper(name=gear.name, gear=gear.id, dice=gear.rating)
 
 
-def _familiars(side: Footing) -> Iterator[Helper]:
+def _familiars(side: ExchangeSide) -> Iterator[Helper]:
     """Assistants from boons. One in a body answers only to the praxis that put it there."""
     for boon in side.fired(BoonEffect.ASSISTANT):
         if (owner := side.character) and not is_away(side.table, owner, boon.name):
             body = embodied_by(owner, boon)
             if body is None or body in side.called:
-                yield Helper(name=boon.name, who=Figure.of(owner), dice=boon.amount)
+                yield Helper(name=boon.name, who=CharacterRef.of(owner), dice=boon.amount)
 
 
-def _curses(side: Footing) -> Iterator[Helper]:
+def _curses(side: ExchangeSide) -> Iterator[Helper]:
     victim = side.facing.character
     if victim and side.hand.stakes.is_harmful and not side.family:
         for curse in lasting_curses(side.table):
             if curse.target == victim.id and (caster := side.table.find(Character, curse.caster)):
                 yield Helper(
-                    name=f"{curse.familiar}'s curse", who=Figure.of(caster), dice=curse.dice
+                    name=f"{curse.familiar}'s curse", who=CharacterRef.of(caster), dice=curse.dice
                 )

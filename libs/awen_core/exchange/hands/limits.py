@@ -8,36 +8,36 @@ from awen_core.catalog.mechanics import Form, Limit
 from awen_core.catalog.triggers import Circumstance
 from awen_core.characters.praxes import binds, resists_magic
 from awen_core.characters.traits import Trait
+from awen_core.exchange.hands.helpers import helpers_of
 from awen_core.exchange.record.actions import Activity
 from awen_core.exchange.record.calls import Call, Source
-from awen_core.exchange.record.sides import Footing
-from awen_core.exchange.hands.helpers import helpers_of
-from awen_core.exchange.record.state import Manner
+from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Outcome
+from awen_core.exchange.record.state import Manner
 from awen_core.scenes.conditions import Condition, condition_named
 
 _CLOSE = (Manner.UNARMED, Manner.ARMED)
 
 
-def _duelling(side: Footing) -> bool:
+def _duelling(side: ExchangeSide) -> bool:
     both_strike = all(each.action.may_strike(*_CLOSE) for each in (side, side.facing))
     return both_strike and not side.hand.help and not side.action.assisting
 
 
-def _in_a_team(side: Footing) -> bool:
+def _in_a_team(side: ExchangeSide) -> bool:
     action = side.action
     blow = side.facing.action if action.activity is Activity.DEFENCE else action
     return blow.may_strike(*_CLOSE) and bool(action.assisting or side.hand.help or helpers_of(side))
 
 
-def _with_the_dead(side: Footing) -> bool:
+def _with_the_dead(side: ExchangeSide) -> bool:
     """Whether a chosen helper is undead is for the table to say."""
     forms = side.character.forms if side.character else ()
     embodied = any(t.rules.limit is Limit.ASSISTED and t.name in forms for t in side.called)
     return embodied or bool(side.hand.help)
 
 
-def _striking_bodily(side: Footing) -> bool:
+def _striking_bodily(side: ExchangeSide) -> bool:
     """A project counts only where it is declared to be done by blows, as in breaking a door."""
     steelfinger = side.character and any(t.rules.extends_body for t in side.character.traits)
     action, manners = side.action, _CLOSE if steelfinger else (Manner.UNARMED,)
@@ -45,7 +45,7 @@ def _striking_bodily(side: Footing) -> bool:
     return by_blows or action.may_strike(*manners)
 
 
-_LIMITS: dict[Limit, tuple[Callable[[Footing], bool], str]] = {
+_LIMITS: dict[Limit, tuple[Callable[[ExchangeSide], bool], str]] = {
     Limit.DUEL: (
         _duelling,
         "is for a fight in which both sides attack at close quarters, with no help",
@@ -62,7 +62,7 @@ _LIMITS: dict[Limit, tuple[Callable[[Footing], bool], str]] = {
 }
 
 
-def objection(side: Footing, call: Call) -> str | None:
+def objection(side: ExchangeSide, call: Call) -> str | None:
     """Why this side cannot make a call along with the rest of its calls, if it cannot."""
     if any(call.is_on(struck) for struck in side.hand.struck):
         return f"The Guide has struck {call.name} from this roll."
@@ -84,7 +84,7 @@ def objection(side: Footing, call: Call) -> str | None:
     return why and f"{call.name} {why}."
 
 
-def _against_trait(side: Footing, trait: Trait) -> str | None:
+def _against_trait(side: ExchangeSide, trait: Trait) -> str | None:
     rules, character = trait.rules, side.character
     if rules.limit is Limit.OATH:
         return _against_oath(side, trait)
@@ -101,7 +101,7 @@ def _against_trait(side: Footing, trait: Trait) -> str | None:
     return None
 
 
-def _against_oath(side: Footing, oath: Trait) -> str | None:
+def _against_oath(side: ExchangeSide, oath: Trait) -> str | None:
     """An oath resists temptation, which is not physical. Pure-Bodied resists magic (ruling 23)."""
     action, foe = side.action, side.facing
     if Circumstance.URGED_TO_OBEY in side.circumstances:
@@ -115,7 +115,7 @@ def _against_oath(side: Footing, oath: Trait) -> str | None:
     return f"helps only in resisting temptation{' or magic' if resists_magic(oath) else ''}"
 
 
-def _against_flask(side: Footing) -> str | None:
+def _against_flask(side: ExchangeSide) -> str | None:
     """A flask can also be thrown in a project, to set the surroundings alight."""
     action = side.action
     if action.manner in _CLOSE:
@@ -124,7 +124,7 @@ def _against_flask(side: Footing) -> str | None:
     return None if thrown else "is for a physical attack, or for setting things alight"
 
 
-def _against_injury(side: Footing, call: Call) -> str | None:
+def _against_injury(side: ExchangeSide, call: Call) -> str | None:
     bearer = side.facing.character
     if not (bearer and call.family):
         return None
@@ -142,7 +142,7 @@ class Requirement(NamedTuple):
     refusal: str
 
 
-def requirements(side: Footing) -> Iterator[Requirement]:
+def requirements(side: ExchangeSide) -> Iterator[Requirement]:
     """Curses, bindings, preparations and auras each take the praxis that makes them."""
     project = side.project
     if side.hand.stakes.outcome is Outcome.CURSE:

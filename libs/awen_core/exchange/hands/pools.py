@@ -5,13 +5,13 @@ from awen_core.catalog.entries import BoonEffect, Sphere
 from awen_core.catalog.mechanics import Preparation
 from awen_core.characters.gear import Gear
 from awen_core.dice import Dice, ScriptedDice
-from awen_core.exchange.record.calls import Source
-from awen_core.exchange.record.sides import Footing
 from awen_core.exchange.hands.best_help import best_help
-from awen_core.exchange.hands.helpers import helpers_of
 from awen_core.exchange.hands.calling import calls_made
-from awen_core.exchange.record.state import Bonus, Entry, Helper, Pool
+from awen_core.exchange.hands.helpers import helpers_of
+from awen_core.exchange.record.calls import Source
+from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Outcome
+from awen_core.exchange.record.state import Bonus, Entry, Helper, Pool
 from awen_core.names import listed
 from awen_core.odds import Side
 from awen_core.refusals import AgainstTheRules, InvalidInput
@@ -24,7 +24,7 @@ _USES = {
 }
 
 
-def gather(side: Footing) -> Pool:
+def gather(side: ExchangeSide) -> Pool:
     """All that the side would roll now. Refuses anything in it that is not legal."""
     calls, help = calls_made(side), helpers_of(side)
     place = _bonus(side, side.hand.place_gear, GearEffect.PLACE_DIE, BoonEffect.PLACE_DIE)
@@ -39,7 +39,7 @@ def gather(side: Footing) -> Pool:
     )
 
 
-def _boons(side: Footing, place: Bonus | None, help: list[Helper]) -> tuple[str, ...]:
+def _boons(side: ExchangeSide, place: Bonus | None, help: list[Helper]) -> tuple[str, ...]:
     """Those that shape the hand. Boosts and blocks are named when successes are counted."""
     named = [helper.name for helper in help if side.hand.is_of(helper.who)]
     if place and not place.gear:
@@ -52,7 +52,9 @@ def _boons(side: Footing, place: Bonus | None, help: list[Helper]) -> tuple[str,
     return tuple(boon.name for boon in own if boon.name in named)
 
 
-def _bonus(side: Footing, chosen: str | None, gear: GearEffect, boon: BoonEffect) -> Bonus | None:
+def _bonus(
+    side: ExchangeSide, chosen: str | None, gear: GearEffect, boon: BoonEffect
+) -> Bonus | None:
     """One a roll: the gear that was chosen, or else the best boon that fires."""
     if chosen:
         item = side.gear(chosen, gear)
@@ -61,7 +63,7 @@ def _bonus(side: Footing, chosen: str | None, gear: GearEffect, boon: BoonEffect
     return next((Bonus(source=b.name, amount=b.amount) for b in side.fired(boon)), None)
 
 
-def _check_use(side: Footing, item: Gear) -> None:
+def _check_use(side: ExchangeSide, item: Gear) -> None:
     if item.preparation in _USES:
         outcome, types, purpose = _USES[item.preparation]
         if side.stakes_on(outcome) not in types:
@@ -78,7 +80,7 @@ def as_side(pool: Pool) -> Side:
     )
 
 
-def thrown(pool: Pool, dice: Dice) -> Pool:
+def throw(pool: Pool, dice: Dice) -> Pool:
     """Roll the hand, and then each helper who rolls with it."""
     rolled = dice.roll(pool.dice)
     hands = [dice.roll(helper.dice) for helper in pool.help]

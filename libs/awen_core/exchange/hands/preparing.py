@@ -7,17 +7,17 @@ from pydantic import Field
 
 from awen_core.campaign.table import Table
 from awen_core.catalog.costs import GearEffect
-from awen_core.characters.character import Character, directed, may_direct
-from awen_core.exchange.record.calls import Call
-from awen_core.exchange.record.sides import Footing
+from awen_core.characters.character import Character, may_control, require_control
+from awen_core.exchange.hands.calling import best_calls_among, calls_named
 from awen_core.exchange.hands.limits import objection
-from awen_core.exchange.hands.calling import best_of, named
 from awen_core.exchange.hands.pools import entered_dice, gather
-from awen_core.exchange.record.state import Entry, HelpRequest, Party, Record
+from awen_core.exchange.record.calls import Call
+from awen_core.exchange.record.sides import ExchangeSide
+from awen_core.exchange.record.state import Entry, ExchangeState, HelpRequest, Party
 from awen_core.refusals import AgainstTheRules, Forbidden, InvalidInput
 from awen_core.values import Name, Value
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=ExchangeState)
 
 CallNames = Annotated[tuple[Name, ...], Field(max_length=100)]
 HelpRequests = Annotated[tuple[HelpRequest, ...], Field(max_length=20)]
@@ -40,24 +40,24 @@ class HandChoices(Value):
     """The faces that the table rolled with its own dice."""
 
 
-def with_calls(side: Footing, names: Sequence[str], *, any_order: bool) -> list[Call]:
-    calls = named(side, names)
+def choose_calls(side: ExchangeSide, names: Sequence[str], *, any_order: bool) -> list[Call]:
+    calls = calls_named(side, names)
     if not any_order:
         return calls
     for call in calls:
         if why := objection(side.calling(calls), call):
             raise AgainstTheRules(why)
-    return best_of(side, calls)
+    return best_calls_among(side, calls)
 
 
-def gear_chosen(side: Footing, place: str | None, boost: str | None) -> dict[str, object]:
+def choose_gear(side: ExchangeSide, place: str | None, boost: str | None) -> dict[str, object]:
     return {
         "place_gear": place and side.gear(place, GearEffect.PLACE_DIE).id,
         "boost_gear": boost and side.gear(boost, GearEffect.BOOST).id,
     }
 
 
-def help_chosen(side: Footing, requests: Sequence[HelpRequest]) -> list[HelpRequest]:
+def choose_help(side: ExchangeSide, requests: Sequence[HelpRequest]) -> list[HelpRequest]:
     """The requests with their gear by id. Help that is already in the hand needs no new leave."""
     chosen = []
     for request in requests:
@@ -73,28 +73,28 @@ def help_chosen(side: Footing, requests: Sequence[HelpRequest]) -> list[HelpRequ
     return chosen
 
 
-def _check_leave(side: Footing, request: HelpRequest) -> None:
+def _check_leave(side: ExchangeSide, request: HelpRequest) -> None:
     """Creatures and familiars have masters, and so do the Guide's dice (ruling 47)."""
     if servant := request.creature or request.familiar_of:
-        directed(side.table, servant)
+        require_control(side.table, servant)
     elif request.ally:
         ally = side.table.get(Character, request.ally)
         for_anyone = ally.set_aside and not ally.set_aside.allies
-        if for_anyone and ally.player is None and not may_direct(side.table, ally):
+        if for_anyone and ally.player is None and not may_control(side.table, ally):
             raise Forbidden(f"{ally.name}'s dice are for the Guide to give.")
 
 
-def revised(table: Table, record: R, party: Party, **changes: object) -> R:
+def revise(table: Table, record: R, party: Party, **changes: object) -> R:
     """The exchange with one hand changed, provided that the hand is still legal."""
     record = record.with_hand(party, **{"entered": None, **changes})
-    side = Footing(table, record, party)
+    side = ExchangeSide(table, record, party)
     pool = gather(side)
     if side.hand.entered:
         entered_dice(pool, side.hand.entered)
     return _remembering(side, record)
 
 
-def _remembering(side: Footing, record: R) -> R:
+def _remembering(side: ExchangeSide, record: R) -> R:
     """Note what will be needed should the hand's gear or help be lost before the roll."""
     hand = side.hand
     if not (hand.place_gear or hand.boost_gear or hand.help):
@@ -109,10 +109,12 @@ def _remembering(side: Footing, record: R) -> R:
     )
 
 
-def prepared(table: Table, record: R, party: Party, choices: HandChoices) -> R:
+def prepare(table: Table, record: R, party: Party, choices: HandChoices) -> R:
     """Make up a whole hand at once. Help comes first, since some calls depend on it."""
-    side = Footing(table, record, party)
-    gear = gear_chosen(side, choices.place, choices.boost)
-    record = record.with_hand(party, help=help_chosen(side, choices.help), **gear)
-    calls = with_calls(Footing(table, record, party), choices.calls, any_order=choices.any_order)
-    return revised(table, record, party, calls=calls, entered=choices.entered)
+    side = ExchangeSide(table, record, party)
+    gear = choose_gear(side, choices.place, choices.boost)
+    record = record.with_hand(party, help=choose_help(side, choices.help), **gear)
+    calls = choose_calls(
+        ExchangeSide(table, record, party), choices.calls, any_order=choices.any_order
+    )
+    return revise(table, record, party, calls=calls, entered=choices.entered)

@@ -1,22 +1,22 @@
 """Whether an exchange can go ahead. Asked when it is declared, and again when it is rolled."""
 
 from awen_core.characters.character import check_in_play
-from awen_core.injuries.familiars import embodied_by, familiar_of
 from awen_core.dice import FACES
-from awen_core.exchange.record.concealment import discreetly
-from awen_core.exchange.record.sides import Footing
 from awen_core.exchange.hands.limits import requirements
 from awen_core.exchange.hands.pools import as_side, entered_dice, gather
-from awen_core.exchange.record.state import Party, Pool
+from awen_core.exchange.record.concealment import concealing_refusals
+from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Outcome
+from awen_core.exchange.record.state import Party, Pool
 from awen_core.injuries.curses import Curse, is_away
+from awen_core.injuries.familiars import embodied_by, familiar_of
 from awen_core.injuries.healing import check_healable
 from awen_core.injuries.series import why_not_due
 from awen_core.refusals import AgainstTheRules
 from awen_core.scenes.scene import check_turn
 
 
-def check_standing(side: Footing) -> None:
+def check_can_act(side: ExchangeSide) -> None:
     """The side is able to act, and its stakes can still be won."""
     side.check_whole()
     character, facing, stakes = side.character, side.facing, side.hand.stakes
@@ -33,7 +33,7 @@ def check_standing(side: Footing) -> None:
         raise AgainstTheRules(why)
 
 
-def _check_curse(side: Footing) -> None:
+def _check_curse(side: ExchangeSide) -> None:
     caster, target = side.character, side.facing.character
     praxes = [trait for trait in caster.traits if trait.rules.curses] if caster else []
     familiar = familiar_of(caster, praxes[0]) if caster and praxes else None
@@ -47,9 +47,9 @@ def _check_curse(side: Footing) -> None:
         raise AgainstTheRules(f"{caster.name} has had their one try at cursing this target.")
 
 
-def _final_pool(side: Footing) -> Pool:
-    with discreetly(side.table, side.hand):
-        check_standing(side)
+def _final_pool(side: ExchangeSide) -> Pool:
+    with concealing_refusals(side.table, side.hand):
+        check_can_act(side)
         for requirement in requirements(side):
             if not any(map(requirement.is_met_by, side.called)):
                 raise AgainstTheRules(requirement.refusal)
@@ -65,10 +65,13 @@ def _is_fixed(pool: Pool) -> bool:
     return not side.dice and (not side.helpers or len(side.given) == len(FACES))
 
 
-def final_pools(actor: Footing) -> tuple[Pool, Pool]:
+def final_pools(actor: ExchangeSide) -> tuple[Pool, Pool]:
     """Both sides' pools, if the dice can be thrown now (ruling 9)."""
     ours, theirs = _final_pool(actor), _final_pool(actor.facing)
     if _is_fixed(ours) and _is_fixed(theirs) and ours.faces == theirs.faces:
-        with discreetly(actor.table, actor.hand), discreetly(actor.table, actor.facing.hand):
+        with (
+            concealing_refusals(actor.table, actor.hand),
+            concealing_refusals(actor.table, actor.facing.hand),
+        ):
             raise AgainstTheRules("Neither side has a die to roll, so nothing could break the tie.")
     return ours, theirs

@@ -8,32 +8,32 @@ from typing import TypeVar
 
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character
+from awen_core.exchange.hands.calling import best_calls_among, calls_made, possible_calls
 from awen_core.exchange.hands.declaring import risk_of
-from awen_core.exchange.record.sides import Footing
 from awen_core.exchange.hands.helpers import helpers_of
-from awen_core.exchange.hands.calling import best_of, calls_made, within_reach
 from awen_core.exchange.hands.pools import entered_dice, gather
-from awen_core.exchange.record.state import Dropped, Figure, HelpRequest, Party, Record
+from awen_core.exchange.record.sides import ExchangeSide
+from awen_core.exchange.record.state import CharacterRef, Dropped, ExchangeState, HelpRequest, Party
 from awen_core.refusals import Refusal
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=ExchangeState)
 
 
-def refreshed(table: Table, record: R) -> R:
+def refresh(table: Table, record: R) -> R:
     """The exchange with both hands legal. One hand's loss can cost the other a call too."""
-    actor = Footing(table, record, Party.ACTOR)
+    actor = ExchangeSide(table, record, Party.ACTOR)
     if not record.stage.is_before_the_roll or actor.lapse or actor.facing.lapse:
         return record
     record = _following_the_project(actor, record)
     while True:
         before = record
         for party in Party:
-            record = refreshed_hand(table, record, party)
+            record = refresh_hand(table, record, party)
         if record == before:
             return record
 
 
-def _following_the_project(worker: Footing, record: R) -> R:
+def _following_the_project(worker: ExchangeSide, record: R) -> R:
     project, threat = worker.project, record.opposition
     if not (project and worker.character):
         return record
@@ -42,17 +42,17 @@ def _following_the_project(worker: Footing, record: R) -> R:
     return record.with_hand(Party.OPPOSITION, threat_hidden=hidden, **now)
 
 
-def refreshed_hand(table: Table, record: R, party: Party) -> R:
-    if _is_legal(Footing(table, record, party)):
+def refresh_hand(table: Table, record: R, party: Party) -> R:
+    if _is_legal(ExchangeSide(table, record, party)):
         return record
     for lose in (_lost_gear, _lost_help, _lost_calls, _lost_entry):
         hand = record.hand(party)
-        changes, dropped = lose(Footing(table, record, party))
+        changes, dropped = lose(ExchangeSide(table, record, party))
         record = record.with_hand(party, **changes, dropped=(*hand.dropped, *dropped))
     return record
 
 
-def _is_legal(side: Footing) -> bool:
+def _is_legal(side: ExchangeSide) -> bool:
     try:
         pool = gather(side)
         if side.hand.entered:
@@ -65,53 +65,53 @@ def _is_legal(side: Footing) -> bool:
 Loss = tuple[dict[str, object], list[Dropped]]
 
 
-def _lost_gear(side: Footing) -> Loss:
+def _lost_gear(side: ExchangeSide) -> Loss:
     held = [gear.id for gear in side.character.gear] if side.character else []
     chosen = {"place_gear": side.hand.place_gear, "boost_gear": side.hand.boost_gear}
     lost = {slot: id for slot, id in chosen.items() if id and id not in held}
     return dict.fromkeys(lost), [_gear(side, id) for id in lost.values()]
 
 
-def _gear(side: Footing, id: str) -> Dropped:
+def _gear(side: ExchangeSide, id: str) -> Dropped:
     names: dict[str, str] = dict(side.hand.gear_names)
     return Dropped(name=names.get(id, "a piece of gear"))
 
 
-def _lost_help(side: Footing) -> Loss:
+def _lost_help(side: ExchangeSide) -> Loss:
     kept = [request for request in side.hand.help if _still_helps(side, request)]
     lost = (request for request in side.hand.help if request not in kept)
     return {"help": kept}, [_helper(side, request) for request in lost]
 
 
-def _still_helps(side: Footing, request: HelpRequest) -> bool:
+def _still_helps(side: ExchangeSide, request: HelpRequest) -> bool:
     alone = side.record.with_hand(side.party, calls=(), help=[request])
     try:
-        helpers_of(Footing(side.table, alone, side.party))
+        helpers_of(ExchangeSide(side.table, alone, side.party))
     except Refusal:
         return False
     return True
 
 
-def _helper(side: Footing, request: HelpRequest) -> Dropped:
+def _helper(side: ExchangeSide, request: HelpRequest) -> Dropped:
     if request.gear:
         return _gear(side, request.gear)
     giver = side.table.find(Character, request.giver)
-    return Dropped(name="a helper", helper=giver and Figure.of(giver))
+    return Dropped(name="a helper", helper=giver and CharacterRef.of(giver))
 
 
-def _lost_calls(side: Footing) -> Loss:
+def _lost_calls(side: ExchangeSide) -> Loss:
     """A call whose rating has changed is made at the new one, if the order still allows it."""
     try:
         calls_made(side)
     except Refusal:
-        made, reach = side.hand.calls, within_reach(side)
-        kept = best_of(side, [now for call in made for now in reach if call.is_on(now)])
+        made, reach = side.hand.calls, possible_calls(side)
+        kept = best_calls_among(side, [now for call in made for now in reach if call.is_on(now)])
         lost = [call for call in made if not any(map(call.is_on, kept))]
         return {"calls": kept}, [Dropped(name=call.label, call=call) for call in lost]
     return {}, []
 
 
-def _lost_entry(side: Footing) -> Loss:
+def _lost_entry(side: ExchangeSide) -> Loss:
     """The table's own dice no longer fit a hand that has changed, so they are thrown again."""
     if side.hand.entered is None or _is_legal(side):
         return {}, []

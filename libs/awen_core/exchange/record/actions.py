@@ -9,8 +9,8 @@ from enum import Enum, auto
 
 from awen_core.catalog.entries import Sphere
 from awen_core.catalog.triggers import Circumstance
-from awen_core.exchange.record.state import Hand, Manner, Party, Record, Stage
 from awen_core.exchange.record.stakes import Outcome
+from awen_core.exchange.record.state import ExchangeState, Hand, Manner, Party, Stage
 
 
 class Activity(Enum):
@@ -64,7 +64,7 @@ class Action:
         return physical_attack and self.manner in (None, *manners)
 
 
-def action_of(record: Record, party: Party) -> Action:
+def action_of(record: ExchangeState, party: Party) -> Action:
     hand, healed = record.hand(party), record.actor.stakes.healed
     assisting = party is Party.ACTOR and Circumstance.ASSISTING in record.circumstances
     by_manner = Sphere.PHYSICAL if record.actor.manner or record.opposition.manner else None
@@ -72,7 +72,7 @@ def action_of(record: Record, party: Party) -> Action:
     return Action(_activity(record, party, assisting), sphere, hand.manner, assisting)
 
 
-def _activity(record: Record, party: Party, assisting: bool) -> Activity:
+def _activity(record: ExchangeState, party: Party, assisting: bool) -> Activity:
     hand, other = record.hand(party), record.hand(party.other)
     if hand.family or other.stakes.project:
         return Activity.NO_CHOICE

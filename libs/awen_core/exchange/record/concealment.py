@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from awen_core.campaign.table import Table
-from awen_core.exchange.record.state import Hand, Record
+from awen_core.exchange.record.state import ExchangeState, Hand
 from awen_core.refusals import AgainstTheRules, Refusal
 
 UNSEEN = "Someone unseen"
@@ -19,13 +19,13 @@ def is_concealed(table: Table, hand: Hand) -> bool:
     return not (hand.who.seen_by(table) if hand.family else hand.who.shows_dice(table))
 
 
-def shows_margin(table: Table, record: Record) -> bool:
+def shows_margin(table: Table, record: ExchangeState) -> bool:
     """A concealed winner's successes would tell how many dice they had."""
     return bool(record.result and not is_concealed(table, record.hand(record.result.winner)))
 
 
 @contextmanager
-def discreetly(table: Table, hand: Hand) -> Iterator[None]:
+def concealing_refusals(table: Table, hand: Hand) -> Iterator[None]:
     """A refusal about a concealed side would give it away, so the viewer gets a plain one."""
     try:
         yield

@@ -9,23 +9,23 @@ from awen_core.catalog.entries import BoonEffect, Sphere
 from awen_core.catalog.triggers import Circumstance, Trigger
 from awen_core.characters.character import Character, GrantedBoon
 from awen_core.characters.gear import Gear
+from awen_core.characters.injury_families import InjuryFamily
 from awen_core.characters.traits import Trait
 from awen_core.exchange.record.actions import Action, Activity, action_of
 from awen_core.exchange.record.calls import Call, Source
-from awen_core.exchange.record.state import Hand, Party, Record
 from awen_core.exchange.record.stakes import Outcome
-from awen_core.characters.injury_families import InjuryFamily
+from awen_core.exchange.record.state import ExchangeState, Hand, Party
 from awen_core.projects.projects import Project, repriced
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules
 
 
 @dataclass(frozen=True)
-class Footing:
+class ExchangeSide:
     """Reads each sheet once. Make a new one after changing a sheet."""
 
     table: Table
-    record: Record
+    record: ExchangeState
     party: Party
 
     @cached_property
@@ -33,16 +33,16 @@ class Footing:
         return self.record.hand(self.party)
 
     @cached_property
-    def facing(self) -> "Footing":
-        return Footing(self.table, self.record, self.party.other)
+    def facing(self) -> "ExchangeSide":
+        return ExchangeSide(self.table, self.record, self.party.other)
 
     @cached_property
     def action(self) -> Action:
         return action_of(self.record, self.party)
 
-    def calling(self, calls: list[Call]) -> "Footing":
+    def calling(self, calls: list[Call]) -> "ExchangeSide":
         """Where this side would stand had it made these calls."""
-        return Footing(self.table, self.record.with_hand(self.party, calls=calls), self.party)
+        return ExchangeSide(self.table, self.record.with_hand(self.party, calls=calls), self.party)
 
     @cached_property
     def sheet(self) -> Character | None:
@@ -167,7 +167,7 @@ class Footing:
         return knows and Circumstance.INDIRECT not in self.circumstances
 
 
-def _subject(fact: Circumstance, declarer: Footing) -> Footing:
+def _subject(fact: Circumstance, declarer: ExchangeSide) -> ExchangeSide:
     """The side that a declared circumstance is about: the one on the receiving end (ruling 50)."""
     other = declarer.facing
     actor, opposition = (declarer, other) if declarer.party is Party.ACTOR else (other, declarer)

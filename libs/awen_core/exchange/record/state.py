@@ -58,7 +58,7 @@ class Manner(Word):
     RANGED = auto()
 
 
-class Figure(Value):
+class CharacterRef(Value):
     """A character as an exchange remembers them, so that it reads the same after they are gone."""
 
     id: Id
@@ -86,7 +86,7 @@ class Figure(Value):
         last = self._last_known(table)
         return table.viewer.is_guide or not (last.hidden or last.threat_hidden)
 
-    def _last_known(self, table: Table) -> "Departed | Figure":
+    def _last_known(self, table: Table) -> "Departed | CharacterRef":
         return table.find(Departed, self.id) or self
 
 
@@ -134,7 +134,7 @@ class Bonus(Value):
 
 class Helper(Value):
     name: Name
-    who: Figure | None = None
+    who: CharacterRef | None = None
     gear: Id | None = None
     dice: int = 0
     """Rolled with the hand. An ally's die was rolled earlier, so they have none."""
@@ -166,13 +166,13 @@ class Dropped(Value):
 
     name: str
     call: Call | None = None
-    helper: Figure | None = None
+    helper: CharacterRef | None = None
 
 
 class Hand(Value):
     """One side: a character, a bare threat or, with `family`, a character's injuries."""
 
-    who: Figure | None = None
+    who: CharacterRef | None = None
     family: Name | None = None
     threat: int | None = None
     threat_hidden: bool = False
@@ -200,11 +200,11 @@ class Hand(Value):
     def is_character(self) -> bool:
         return bool(self.who and not self.family)
 
-    def is_of(self, who: Figure | None) -> bool:
+    def is_of(self, who: CharacterRef | None) -> bool:
         return bool(self.who and who and self.who.id == who.id)
 
 
-class Step(Value):
+class ScoringStep(Value):
     """One step in counting successes (ruling 14)."""
 
     party: Party
@@ -216,7 +216,7 @@ class Step(Value):
 class Effect(Value):
     """Something that the exchange did to someone. `text` follows their name."""
 
-    who: Figure
+    who: CharacterRef
     text: str
     tells_margin: bool = False
     """Whether it gives the winner's successes away."""
@@ -231,11 +231,11 @@ class DeadHeat(Value):
     """The opposition's faces."""
 
 
-class Result(Value):
+class RollResult(Value):
     winner: Party
     margin: int
     """The successes from the comparison alone."""
-    steps: tuple[Step, ...] = ()
+    steps: tuple[ScoringStep, ...] = ()
     spread: bool = False
     """Whether Steel Defence limits the ratings that can be placed."""
 
@@ -244,7 +244,7 @@ class Result(Value):
         return self.steps[-1].successes if self.steps else self.margin
 
     @property
-    def changes(self) -> list[Step]:
+    def changes(self) -> list[ScoringStep]:
         """The steps that made a difference."""
         counts = [self.margin, *(step.successes for step in self.steps)]
         return [
@@ -252,7 +252,7 @@ class Result(Value):
         ]
 
 
-class Record(Value):
+class ExchangeState(Value):
     stage: Stage = Stage.RESPONDING
     sphere: Sphere | None = None
     circumstances: tuple[Circumstance, ...] = ()
@@ -262,7 +262,7 @@ class Record(Value):
     actor: Hand
     opposition: Hand = Hand()
     dead_heats: tuple[DeadHeat, ...] = ()
-    result: Result | None = None
+    result: RollResult | None = None
     effects: tuple[Effect, ...] = ()
 
     def hand(self, party: Party) -> Hand:

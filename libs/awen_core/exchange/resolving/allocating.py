@@ -8,10 +8,17 @@ from pydantic import Field
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character
 from awen_core.characters.outfitting import paying
-from awen_core.exchange.record.sides import Footing
-from awen_core.exchange.resolving.inflicting import Blow, Placement, blow_of, unsettle
-from awen_core.exchange.record.state import Effect, Figure, Record, Result, Stage, Step
+from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Outcome
+from awen_core.exchange.record.state import (
+    CharacterRef,
+    Effect,
+    ExchangeState,
+    RollResult,
+    ScoringStep,
+    Stage,
+)
+from awen_core.exchange.resolving.inflicting import Blow, Placement, blow_of, inflict_by_runes
 from awen_core.injuries.placing import Placing
 from awen_core.names import counted
 from awen_core.projects.projects import Project, advance
@@ -19,7 +26,7 @@ from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.values import Value
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=ExchangeState)
 
 Buying = Annotated[int, Field(ge=0, le=100_000)]
 
@@ -35,7 +42,7 @@ class Allocation(Value):
     """For a project that `allowsWealth`, or from the Guide: successes to buy at one wealth each.
     No more are bought than are needed."""
 
-    def check_suits(self, winner: Footing) -> None:
+    def check_suits(self, winner: ExchangeSide) -> None:
         outcome = winner.hand.stakes.outcome
         if self.placing and self.injuries:
             raise InvalidInput("Give either the injuries or a way of placing them, not both.")
@@ -47,14 +54,14 @@ class Allocation(Value):
             raise AgainstTheRules("These successes go to the project, not to injuries.")
 
 
-def allocated(table: Table, record: R, choice: Allocation) -> R:
+def allocate(table: Table, record: R, choice: Allocation) -> R:
     """The finished exchange.
 
     Injuries land so long as their victim is there, whatever else has ended since the roll. Where
     successes have nothing left to go to, the account says so (ruling 44).
     """
     assert record.result
-    result, winner = record.result, Footing(table, record, record.result.winner)
+    result, winner = record.result, ExchangeSide(table, record, record.result.winner)
     choice.check_suits(winner)
     effects: Sequence[Effect] = ()
     if blow := blow_of(winner, result):
@@ -69,18 +76,18 @@ def allocated(table: Table, record: R, choice: Allocation) -> R:
     return record.but(stage=Stage.DONE, result=result, effects=(*record.effects, *effects))
 
 
-def allocated_by_default(table: Table, record: R) -> R:
+def allocate_by_default(table: Table, record: R) -> R:
     """For a winner who has not chosen in time. High ratings are the last to make a series."""
     assert record.result
-    if blow := blow_of(Footing(table, record, record.result.winner), record.result):
+    if blow := blow_of(ExchangeSide(table, record, record.result.winner), record.result):
         note = Effect(
-            who=Figure.of(blow.victim), text="has the injuries placed high as time passes"
+            who=CharacterRef.of(blow.victim), text="has the injuries placed high as time passes"
         )
         record = record.but(effects=(*record.effects, note))
-    return allocated(table, record, Allocation(placing=Placing.HIGH))
+    return allocate(table, record, Allocation(placing=Placing.HIGH))
 
 
-def _nothing_won(winner: Footing, lapse: str) -> Effect:
+def _nothing_won(winner: ExchangeSide, lapse: str) -> Effect:
     if who := winner.hand.who:
         return Effect(who=who, text=f"gains nothing by it. {lapse.removesuffix('.')}")
     assert winner.facing.hand.who
@@ -95,20 +102,20 @@ def _injure(blow: Blow, choice: Allocation) -> list[Effect]:
     return [*blow.land(choice.injuries)]
 
 
-def _buy(winner: Footing, project: Project, result: Result, wanted: int) -> Result:
+def _buy(winner: ExchangeSide, project: Project, result: RollResult, wanted: int) -> RollResult:
     worker, bought = winner.character, min(wanted, project.needed - result.successes)
     if bought <= 0 or worker is None:
         return result
     winner.table.put(paying(worker, bought, f"Buying {counted(bought, 'success', 'successes')}"))
     total = result.successes + bought
-    step = Step(party=winner.party, source="Wealth", successes=total, boon=False)
+    step = ScoringStep(party=winner.party, source="Wealth", successes=total, boon=False)
     return result.but(steps=(*result.steps, step))
 
 
 def _progress(table: Table, before: Project, successes: int) -> Iterator[Effect]:
     project, owner = advance(table, before, successes), table.find(Character, before.character)
     assert owner
-    who = Figure.of(owner)
+    who = CharacterRef.of(owner)
     has = f"has {project.progress} of {project.target} toward" if project.needed else "finishes"
     yield Effect(who=who, text=f"{has} {project.name}")
     if (spare := successes - before.needed) > 0:
@@ -120,7 +127,7 @@ def _progress(table: Table, before: Project, successes: int) -> Iterator[Effect]
 
 
 def _move_runes(
-    winner: Footing, duel: RuneDuel, successes: int, injuries: Sequence[Placement]
+    winner: ExchangeSide, duel: RuneDuel, successes: int, injuries: Sequence[Placement]
 ) -> Iterator[Effect]:
     player, rival = winner.hand.who, winner.facing.character
     assert player
@@ -132,7 +139,7 @@ def _move_runes(
             raise InvalidInput('Name the injury\'s family, such as "Desperate".')
         if not rival.seen_by(winner.table):
             winner.table.require_guide("choose an injury for someone unseen")
-        yield from unsettle(winner, rival, placement, placement.family)
+        yield from inflict_by_runes(winner, rival, placement, placement.family)
     duel = winner.table.put(duel.scoring(player.id, successes - len(injuries)))
     standing = f"has {duel.score_of(player.id)} of {duel.target} in the rune duel"
     yield Effect(who=player, text="wins the rune duel" if duel.winner else standing)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from awen_core.catalog.entries import Sphere
 from awen_core.catalog.mechanics import Preparation
 from awen_core.characters.character import Character
-from awen_core.exchange.record.sides import Footing
-from awen_core.exchange.record.state import Effect, Figure, Result
 from awen_core.characters.injury_families import InjuryFamily, InjuryRating, InjurySpec, family_for
+from awen_core.exchange.record.sides import ExchangeSide
+from awen_core.exchange.record.state import CharacterRef, Effect, RollResult
 from awen_core.injuries.placing import Placing, is_spread, ratings_for
 from awen_core.injuries.series import hostile_ratings, is_series
 from awen_core.names import counted, listed
@@ -31,8 +31,8 @@ class Placement(Value):
 class Blow:
     """Injuries that have been won, and the family in the stakes as it now stands."""
 
-    winner: Footing
-    result: Result
+    winner: ExchangeSide
+    result: RollResult
     victim: Character
     family: InjuryFamily
 
@@ -64,7 +64,7 @@ class Blow:
             yield from inflict(self.winner, self.victim.id, family, own)
         if lost := self.result.successes - len(placements):
             text = f"has no room in {self.family.name} for {lost} of the injuries"
-            yield Effect(who=Figure.of(self.victim), text=text, tells_margin=True)
+            yield Effect(who=CharacterRef.of(self.victim), text=text, tells_margin=True)
 
     def _check_ratings(self, ratings: Sequence[int]) -> None:
         count, free = self.result.successes, self.family.free
@@ -95,15 +95,15 @@ class Blow:
         return families
 
 
-def blow_of(winner: Footing, result: Result) -> Blow | None:
+def blow_of(winner: ExchangeSide, result: RollResult) -> Blow | None:
     victim, spec = winner.facing.character, winner.hand.stakes.harm
     if not (victim and spec):
         return None
     return Blow(winner, result, victim, family_for(spec, victim.injuries))
 
 
-def unsettle(
-    winner: Footing, rival: Character, placement: Placement, spec: InjurySpec
+def inflict_by_runes(
+    winner: ExchangeSide, rival: Character, placement: Placement, spec: InjurySpec
 ) -> Iterator[Effect]:
     """The one injury that a move in a rune duel can deal (ruling 28)."""
     family = family_for(spec, rival.injuries, Sphere.MENTAL)
@@ -113,7 +113,7 @@ def unsettle(
     return inflict(winner, rival.id, family, [placement])
 
 
-def _check_unstaked(winner: Footing, family: InjuryFamily) -> None:
+def _check_unstaked(winner: ExchangeSide, family: InjuryFamily) -> None:
     """The loser never had the chance to answer this family (ruling 49)."""
     family.check_inflictable()
     if family.special or family.binds:
@@ -121,7 +121,7 @@ def _check_unstaked(winner: Footing, family: InjuryFamily) -> None:
 
 
 def inflict(
-    winner: Footing, id: Id, before: InjuryFamily, placements: Sequence[Placement]
+    winner: ExchangeSide, id: Id, before: InjuryFamily, placements: Sequence[Placement]
 ) -> Iterator[Effect]:
     """Land a blow on one family. It lands even if the family is full, with nothing to place."""
     table, harm, after = winner.table, winner.hand.stakes.harm, before
@@ -135,7 +135,7 @@ def inflict(
     victim = table.find(Character, id)
     assert victim
     victim = table.put(victim.bearing(after))
-    who, hostile = Figure.of(victim), hostile_ratings(table, victim, after)
+    who, hostile = CharacterRef.of(victim), hostile_ratings(table, victim, after)
     if placements:
         labels = listed(f"{after.name_of(p.rating)} {p.rating}" for p in placements)
         completed = is_series(after.ratings, hostile) and not is_series(before.ratings, hostile)

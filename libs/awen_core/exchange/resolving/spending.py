@@ -4,11 +4,11 @@ from awen_core.campaign.table import Table
 from awen_core.characters.character import Character
 from awen_core.characters.gear import Gear
 from awen_core.exchange.record.calls import Source
-from awen_core.exchange.record.state import Effect, Figure, Helper, Pool
+from awen_core.exchange.record.state import CharacterRef, Effect, Helper, Pool
 from awen_core.scenes.scene import take_turn_helping
 
 
-def spend(table: Table, who: Figure | None, pool: Pool, *, won: bool) -> list[Effect]:
+def spend(table: Table, who: CharacterRef | None, pool: Pool, *, won: bool) -> list[Effect]:
     """Gear is spent win or lose, except a boost, which is used only on a win (ruling 15)."""
     for helper in pool.help:
         if helper.who and not (who and helper.who.id == who.id):
@@ -30,7 +30,7 @@ def _wear(gear: Gear, left: Gear | None) -> str:
     return f"wears {gear.name} down to {left.rating}" if left else f"uses up {gear.name}"
 
 
-def _note_help(table: Table, who: Figure, helper: Helper) -> None:
+def _note_help(table: Table, who: CharacterRef, helper: Helper) -> None:
     note_service(table, who.id)
     ally = table.find(Character, who.id)
     if helper.is_creature:

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from awen_core.catalog.entries import BoonEffect
-from awen_core.exchange.record.sides import Footing
 from awen_core.exchange.hands.pools import as_side
-from awen_core.exchange.record.state import Bonus, Party, Pool, Result, Step
+from awen_core.exchange.record.sides import ExchangeSide
+from awen_core.exchange.record.state import Bonus, Party, Pool, RollResult, ScoringStep
 from awen_core.odds import Odds, Side
 
-Reckon = Callable[[Side, Side], Odds]
+OddsFunction = Callable[[Side, Side], Odds]
 """Works out the odds of a comparison. A service passes one that keeps count of the cost."""
 
 
@@ -46,27 +46,29 @@ class Scoring:
     modifiers: tuple[Modifier, ...]
     spread: bool
 
-    def result(self, margin: int) -> Result:
+    def result(self, margin: int) -> RollResult:
         steps, successes = [], margin
         for each in self.modifiers:
             successes = each.apply(successes)
             steps.append(
-                Step(party=each.party, source=each.source, successes=successes, boon=each.is_boon)
+                ScoringStep(
+                    party=each.party, source=each.source, successes=successes, boon=each.is_boon
+                )
             )
-        return Result(winner=self.winner, margin=margin, steps=tuple(steps), spread=self.spread)
+        return RollResult(winner=self.winner, margin=margin, steps=tuple(steps), spread=self.spread)
 
     def successes(self, margin: int) -> int:
         return self.result(margin).successes
 
 
-def scoring_of(winner: Footing, boost: Bonus | None) -> Scoring:
+def scoring_of(winner: ExchangeSide, boost: Bonus | None) -> Scoring:
     """`boost` is the one in the winner's pool."""
     blocks = winner.facing.fired(BoonEffect.BLOCK) if winner.hand.stakes.harm else []
     spread = any(block.spreads for block in blocks)
     return Scoring(winner.party, (*_gains(winner, boost), *_losses(winner)), spread)
 
 
-def _gains(winner: Footing, boost: Bonus | None) -> Iterator[Modifier]:
+def _gains(winner: ExchangeSide, boost: Bonus | None) -> Iterator[Modifier]:
     if boost:
         is_boon = not boost.gear
         yield Modifier(winner.party, boost.source, BoonEffect.BOOST, boost.amount, is_boon=is_boon)
@@ -74,7 +76,7 @@ def _gains(winner: Footing, boost: Bonus | None) -> Iterator[Modifier]:
         yield Modifier(winner.party, boon.name, boon.effect, boon.amount)
 
 
-def _losses(winner: Footing) -> Iterator[Modifier]:
+def _losses(winner: ExchangeSide) -> Iterator[Modifier]:
     """Steel Defence, which leaves at least one injury, comes before Chill Fortitude (ruling 22)."""
     loser = winner.facing
     if not (winner.hand.stakes.harm and loser.character):
@@ -86,7 +88,7 @@ def _losses(winner: Footing) -> Iterator[Modifier]:
         yield Modifier(loser.party, immunity.name, immunity.effect)
 
 
-def odds_of(side: Footing, ours: Pool, theirs: Pool, reckon: Reckon) -> Odds:
+def odds_of(side: ExchangeSide, ours: Pool, theirs: Pool, odds_for: OddsFunction) -> Odds:
     """The exact odds of rolling two pools, seen from `side`, in the successes that would count."""
     won, lost = scoring_of(side, ours.boost), scoring_of(side.facing, theirs.boost)
-    return reckon(as_side(ours), as_side(theirs)).scored(won.successes, lost.successes)
+    return odds_for(as_side(ours), as_side(theirs)).scored(won.successes, lost.successes)

@@ -8,8 +8,8 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from awen_core.validation import reworded
 from awen_core.refusals import InvalidInput
+from awen_core.validation import reworded
 
 ENCODING = "utf-8-sig"
 STRAY_COMMA = "there is a comma before this closing bracket"

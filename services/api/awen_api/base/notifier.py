@@ -11,7 +11,7 @@ LOOK_AGAIN_SECONDS = 2
 
 
 @dataclass
-class Bell:
+class Channel:
     """What the subscribers to one campaign share within a process."""
 
     loop: asyncio.AbstractEventLoop
@@ -20,52 +20,52 @@ class Bell:
     pages: dict[object, Any] = field(default_factory=dict)
     _timer: asyncio.TimerHandle | None = None
 
-    def ring(self) -> None:
+    def notify(self) -> None:
         rung, self.rung = self.rung, asyncio.Event()
         self.pages.clear()
         rung.set()
         self.silence()
         if self.listeners:
-            self._timer = self.loop.call_later(LOOK_AGAIN_SECONDS, self.ring)
+            self._timer = self.loop.call_later(LOOK_AGAIN_SECONDS, self.notify)
 
     def silence(self) -> None:
         if self._timer:
             self._timer.cancel()
 
 
-class Bells:
+class ChangeNotifier:
     def __init__(self) -> None:
-        self._bells: dict[str, Bell] = {}
+        self._bells: dict[str, Channel] = {}
         self.closed = False
-        self.relay: Callable[[str], None] | None = None
+        self.fanout: Callable[[str], None] | None = None
 
-    def ring(self, campaign: str) -> None:
+    def notify(self, campaign: str) -> None:
         """Wake subscribers in every process. Any thread may call this."""
-        self.ring_here(campaign)
-        if self.relay:
-            self.relay(campaign)
+        self.notify_locally(campaign)
+        if self.fanout:
+            self.fanout(campaign)
 
-    def ring_here(self, campaign: str) -> None:
-        if bell := self._bells.get(campaign):
+    def notify_locally(self, campaign: str) -> None:
+        if channel := self._bells.get(campaign):
             with suppress(RuntimeError):  # The server has stopped.
-                bell.loop.call_soon_threadsafe(bell.ring)
+                channel.loop.call_soon_threadsafe(channel.notify)
 
     def close(self) -> None:
         """End every subscription, because the server is stopping."""
         self.closed = True
-        for bell in list(self._bells.values()):
-            bell.ring()
+        for channel in list(self._bells.values()):
+            channel.notify()
 
     @contextmanager
-    def listening(self, campaign: str) -> Iterator[Bell]:
-        bell = self._bells.setdefault(campaign, Bell(asyncio.get_running_loop()))
-        bell.listeners += 1
-        if bell.listeners == 1:
-            bell.ring()
+    def listening(self, campaign: str) -> Iterator[Channel]:
+        channel = self._bells.setdefault(campaign, Channel(asyncio.get_running_loop()))
+        channel.listeners += 1
+        if channel.listeners == 1:
+            channel.notify()
         try:
-            yield bell
+            yield channel
         finally:
-            bell.listeners -= 1
-            if not bell.listeners:
-                bell.silence()
+            channel.listeners -= 1
+            if not channel.listeners:
+                channel.silence()
                 del self._bells[campaign]

@@ -7,18 +7,18 @@ from awen_core.refusals import TooCostly
 SECONDS_A_REQUEST = 0.25
 
 
-class OddsAllowance:
+class OddsBudget:
     """The work that one request may ask for, however many times it asks."""
 
     def __init__(self) -> None:
         self._seconds = SECONDS_A_REQUEST
 
-    def reckon(self, actor: Side, opposition: Side) -> Odds:
+    def odds(self, actor: Side, opposition: Side) -> Odds:
         self.spend(estimated_seconds(actor, opposition))
         return exchange_odds(actor, opposition)
 
     def report(self, actor: Side, opposition: Side) -> OddsReport:
-        return OddsReport.from_odds(self.reckon(actor, opposition))
+        return OddsReport.from_odds(self.odds(actor, opposition))
 
     def spend(self, seconds: float) -> None:
         self._seconds -= seconds

@@ -10,7 +10,7 @@ from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from awen_api.base.notifier import Bells
+from awen_api.base.notifier import ChangeNotifier
 
 _CHANNEL = "awen:changed"
 _BACKLOG = 1000
@@ -18,7 +18,7 @@ _RETRY_SECONDS = 1
 
 
 @contextmanager
-def relayed(bells: Bells, url: str) -> Iterator[None]:
+def redis_fanout(notifier: ChangeNotifier, url: str) -> Iterator[None]:
     """Redis is never waited for. While it is away, subscribers still look every few seconds."""
     redis = Redis.from_url(url, retry=Retry(NoBackoff(), 0), decode_responses=True)
     outbox, stopped, me = Queue[str | None](_BACKLOG), Event(), secrets.token_hex(8)
@@ -40,15 +40,15 @@ def relayed(bells: Bells, url: str) -> Iterator[None]:
                     if message := channel.get_message(timeout=_RETRY_SECONDS):
                         sender, _, campaign = message["data"].partition(" ")
                         if sender != me:
-                            bells.ring_here(campaign)
+                            notifier.notify_locally(campaign)
             stopped.wait(_RETRY_SECONDS)
 
     for work in (publish, listen):
         Thread(target=work, daemon=True).start()
-    bells.relay = post
+    notifier.fanout = post
     try:
         yield
     finally:
-        bells.relay = None
+        notifier.fanout = None
         stopped.set()
         post(None)

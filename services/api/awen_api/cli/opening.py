@@ -10,14 +10,14 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from awen_api.base.callers import ADMIN, Caller
 from awen_api.base.rate_limit import RateLimit
-from awen_api.service import Service
 from awen_api.base.settings import Settings
+from awen_api.context import RequestContext
+from awen_api.service import Service
 from awen_api.storage.database import Database
 from awen_api.storage.engines import Unavailable
-from awen_api.context import Visit
 from awen_core.campaign.viewers import GUIDE
-from awen_core.validation import fault
 from awen_core.refusals import Conflict, InvalidInput
+from awen_core.validation import describe_error
 from awen_core.values import Identifier
 
 
@@ -27,7 +27,7 @@ def read_settings(data_dir: Path | None) -> Settings:
     except ValidationError as error:
         first = error.errors()[0]
         name = f"AWEN_{first['loc'][0]}".upper()
-        raise InvalidInput(fault({"loc": [name], "msg": first["msg"]})) from None
+        raise InvalidInput(describe_error({"loc": [name], "msg": first["msg"]})) from None
 
 
 @contextmanager
@@ -60,7 +60,7 @@ def open_service(settings: Settings) -> Iterator[Service]:
 @contextmanager
 def operating(
     data_dir: Path | None, campaign: str | None = None, *, create: bool = False
-) -> Iterator[Visit]:
+) -> Iterator[RequestContext]:
     """A visit by whoever has the database: as the admin, or as one campaign's Guide."""
     settings = read_settings(data_dir)
     if not (create or settings.database_url or settings.sqlite_file.exists()):
@@ -68,9 +68,9 @@ def operating(
     guide = Caller(ADMIN.id, ADMIN.name, Identifier(campaign), GUIDE) if campaign else None
     with (
         open_service(settings) as service,
-        Visit(service, f"Bearer {service.admin_key}", caller=guide) as visit,
+        RequestContext(service, f"Bearer {service.admin_key}", caller=guide) as context,
     ):
-        yield visit
+        yield context
 
 
 @contextmanager

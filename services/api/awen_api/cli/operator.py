@@ -13,12 +13,12 @@ CampaignId = Annotated[str, typer.Argument(help="The campaign's id. See `awen ca
 
 def campaigns(data_dir: DataDir = None) -> None:
     """List the campaigns' ids and names."""
-    from awen_api.features.admin import list_campaigns
     from awen_api.cli.opening import operating
+    from awen_api.features.admin import list_campaigns
 
-    with operating(data_dir) as visit, writing_to(None) as write:
+    with operating(data_dir) as context, writing_to(None) as write:
         after = ""
-        while page := list_campaigns(visit, 200, after):
+        while page := list_campaigns(context, 200, after):
             write("".join(f"{campaign.id}  {campaign.name}\n" for campaign in page))
             after = page[-1].id
 
@@ -30,11 +30,13 @@ def export(
     data_dir: DataDir = None,
 ) -> None:
     """Write a campaign, or one of its characters, as JSON with its homebrew and history."""
-    from awen_api.features.export.exporting import export_campaign, export_character
     from awen_api.cli.opening import operating
+    from awen_api.features.export.exporting import export_campaign, export_character
 
-    with operating(data_dir, campaign) as visit, writing_to(output) as write:
-        for piece in export_character(visit, character) if character else export_campaign(visit):
+    with operating(data_dir, campaign) as context, writing_to(output) as write:
+        for piece in (
+            export_character(context, character) if character else export_campaign(context)
+        ):
             write(piece)
 
 
@@ -44,14 +46,14 @@ def import_(
     data_dir: DataDir = None,
 ) -> None:
     """Bring in an export, whole or not at all, and print its new id."""
-    from awen_api.features.export.importing import import_campaign, import_character
     from awen_api.cli.opening import operating
+    from awen_api.features.export.importing import import_campaign, import_character
 
-    with operating(data_dir, into, create=not into) as visit, file.open("rb") as document:
+    with operating(data_dir, into, create=not into) as context, file.open("rb") as document:
         if into:
-            print(import_character(visit, document).model_dump_json(include={"id"}))
+            print(import_character(context, document).model_dump_json(include={"id"}))
         else:
-            print(import_campaign(visit, document).model_dump_json())
+            print(import_campaign(context, document).model_dump_json())
 
 
 def backup(
@@ -61,8 +63,8 @@ def backup(
     """Copy a SQLite database safely, even while it is being served."""
     from awen_api.cli.opening import operating
 
-    with operating(data_dir) as visit:
-        visit.service.database.back_up(file)
+    with operating(data_dir) as context:
+        context.service.database.back_up(file)
 
 
 def schema() -> None:

@@ -18,9 +18,9 @@ from awen_api.cli.local_jobs import Advance, run_here
 from awen_api.cli.output import writing_to
 from awen_api.cli.remote_jobs import run_on_server
 from awen_core.blank_names import refuse_blank_names
-from awen_core.validation import invalid
 from awen_core.jobs.formats import Format
 from awen_core.jobs.spec import JobSpec
+from awen_core.validation import invalid_input
 
 S = TypeVar("S", bound=JobSpec)
 
@@ -30,7 +30,7 @@ def spec_of(kind: type[S], /, **fields: Any) -> S:
     try:
         return kind.model_validate(fields)
     except ValidationError as error:
-        raise invalid(error.errors()) from None
+        raise invalid_input(error.errors()) from None
 
 
 def run_job(

@@ -9,18 +9,18 @@ from contextlib import ExitStack, closing
 import uvicorn
 from starlette.types import ASGIApp
 
+from awen_api.base.logs import start_logging
+from awen_api.base.redis_fanout import redis_fanout
+from awen_api.base.settings import Settings
 from awen_api.cli.opening import locked, open_service
 from awen_api.cli.welcome import welcome
-from awen_api.middleware.body_limit import MAX_BODY_BYTES
 from awen_api.features.jobs.child_workers import child_workers
 from awen_api.features.jobs.dispatcher import Dispatcher
 from awen_api.features.jobs.embedded_queue import embedded_queue
 from awen_api.features.jobs.queues import Queues
-from awen_api.base.redis_fanout import relayed
-from awen_api.base.logs import start_logging
 from awen_api.features.sample import add_sample
+from awen_api.middleware.body_limit import MAX_BODY_BYTES
 from awen_api.service import Service
-from awen_api.base.settings import Settings
 from awen_core.refusals import InvalidInput
 
 _GRACE_SECONDS = 5
@@ -44,7 +44,7 @@ def run_server(
         service = start(open_service(settings))
         greeting = welcome(_address(listener), settings, add_sample(service) if demo else None)
         if settings.redis_url:
-            start(relayed(service.bells, redis_url))
+            start(redis_fanout(service.notifier, redis_url))
         start(Dispatcher(service, queues))
         start(child_workers(workers, redis_url))
         config = uvicorn.Config(
@@ -67,7 +67,7 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """uvicorn would wait for event streams, which never end by themselves."""
-        asyncio.get_running_loop().call_soon(self._service.bells.close)
+        asyncio.get_running_loop().call_soon(self._service.notifier.close)
         await super().shutdown(sockets)
 
 

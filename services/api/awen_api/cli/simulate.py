@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from awen_api.cli.options import Output, OutputFormat, ServerUrl, Token
 from awen_api.base.ranges import numbers
+from awen_api.cli.options import Output, OutputFormat, ServerUrl, Token
 from awen_core.jobs.formats import Format
 from awen_core.refusals import InvalidInput
 
@@ -59,12 +59,12 @@ def _run(spec: object, output: Path | None, format: Format | None, *server: str 
 
     from awen_api.cli.running import run_job
     from awen_api.features.jobs.specs import written_spec
-    from awen_core.validation import invalid
+    from awen_core.validation import invalid_input
 
     try:
         job = written_spec(spec)
     except ValidationError as error:
-        raise invalid(error.errors()) from None
+        raise invalid_input(error.errors()) from None
     readable = Format.MARKDOWN in job.formats()
     run_job(job, output, format, *server, default=Format.MARKDOWN if readable else Format.JSON)
 

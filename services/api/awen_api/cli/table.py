@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from awen_api.cli.options import Output, OutputFormat, ServerUrl, Token, side_option
 from awen_api.base.ranges import groups, numbers, numbers_or_none
+from awen_api.cli.options import Output, OutputFormat, ServerUrl, Token, side_option
 from awen_core.jobs.formats import Format
 
 _PLACE = "Faces of a place die, such as none,1-5.", "FACES"

@@ -2,8 +2,8 @@
 
 import json
 
-from awen_api.features.sample import Sample
 from awen_api.base.settings import Settings
+from awen_api.features.sample import Sample
 from awen_core.campaign.viewers import Role
 
 _QUERY = "{ campaign { name characters { name traits { name rating } } } }"

@@ -2,13 +2,13 @@
 
 from sqlalchemy import select
 
-from awen_api.features.tokens import IssuedToken, TokenTerms, mint
+from awen_api.context import RequestContext, new_id
 from awen_api.features.paging import check_page_size
+from awen_api.features.tokens import IssuedToken, TokenTerms, mint
 from awen_api.storage import tokens
 from awen_api.storage.campaigns import StoredCampaign
 from awen_api.storage.tables import campaigns, entities
 from awen_api.storage.tokens import Token
-from awen_api.context import Visit, new_id
 from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.viewers import Role
@@ -27,8 +27,8 @@ class CampaignSummary(Value):
     """The game it plays."""
 
 
-def list_campaigns(visit: Visit, first: int, after: str) -> list[CampaignSummary]:
-    visit.caller.require_admin("list campaigns")
+def list_campaigns(context: RequestContext, first: int, after: str) -> list[CampaignSummary]:
+    context.caller.require_admin("list campaigns")
     check_page_size(first)
     if not after.isprintable():
         raise InvalidInput("`after` is the id of a campaign.")
@@ -36,7 +36,7 @@ def list_campaigns(visit: Visit, first: int, after: str) -> list[CampaignSummary
     rows = select(entities.c.body).where(
         entities.c.campaign.in_(ids), entities.c.kind == Campaign.kind
     )
-    bodies = visit.connection.scalars(rows.order_by(entities.c.campaign))
+    bodies = context.connection.scalars(rows.order_by(entities.c.campaign))
     return [CampaignSummary.of(Campaign.model_validate_json(body)) for body in bodies]
 
 
@@ -46,9 +46,9 @@ class ReplaceGuideToken(Value):
     campaign: Id
     """The campaign."""
 
-    def run(self, visit: Visit, key: str | None = None) -> IssuedToken:
-        visit.caller.require_admin("replace a Guide's token")
-        with visit.writing(self.campaign) as connection:
+    def run(self, context: RequestContext, key: str | None = None) -> IssuedToken:
+        context.caller.require_admin("replace a Guide's token")
+        with context.writing(self.campaign) as connection:
             StoredCampaign.open(connection, self.campaign, lock=True)
 
             def replace() -> Token:
@@ -56,13 +56,13 @@ class ReplaceGuideToken(Value):
                 tokens.revoke(connection, [token.id for token in held if token.role is Role.GUIDE])
                 return Token.of(self, id=new_id(), name="Guide", role=Role.GUIDE)
 
-            return mint(visit, connection, key, self, replace)
+            return mint(context, connection, key, self, replace)
 
 
 class IssueBatchToken(TokenTerms):
     """Make a token that can submit jobs and reaches no campaign. For the admin key."""
 
-    def run(self, visit: Visit, key: str | None = None) -> IssuedToken:
-        visit.caller.require_admin("issue a batch token")
-        with visit.writing() as connection:
-            return mint(visit, connection, key, self, self.token)
+    def run(self, context: RequestContext, key: str | None = None) -> IssuedToken:
+        context.caller.require_admin("issue a batch token")
+        with context.writing() as connection:
+            return mint(context, connection, key, self, self.token)

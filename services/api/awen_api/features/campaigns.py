@@ -1,10 +1,10 @@
 """Starting and deleting whole campaigns."""
 
+from awen_api.context import RequestContext, new_id
 from awen_api.features.tokens import mint
 from awen_api.storage.campaigns import StoredCampaign
-from awen_api.storage.idempotency import once
+from awen_api.storage.idempotency import idempotent
 from awen_api.storage.tokens import Token
-from awen_api.context import Visit, new_id
 from awen_core.campaign.campaigns import CampaignFields, StartCampaign
 from awen_core.campaign.entities import Removed
 from awen_core.campaign.viewers import GUIDE, Role
@@ -24,16 +24,16 @@ class NewCampaign(Value):
 class CreateCampaign(CampaignFields):
     """Start a campaign. This takes the admin key."""
 
-    def run(self, visit: Visit, key: str | None = None) -> NewCampaign:
-        visit.caller.require_admin("create a campaign")
-        with visit.writing() as connection:
+    def run(self, context: RequestContext, key: str | None = None) -> NewCampaign:
+        context.caller.require_admin("create a campaign")
+        with context.writing() as connection:
 
             def found() -> Token:
                 campaign = StoredCampaign.create(connection, new_id())
-                visit.apply(StartCampaign.of(self), campaign, GUIDE)
+                context.apply(StartCampaign.of(self), campaign, GUIDE)
                 return Token(id=new_id(), name="Guide", campaign=campaign.id, role=Role.GUIDE)
 
-            token = mint(visit, connection, key, self, found)
+            token = mint(context, connection, key, self, found)
         return NewCampaign.model_validate({"campaign": token.campaign, "guide_token": token.secret})
 
 
@@ -43,18 +43,18 @@ class DeleteCampaign(Value):
     id: Id
     """The campaign."""
 
-    def run(self, visit: Visit, key: str | None = None) -> Removed:
-        if not visit.caller.is_admin:
-            visit.require_campaign(self.id)
-            visit.caller.require_writer()
-            if not visit.caller.is_guide:
+    def run(self, context: RequestContext, key: str | None = None) -> Removed:
+        if not context.caller.is_admin:
+            context.require_campaign(self.id)
+            context.caller.require_writer()
+            if not context.caller.is_guide:
                 raise Forbidden("Only the Guide can delete the campaign.")
-        with visit.writing(self.id) as connection:
+        with context.writing(self.id) as connection:
 
             def delete() -> Removed:
                 StoredCampaign.open(connection, self.id, lock=True).delete()
                 return Removed(id=self.id)
 
             # A Guide's token goes with the campaign, so only the admin can ever ask again.
-            kept = key if visit.caller.is_admin else None
-            return once(connection, visit.caller, kept, self, Removed, delete)
+            kept = key if context.caller.is_admin else None
+            return idempotent(connection, context.caller, kept, self, Removed, delete)

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 from pydantic import AwareDatetime
 
+from awen_api.context import RequestContext
 from awen_api.features.paging import newest_first
-from awen_api.features.revisions import Past
+from awen_api.features.revisions import TableAtRevision
 from awen_api.storage.log import LogEntry, entries_before
-from awen_api.context import Visit
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
@@ -56,12 +56,12 @@ class HistoryPage(Value):
     """Pass this as `before` for the page before. None where there are no earlier actions."""
 
 
-def latest_history(visit: Visit, last: int, before: str | None) -> HistoryPage:
+def latest_history(context: RequestContext, last: int, before: str | None) -> HistoryPage:
     def seen(start: int, batch: int) -> Iterator[tuple[int, HistoryEntry]]:
-        while entries := entries_before(visit.campaign, start, batch):
-            visit.table.expect((type(c.entity), c.entity.id) for e in entries for c in e.changes)
+        while entries := entries_before(context.campaign, start, batch):
+            context.table.expect((type(c.entity), c.entity.id) for e in entries for c in e.changes)
             for entry in entries:
-                if touched := tuple(_touched(visit, entry)):
+                if touched := tuple(_touched(context, entry)):
                     yield entry.revision, _told(entry, touched)
             start = entries[-1].revision
 
@@ -81,12 +81,15 @@ def _told(entry: LogEntry, touched: tuple[Touched, ...]) -> HistoryEntry:
     )
 
 
-def _touched(visit: Visit, entry: LogEntry) -> Iterator[Touched]:
-    just_before, just_after = Past(visit, entry.revision - 1), Past(visit, entry.revision)
+def _touched(context: RequestContext, entry: LogEntry) -> Iterator[Touched]:
+    just_before, just_after = (
+        TableAtRevision(context, entry.revision - 1),
+        TableAtRevision(context, entry.revision),
+    )
     for change in entry.changes:
-        before = _as_seen(change.before, just_before, visit.table)
-        after = _as_seen(change.after, just_after, visit.table)
-        if before != after or visit.caller.is_guide:
+        before = _as_seen(change.before, just_before, context.table)
+        after = _as_seen(change.after, just_after, context.table)
+        if before != after or context.caller.is_guide:
             yield Touched(kind=change.entity.kind, id=change.entity.id, before=before, after=after)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import TypeVar
 
-from awen_api.context import Visit
+from awen_api.context import RequestContext
 from awen_core.campaign.entities import Entity
 from awen_core.exchange.views import ExchangeView
 from awen_core.refusals import InvalidInput
@@ -46,13 +46,15 @@ def _position(cursor: str) -> int:
     return int(cursor)
 
 
-def latest_of(visit: Visit, kind: type[Entity], last: int, before: str | None) -> dict[str, object]:
+def latest_of(
+    context: RequestContext, kind: type[Entity], last: int, before: str | None
+) -> dict[str, object]:
     """The `nodes` and `cursor` of a page of the latest entities that the viewer may see."""
 
     def seen(start: int, batch: int) -> Iterator[tuple[int, Entity]]:
-        while entities := visit.campaign.latest(kind, start, batch):
-            yield from ((e.ordinal, e) for e in entities if e.seen_by(visit.table))
+        while entities := context.campaign.latest(kind, start, batch):
+            yield from ((e.ordinal, e) for e in entities if e.seen_by(context.table))
             start = entities[-1].ordinal
 
     entities, cursor = newest_first(seen, last, before)
-    return {"nodes": [entity.view(visit.table) for entity in entities], "cursor": cursor}
+    return {"nodes": [entity.view(context.table) for entity in entities], "cursor": cursor}

@@ -3,20 +3,20 @@
 from functools import cache, partial
 from typing import TypeVar
 
+from awen_api.context import RequestContext, new_id
 from awen_api.storage.log import as_it_was
-from awen_api.context import Visit, new_id
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table
 
 E = TypeVar("E", bound=Entity)
 
 
-class Past(Table):
-    def __init__(self, visit: Visit, revision: int) -> None:
-        super().__init__(visit.campaign, visit.table.viewer, visit.service.dice, new_id)
+class TableAtRevision(Table):
+    def __init__(self, context: RequestContext, revision: int) -> None:
+        super().__init__(context.campaign, context.table.viewer, context.service.dice, new_id)
         self.then = revision
-        self._now = visit.table
-        self._look_back = cache(partial(as_it_was, visit.campaign, revision=revision))
+        self._now = context.table
+        self._look_back = cache(partial(as_it_was, context.campaign, revision=revision))
 
     def find(self, kind: type[E], id: str | None) -> E | None:
         current = self._now.find(kind, id)

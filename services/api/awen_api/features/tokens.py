@@ -10,11 +10,11 @@ from typing import Annotated
 from pydantic import AwareDatetime, Field
 from sqlalchemy import Connection
 
+from awen_api.context import RequestContext, new_id
 from awen_api.storage import tokens
 from awen_api.storage.campaigns import StoredCampaign
-from awen_api.storage.idempotency import once
+from awen_api.storage.idempotency import idempotent
 from awen_api.storage.tokens import Token
-from awen_api.context import Visit, new_id
 from awen_core.campaign.entities import Removed
 from awen_core.campaign.players import AddPlayer, Player
 from awen_core.campaign.viewers import GUIDE, Role
@@ -45,17 +45,21 @@ class _Salted(Value):
 
 
 def mint(
-    visit: Visit, connection: Connection, key: str | None, request: Value, make: Callable[[], Token]
+    context: RequestContext,
+    connection: Connection,
+    key: str | None,
+    request: Value,
+    make: Callable[[], Token],
 ) -> IssuedToken:
     """Store the token that `make` gives. A retry gets the same secret, though none is stored."""
 
     def first_time() -> _Salted:
         salted = _Salted(token=make(), salt=secrets.token_hex(32))
-        tokens.keep(connection, salted.token, salted.secret(visit.secret))
+        tokens.keep(connection, salted.token, salted.secret(context.secret))
         return salted
 
-    salted = once(connection, visit.caller, key, request, _Salted, first_time)
-    return IssuedToken.of(salted.token, secret=salted.secret(visit.secret))
+    salted = idempotent(connection, context.caller, key, request, _Salted, first_time)
+    return IssuedToken.of(salted.token, secret=salted.secret(context.secret))
 
 
 class TokenTerms(Value):
@@ -79,11 +83,11 @@ class IssueToken(TokenTerms):
     read_only: bool = False
     """Bar it from changing anything."""
 
-    def run(self, visit: Visit, key: str | None = None) -> IssuedToken:
-        id, _ = visit.caller.seat()
-        _managed_campaign(visit)
-        visit.caller.require_writer()
-        with visit.writing() as connection:
+    def run(self, context: RequestContext, key: str | None = None) -> IssuedToken:
+        id, _ = context.caller.seat()
+        _managed_campaign(context)
+        context.caller.require_writer()
+        with context.writing() as connection:
             campaign = StoredCampaign.open(connection, id, lock=True)
 
             def make() -> Token:
@@ -91,18 +95,18 @@ class IssueToken(TokenTerms):
                     raise TooLarge(
                         f"A campaign has at most {MAX_TOKENS} tokens. Revoke some first."
                     )
-                return self.token(campaign=id, player=self._seat(visit, campaign))
+                return self.token(campaign=id, player=self._seat(context, campaign))
 
-            return mint(visit, connection, key, self, make)
+            return mint(context, connection, key, self, make)
 
-    def _seat(self, visit: Visit, campaign: StoredCampaign) -> Id | None:
+    def _seat(self, context: RequestContext, campaign: StoredCampaign) -> Id | None:
         if self.role is not Role.PLAYER:
             if self.player:
                 raise InvalidInput("Only a player's token has a seat.")
             return None
         if self.player:
-            return visit.table_at(campaign, GUIDE).get(Player, self.player).id
-        seat: Id = visit.apply(AddPlayer(name=self.name), campaign, GUIDE).id
+            return context.table_at(campaign, GUIDE).get(Player, self.player).id
+        seat: Id = context.apply(AddPlayer(name=self.name), campaign, GUIDE).id
         return seat
 
 
@@ -114,16 +118,16 @@ class ExpireToken(Value):
     at: Expiry | None = None
     """When. None means never."""
 
-    def run(self, visit: Visit, key: str | None = None) -> Token:
-        with visit.writing() as connection:
+    def run(self, context: RequestContext, key: str | None = None) -> Token:
+        with context.writing() as connection:
 
             def expire() -> Token:
-                token = _another_token(visit, connection, self.id)
+                token = _another_token(context, connection, self.id)
                 _check_to_come(self.at)
                 tokens.expire(connection, token.id, self.at)
                 return token.but(expires_at=self.at)
 
-            return once(connection, visit.caller, key, self, Token, expire)
+            return idempotent(connection, context.caller, key, self, Token, expire)
 
 
 class RevokeToken(Value):
@@ -132,33 +136,35 @@ class RevokeToken(Value):
     id: Id
     """The token's id, not its secret."""
 
-    def run(self, visit: Visit, key: str | None = None) -> Removed:
-        with visit.writing() as connection:
+    def run(self, context: RequestContext, key: str | None = None) -> Removed:
+        with context.writing() as connection:
 
             def revoke() -> Removed:
-                tokens.revoke(connection, [_another_token(visit, connection, self.id).id])
+                tokens.revoke(connection, [_another_token(context, connection, self.id).id])
                 return Removed(id=self.id)
 
-            return once(connection, visit.caller, key, self, Removed, revoke)
+            return idempotent(connection, context.caller, key, self, Removed, revoke)
 
 
-def list_tokens(visit: Visit) -> list[Token]:
-    return tokens.tokens_of(visit.connection, _managed_campaign(visit))
+def list_tokens(context: RequestContext) -> list[Token]:
+    return tokens.tokens_of(context.connection, _managed_campaign(context))
 
 
-def _managed_campaign(visit: Visit) -> Id | None:
+def _managed_campaign(context: RequestContext) -> Id | None:
     """A Guide manages their campaign's tokens, and the admin those that have no campaign."""
-    if not (visit.caller.is_guide or visit.caller.is_admin):
+    if not (context.caller.is_guide or context.caller.is_admin):
         raise Forbidden("Only the Guide can manage tokens.")
-    return visit.caller.campaign
+    return context.caller.campaign
 
 
-def _another_token(visit: Visit, connection: Connection, id: Id) -> Token:
-    managed = {token.id: token for token in tokens.tokens_of(connection, _managed_campaign(visit))}
-    visit.caller.require_writer()
+def _another_token(context: RequestContext, connection: Connection, id: Id) -> Token:
+    managed = {
+        token.id: token for token in tokens.tokens_of(connection, _managed_campaign(context))
+    }
+    context.caller.require_writer()
     if id not in managed:
         raise NotFound(f'You manage no token with the id "{id}".')
-    if id == visit.caller.id:
+    if id == context.caller.id:
         raise Conflict("A token cannot end itself. Issue another, and use that.")
     return managed[id]
 

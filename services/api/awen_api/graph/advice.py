@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 
 import strawberry
 
+from awen_api.context import RequestContext
 from awen_api.graph.types import Info, described, input_for, output
-from awen_api.context import Visit
 from awen_core.advice.placements import placements
 from awen_core.advice.purchases import best_purchases
 from awen_core.advice.threats import nearest_threat
@@ -16,7 +16,7 @@ from awen_core.refusals import TooCostly
 
 MAX_QUESTIONS = 10
 
-_asked: WeakKeyDictionary[Visit, int] = WeakKeyDictionary()
+_asked: WeakKeyDictionary[RequestContext, int] = WeakKeyDictionary()
 
 
 def _advice(advise: Callable[..., object]) -> Any:
@@ -24,11 +24,11 @@ def _advice(advise: Callable[..., object]) -> Any:
     hints = get_type_hints(advise)
 
     def resolve(info: Info, input: Any) -> object:
-        visit = info.context
-        _asked[visit] = _asked.get(visit, 0) + 1
-        if _asked[visit] > MAX_QUESTIONS:
+        context = info.context
+        _asked[context] = _asked.get(context, 0) + 1
+        if _asked[context] > MAX_QUESTIONS:
             raise TooCostly(f"One request can ask for {MAX_QUESTIONS} pieces of advice at most.")
-        return advise(visit.table, input, visit.odds.reckon)
+        return advise(context.table, input, context.odds_budget.odds)
 
     resolve.__annotations__ |= {
         "input": Annotated[input_for(hints["question"]), described("The question.")],

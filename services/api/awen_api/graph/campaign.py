@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from awen_api.graph.types import Info, add_field, described, field_of
+from awen_api.context import view_type
 from awen_api.features.history import HistoryPage, latest_history
 from awen_api.features.paging import ExchangePage, latest_of
 from awen_api.features.search import Found
 from awen_api.features.search import search as search_table
-from awen_api.context import view_type
+from awen_api.graph.types import Info, add_field, described, field_of
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.factions import Faction

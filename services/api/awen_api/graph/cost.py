@@ -26,7 +26,7 @@ _PAGE = 1_000
 _INTROSPECTION = 25_000
 
 
-class Appraisal:
+class QueryCost:
     """A field costs 1, and what is under a list counts five times. Look-ups and pages cost more."""
 
     def __init__(self, schema: GraphQLSchema, document: DocumentNode) -> None:
@@ -81,7 +81,7 @@ class Appraisal:
 
 class CostLimit(ValidationRule):
     def enter_operation_definition(self, node: OperationDefinitionNode, *_: object) -> None:
-        cost = Appraisal(self.context.schema, self.context.document).of(node)
+        cost = QueryCost(self.context.schema, self.context.document).of(node)
         if cost > MAX_COST:
             message = f"This query costs {cost:,}, and the limit is {MAX_COST:,}. Ask for less."
             self.report_error(GraphQLError(message, node, extensions={"code": "TOO_COSTLY"}))

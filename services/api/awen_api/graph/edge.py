@@ -8,14 +8,14 @@ from pydantic import ValidationError
 from strawberry.extensions import FieldExtension
 from strawberry.types import get_object_definition
 
+from awen_api.context import RequestContext
+from awen_api.features.jobs.job import JobView
+from awen_api.features.jobs.submitting import submit
+from awen_api.features.paging import latest_of
 from awen_api.graph import creation, play
 from awen_api.graph.campaign import Before, Last
 from awen_api.graph.queries import one
 from awen_api.graph.types import Info, described, field_of, output, read
-from awen_api.features.jobs.job import JobView
-from awen_api.features.jobs.submitting import submit
-from awen_api.features.paging import latest_of
-from awen_api.context import Visit
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.rulesets import Ruleset, require_ruleset
 from awen_core.edge.character import EdgeCharacter, EdgeCharacterView
@@ -34,8 +34,8 @@ from awen_core.edge.rolls import EdgeRoll, EdgeRollView
 from awen_core.edge.settings import EdgeSettings, EdgeSettingsView
 from awen_core.edge.tables import EdgeTables, edge_tables
 from awen_core.edge.throws import EdgeDice
-from awen_core.validation import invalid
 from awen_core.jobs.edge_tables import EdgeHarmRanges, EdgeHarmTable, EdgeOddsRanges, EdgeOddsTable
+from awen_core.validation import invalid_input
 from awen_core.values import Value
 
 output(EdgeTables)
@@ -106,12 +106,12 @@ def _checked(model: type[Value], **arguments: object) -> Any:
     try:
         return model.model_validate(arguments)
     except ValidationError as error:
-        raise invalid(error.errors()) from error
+        raise invalid_input(error.errors()) from error
 
 
-def _usual_dice(visit: Visit) -> EdgeDice:
-    caller = visit.identity[0]
-    return EdgeSettings.at(visit.table).dice if caller and caller.campaign else EdgeDice()
+def _usual_dice(context: RequestContext) -> EdgeDice:
+    caller = context.identity[0]
+    return EdgeSettings.at(context.table).dice if caller and caller.campaign else EdgeDice()
 
 
 @strawberry.type
@@ -167,15 +167,15 @@ class EdgeReads:
 class EdgeSubmitOddsTable(EdgeOddsRanges):
     """Have the workers draw up the odds of actions, for every combination of the listed values."""
 
-    def run(self, visit: Visit, key: str | None = None) -> JobView:
-        return submit(visit, EdgeOddsTable.of(self), key)
+    def run(self, context: RequestContext, key: str | None = None) -> JobView:
+        return submit(context, EdgeOddsTable.of(self), key)
 
 
 class EdgeSubmitHarmTable(EdgeHarmRanges):
     """Have the workers draw up the odds of wounds, for every combination of the listed values."""
 
-    def run(self, visit: Visit, key: str | None = None) -> JobView:
-        return submit(visit, EdgeHarmTable.of(self), key)
+    def run(self, context: RequestContext, key: str | None = None) -> JobView:
+        return submit(context, EdgeHarmTable.of(self), key)
 
 
 class _OnlyIn(FieldExtension):

@@ -12,17 +12,17 @@ from strawberry.exceptions import ConnectionRejectionError
 from strawberry.subscriptions import GRAPHQL_SSE_PROTOCOL, GRAPHQL_TRANSPORT_WS_PROTOCOL
 
 from awen_api.base.documents import read_json
-from awen_api.middleware.authentication import address_of
+from awen_api.context import RequestContext
 from awen_api.graph.schema import schema
+from awen_api.middleware.authentication import address_of
 from awen_api.service import Service
 from awen_api.storage.engines import Unavailable
-from awen_api.context import Visit
 from awen_core.refusals import InvalidInput
 
 MAX_OPERATIONS_A_SOCKET = 100
 
 
-class Endpoint(GraphQL[Visit, None]):
+class Endpoint(GraphQL[RequestContext, None]):
     def __init__(self, service: Service) -> None:
         super().__init__(
             schema,
@@ -32,17 +32,21 @@ class Endpoint(GraphQL[Visit, None]):
         )
         self.service = service
 
-    async def get_context(self, request: HTTPConnection, response: object) -> Visit:
+    async def get_context(self, request: HTTPConnection, response: object) -> RequestContext:
         if request.scope["type"] == "http":
-            visit: Visit = request.scope["visit"]
-            return visit
-        return Visit(self.service, request.headers.get("authorization"), address_of(request.scope))
+            context: RequestContext = request.scope["context"]
+            return context
+        return RequestContext(
+            self.service, request.headers.get("authorization"), address_of(request.scope)
+        )
 
-    async def on_ws_connect(self, context: Visit) -> None:
+    async def on_ws_connect(self, context: RequestContext) -> None:
         """A bad token closes the socket with 4403. With none, it serves the catalog and odds."""
-        visit = context.afresh()
+        context = context.for_operation()
         with suppress(Unavailable):  # Each operation checks the token again, and will say so.
-            if (await visit.admit()).refusal() or (visit.authorization and not visit.token_id):
+            if (await context.admit()).refusal() or (
+                context.authorization and not context.token_id
+            ):
                 raise ConnectionRejectionError
 
     async def run(self, *args: Any, **kwargs: Any) -> Any:

@@ -24,12 +24,12 @@ from strawberry.schema.exceptions import CannotGetOperationTypeError
 from strawberry.types import ExecutionResult
 from strawberry.types.execution import PreExecutionError
 
-from awen_api.graph.cost import Appraisal, CostLimit
+from awen_api.context import RequestContext
+from awen_api.graph.cost import CostLimit, QueryCost
 from awen_api.graph.mutations import problem_from
 from awen_api.graph.wording import in_plain_words
 from awen_api.problems import FAILED, UNAVAILABLE
 from awen_api.storage.engines import Unavailable
-from awen_api.context import Visit
 from awen_core.refusals import InvalidInput, Refusal, TooLarge
 
 MAX_CHARACTERS = 200_000
@@ -74,39 +74,39 @@ class Schema(strawberry.Schema):
 
     async def _run(self, query: str | None, **options: Any) -> ExecutionResult:
         """Resolvers are synchronous, so a whole operation runs in one go, on one snapshot."""
-        visit: Visit = options["context_value"]
+        context: RequestContext = options["context_value"]
         if query and len(query) > MAX_CHARACTERS:
             return self._refusing(
-                visit, TooLarge(f"A query is at most {MAX_CHARACTERS:,} characters.")
+                context, TooLarge(f"A query is at most {MAX_CHARACTERS:,} characters.")
             )
         shape = self._shape(query, options["operation_name"])
         if shape.operation is OperationType.SUBSCRIPTION:
             advice = 'A subscription needs a WebSocket, or "Accept: text/event-stream".'
-            return self._refusing(visit, InvalidInput(advice))
+            return self._refusing(context, InvalidInput(advice))
         work = partial(self.execute_sync, query, **options)
         if shape.operation is OperationType.MUTATION:
-            result = await visit.changing(work)
+            result = await context.changing(work)
         else:
-            result = await visit.reading(work, brief=shape.is_brief_read)
-        visit.volatile |= bool(result.errors)
+            result = await context.reading(work, brief=shape.is_brief_read)
+        context.uncacheable |= bool(result.errors)
         return result
 
     async def stream(self, query: str | None, *_: Any, **options: Any) -> Any:
         """An operation over a WebSocket or SSE. Each is a visit of its own."""
-        visit: Visit = options["context_value"].afresh()
-        options["context_value"] = visit
+        context: RequestContext = options["context_value"].for_operation()
+        options["context_value"] = context
         try:
-            refusal: Exception | None = (await visit.admit()).refusal()
+            refusal: Exception | None = (await context.admit()).refusal()
         except Unavailable as error:
             refusal = error
         if refusal:
-            return _once(self._refusing(visit, refusal))
+            return _once(self._refusing(context, refusal))
         if self._shape(query, options["operation_name"]).operation is OperationType.SUBSCRIPTION:
-            return _letting_go(visit, await super().stream(query, **options))
+            return _letting_go(context, await super().stream(query, **options))
         try:
             result = await self._run(query, **options)
         except (MissingQueryError, CannotGetOperationTypeError):
-            result = self._refusing(visit, InvalidInput("The query has no such operation."))
+            result = self._refusing(context, InvalidInput("The query has no such operation."))
         failed_to_start = result.data is None and result.errors
         return _once(PreExecutionError(None, result.errors) if failed_to_start else result)
 
@@ -119,7 +119,7 @@ class Schema(strawberry.Schema):
         try:
             document = parse(query, no_location=True, max_tokens=MAX_TOKENS)
             operation = get_operation_ast(document, name)
-            appraisal = Appraisal(self._schema, document)
+            appraisal = QueryCost(self._schema, document)
             cost = appraisal.of(operation) if operation else 0
         except (GraphQLError, RecursionError):  # Running it will say what is wrong.
             return _Shape()
@@ -127,8 +127,8 @@ class Schema(strawberry.Schema):
         brief = kind is OperationType.QUERY and appraisal.only_reads_by_id and cost <= _BRIEF_COST
         return _Shape(kind, brief)
 
-    def _refusing(self, visit: Visit, refusal: Exception) -> ExecutionResult:
-        visit.volatile = True
+    def _refusing(self, context: RequestContext, refusal: Exception) -> ExecutionResult:
+        context.uncacheable = True
         errors = [GraphQLError(str(refusal), original_error=refusal)]
         self.process_errors(errors)
         return PreExecutionError(data=None, errors=errors)
@@ -163,11 +163,11 @@ async def _once(result: ExecutionResult) -> AsyncGenerator[ExecutionResult, None
 
 
 async def _letting_go(
-    visit: Visit, results: AsyncGenerator[Any, None]
+    context: RequestContext, results: AsyncGenerator[Any, None]
 ) -> AsyncGenerator[Any, None]:
     """Release each event's snapshot before it is sent, however long the client takes to read."""
-    with visit:
+    with context:
         async with aclosing(results):
             async for result in results:
-                visit.refresh()
+                context.refresh()
                 yield result

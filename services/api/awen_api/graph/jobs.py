@@ -4,11 +4,11 @@ from typing import Annotated
 
 import strawberry
 
-from awen_api.graph.types import Info, described, field_of, output, read
+from awen_api.context import RequestContext
 from awen_api.features.jobs.job import JobPage, JobStatus, JobView, find_job, latest_jobs
 from awen_api.features.jobs.results import OddsRowPage, odds_rows
 from awen_api.features.jobs.submitting import submit
-from awen_api.context import Visit
+from awen_api.graph.types import Info, described, field_of, output, read
 from awen_core.jobs.odds_table import OddsRanges, OddsTable
 
 output(JobPage)
@@ -28,8 +28,8 @@ def rows(
 class SubmitOddsTable(OddsRanges):
     """Have the workers draw up exact odds, with a row for every pairing of the listed values."""
 
-    def run(self, visit: Visit, key: str | None = None) -> JobView:
-        return submit(visit, OddsTable.of(self, kind="odds_table"), key)
+    def run(self, context: RequestContext, key: str | None = None) -> JobView:
+        return submit(context, OddsTable.of(self, kind="odds_table"), key)
 
 
 @strawberry.type

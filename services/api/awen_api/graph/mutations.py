@@ -10,13 +10,13 @@ from pydantic.alias_generators import to_snake
 from strawberry.pydantic import InputValidationError
 from strawberry.types.field import StrawberryField
 
+from awen_api.context import reply_type
 from awen_api.graph.types import Info, described, input_for, output
 from awen_api.problems import Problem
-from awen_api.context import reply_type
 from awen_core.blank_names import refuse_blank_names
 from awen_core.campaign.commands import Command
-from awen_core.validation import invalid
 from awen_core.refusals import Refusal
+from awen_core.validation import invalid_input
 from awen_core.values import Value
 
 Key = Annotated[
@@ -42,7 +42,7 @@ def mutation(command: type[Command]) -> StrawberryField:
     return _field(command, resolve, reply_type(command))
 
 
-def errand(request: type[Value]) -> StrawberryField:
+def service_mutation(request: type[Value]) -> StrawberryField:
     """A mutation that is not a move in a campaign: a model with `run(visit, key)`."""
 
     def resolve(info: Info, input: Any, idempotency_key: Key = None) -> object:
@@ -75,7 +75,7 @@ def problem_from(error: Refusal | InputValidationError) -> Problem:
     if isinstance(error, Refusal):
         return Problem.from_refusal(error)
     faults = ({"loc": _within_input(e.location), "msg": e.message} for e in error.errors)
-    return Problem.from_refusal(invalid(faults))
+    return Problem.from_refusal(invalid_input(faults))
 
 
 def _within_input(location: list[str]) -> list[str]:

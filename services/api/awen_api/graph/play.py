@@ -2,8 +2,7 @@
 
 from awen_api.graph.types import Info, field_of
 from awen_core.campaign.campaigns import CampaignView
-from awen_core.exchange import next_steps
-from awen_core.exchange import exchanges
+from awen_core.exchange import exchanges, next_steps
 from awen_core.exchange.exchanges import Exchange
 from awen_core.exchange.views import ExchangeView
 from awen_core.injuries import series
@@ -48,7 +47,9 @@ def turns(root: ExchangeView, info: Info) -> list[next_steps.Turn]:
 def obstacle(root: ExchangeView, info: Info) -> str | None:
     """Why it cannot go on as things stand."""
     return (
-        next_steps.obstacle(info.context.table, _current(root, info)) if root.stage.is_open else None
+        next_steps.obstacle(info.context.table, _current(root, info))
+        if root.stage.is_open
+        else None
     )
 
 
@@ -58,7 +59,7 @@ def odds(root: ExchangeView, info: Info) -> OddsReport | None:
 
     None after the roll, or if a side is concealed.
     """
-    table, reckon = info.context.table, info.context.odds.reckon
+    table, reckon = info.context.table, info.context.odds_budget.odds
     chances = next_steps.odds(table, _current(root, info), reckon) if root.stage.is_open else None
     return OddsReport.from_odds(chances) if chances else None
 

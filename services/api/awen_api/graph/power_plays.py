@@ -2,12 +2,12 @@
 
 from pydantic import Field
 
-from awen_api.graph.mutations import errand
-from awen_api.graph.types import Info, field_of
+from awen_api.context import RequestContext
 from awen_api.features.jobs.job import JobStatus, JobView, find_job
-from awen_api.features.jobs.results import Result
+from awen_api.features.jobs.results import JobResult
 from awen_api.features.jobs.submitting import submit
-from awen_api.context import Visit
+from awen_api.graph.mutations import service_mutation
+from awen_api.graph.types import Info, field_of
 from awen_core.jobs.power_play import PowerPlayJob, PowerPlayRequest, drafts_in, sheets_in
 from awen_core.names import counted
 from awen_core.power_plays.adopting import KeepPowerPlay
@@ -23,7 +23,7 @@ def drafts(root: JobView, info: Info) -> tuple[PowerPlayDraft, ...] | None:
     """A power play job's drafts, best first, once it is done."""
     if root.kind != "power_play" or root.status is not JobStatus.DONE:
         return None
-    return drafts_in(Result.open(info.context, root).outputs())
+    return drafts_in(JobResult.open(info.context, root).outputs())
 
 
 @field_of(PowerPlayDraft, PowerPlayView)
@@ -35,9 +35,9 @@ def markdown(root: PowerPlayDraft) -> str:
 class SubmitPowerPlay(PowerPlayRequest):
     """Have the workers draft a power play from the party's own history. For the Guide."""
 
-    def run(self, visit: Visit, key: str | None = None) -> JobView:
-        job = PowerPlayJob.of(self, kind="power_play", campaign=visit.campaign.id)
-        return submit(visit, job, key)
+    def run(self, context: RequestContext, key: str | None = None) -> JobView:
+        job = PowerPlayJob.of(self, kind="power_play", campaign=context.campaign.id)
+        return submit(context, job, key)
 
 
 class KeepPowerPlayDraft(Value):
@@ -48,17 +48,17 @@ class KeepPowerPlayDraft(Value):
     draft: int = Field(1, ge=1)
     """Which of its drafts, counting from 1."""
 
-    def run(self, visit: Visit, key: str | None = None) -> PowerPlayView:
-        visit.table.require_guide("keep a power play")
-        result = Result.open(visit, find_job(visit, self.job))
+    def run(self, context: RequestContext, key: str | None = None) -> PowerPlayView:
+        context.table.require_guide("keep a power play")
+        result = JobResult.open(context, find_job(context, self.job))
         if not isinstance(result.spec, PowerPlayJob):
             raise InvalidInput(f"That job is of the kind {result.job.kind}, not a power play.")
         sheets = sheets_in(result.outputs())
         if self.draft > len(sheets):
             raise InvalidInput(f"That job has only {counted(len(sheets), 'draft', 'drafts')}.")
         keeping = KeepPowerPlay(sheet=sheets[self.draft - 1], replacing=result.spec.regenerate)
-        kept: PowerPlayView = visit.run(keeping, key)
+        kept: PowerPlayView = context.run(keeping, key)
         return kept
 
 
-POWER_PLAYS = (errand(SubmitPowerPlay), errand(KeepPowerPlayDraft))
+POWER_PLAYS = (service_mutation(SubmitPowerPlay), service_mutation(KeepPowerPlayDraft))

@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 import strawberry
 
-from awen_api.features.tokens import list_tokens
+from awen_api.context import view_type
 from awen_api.features.admin import CampaignSummary, list_campaigns
+from awen_api.features.tokens import list_tokens
 from awen_api.graph.types import Info, described, input_for, output, read
 from awen_api.storage.tokens import Token
-from awen_api.context import view_type
 from awen_core.campaign.campaigns import CampaignView, campaign_of
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.factions import Faction
@@ -58,7 +58,7 @@ def _side(description: str) -> Any:
 
 
 def _odds(info: Info, actor: SideSpec, opposition: SideSpec) -> OddsReport | None:
-    return info.context.odds.report(actor.side(), opposition.side())
+    return info.context.odds_budget.report(actor.side(), opposition.side())
 
 
 _odds.__annotations__ |= {"actor": _side("Who acts."), "opposition": _side("Who responds.")}

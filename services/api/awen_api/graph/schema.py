@@ -7,39 +7,39 @@ from strawberry.schema.config import StrawberryConfig
 from strawberry.schema.types.scalar import DEFAULT_SCALAR_REGISTRY
 from strawberry.tools import create_type
 
-from awen_api.features.campaigns import CreateCampaign, DeleteCampaign
-from awen_api.features.tokens import ExpireToken, IssueToken, RevokeToken
 from awen_api.features.admin import IssueBatchToken, ReplaceGuideToken
+from awen_api.features.campaigns import CreateCampaign, DeleteCampaign
+from awen_api.features.jobs.ending import CancelJob, DeleteJob
+from awen_api.features.tokens import ExpireToken, IssueToken, RevokeToken
 from awen_api.graph import campaign, creation, play  # noqa: F401  They add fields to the types.
 from awen_api.graph.advice import AdviceReads
 from awen_api.graph.edge import EdgeReads, EdgeSubmitHarmTable, EdgeSubmitOddsTable
+from awen_api.graph.execution import EXTENSIONS, Schema
 from awen_api.graph.jobs import JobReads, SubmitOddsTable
-from awen_api.graph.subscriptions import Subscription
-from awen_api.graph.mutations import ProblemHandler, errand, mutation
+from awen_api.graph.mutations import ProblemHandler, mutation, service_mutation
 from awen_api.graph.power_plays import POWER_PLAYS
 from awen_api.graph.queries import Reads
-from awen_api.graph.execution import EXTENSIONS, Schema
 from awen_api.graph.short_cuts import ShortCuts
 from awen_api.graph.simulation import SIMULATIONS
-from awen_api.features.jobs.ending import CancelJob, DeleteJob
+from awen_api.graph.subscriptions import Subscription
 from awen_core.commands import COMMANDS
 from awen_core.values import Document, Identifier
 
-ERRANDS = (
-    errand(CreateCampaign),
-    errand(DeleteCampaign),
-    errand(IssueToken),
-    errand(ExpireToken),
-    errand(RevokeToken),
-    errand(ReplaceGuideToken),
-    errand(IssueBatchToken),
-    errand(SubmitOddsTable),
+SERVICE_MUTATIONS = (
+    service_mutation(CreateCampaign),
+    service_mutation(DeleteCampaign),
+    service_mutation(IssueToken),
+    service_mutation(ExpireToken),
+    service_mutation(RevokeToken),
+    service_mutation(ReplaceGuideToken),
+    service_mutation(IssueBatchToken),
+    service_mutation(SubmitOddsTable),
     *SIMULATIONS,
     *POWER_PLAYS,
-    errand(EdgeSubmitOddsTable),
-    errand(EdgeSubmitHarmTable),
-    errand(CancelJob),
-    errand(DeleteJob),
+    service_mutation(EdgeSubmitOddsTable),
+    service_mutation(EdgeSubmitHarmTable),
+    service_mutation(CancelJob),
+    service_mutation(DeleteJob),
 )
 
 
@@ -57,7 +57,7 @@ schema = Schema(
     Query,
     create_type(
         "Mutation",
-        [*ERRANDS, *map(mutation, COMMANDS)],
+        [*SERVICE_MUTATIONS, *map(mutation, COMMANDS)],
         description="Every change. Each acts on the token's campaign, whole or not at all.",
     ),
     Subscription,

@@ -2,63 +2,63 @@
 
 from typing import TypeVar
 
-from awen_api.graph.mutations import errand
-from awen_api.graph.types import Info, field_of
+from awen_api.context import RequestContext
 from awen_api.features.jobs.job import JobStatus, JobView
-from awen_api.features.jobs.results import Result
+from awen_api.features.jobs.results import JobResult
 from awen_api.features.jobs.submitting import submit
-from awen_api.context import Visit
+from awen_api.graph.mutations import service_mutation
+from awen_api.graph.types import Info, field_of
 from awen_core.jobs.formats import Format
 from awen_core.jobs.simulations import FightJob, HealingJob, ProjectJob, RuneDuelJob
-from awen_core.simulation.fight import Fight, FightFindings
-from awen_core.simulation.healing import Healing, HealingFindings
-from awen_core.simulation.project import ProjectFindings, Work
-from awen_core.simulation.rune_duel import GameOfRunes, RuneDuelFindings
+from awen_core.simulation.fight import FightFindings, FightSpec
+from awen_core.simulation.healing import HealingFindings, HealingSpec
+from awen_core.simulation.project import ProjectFindings, ProjectSpec
+from awen_core.simulation.rune_duel import RuneDuelFindings, RuneDuelSpec
 from awen_core.simulation.specs import Findings
 
 F = TypeVar("F", bound=Findings)
 
 
-class SimulateFight(Fight):
+class SimulateFight(FightSpec):
     """Have the workers play out a fight. The job's `fight` has the result."""
 
-    def run(self, visit: Visit, key: str | None = None) -> JobView:
-        return submit(visit, FightJob.model_validate(self.model_dump()), key)
+    def run(self, context: RequestContext, key: str | None = None) -> JobView:
+        return submit(context, FightJob.model_validate(self.model_dump()), key)
 
 
-class SimulateProject(Work):
+class SimulateProject(ProjectSpec):
     """Have the workers play out a project. The job's `project` has the result."""
 
-    def run(self, visit: Visit, key: str | None = None) -> JobView:
-        return submit(visit, ProjectJob.model_validate(self.model_dump()), key)
+    def run(self, context: RequestContext, key: str | None = None) -> JobView:
+        return submit(context, ProjectJob.model_validate(self.model_dump()), key)
 
 
-class SimulateHealing(Healing):
+class SimulateHealing(HealingSpec):
     """Have the workers play out a course of healing. The job's `healing` has the result."""
 
-    def run(self, visit: Visit, key: str | None = None) -> JobView:
-        return submit(visit, HealingJob.model_validate(self.model_dump()), key)
+    def run(self, context: RequestContext, key: str | None = None) -> JobView:
+        return submit(context, HealingJob.model_validate(self.model_dump()), key)
 
 
-class SimulateRuneDuel(GameOfRunes):
+class SimulateRuneDuel(RuneDuelSpec):
     """Have the workers play out a rune duel. The job's `runeDuel` has the result."""
 
-    def run(self, visit: Visit, key: str | None = None) -> JobView:
-        return submit(visit, RuneDuelJob.model_validate(self.model_dump()), key)
+    def run(self, context: RequestContext, key: str | None = None) -> JobView:
+        return submit(context, RuneDuelJob.model_validate(self.model_dump()), key)
 
 
 SIMULATIONS = (
-    errand(SimulateFight),
-    errand(SimulateProject),
-    errand(SimulateHealing),
-    errand(SimulateRuneDuel),
+    service_mutation(SimulateFight),
+    service_mutation(SimulateProject),
+    service_mutation(SimulateHealing),
+    service_mutation(SimulateRuneDuel),
 )
 
 
-def _findings(visit: Visit, job: JobView, kind: str, findings: type[F]) -> F | None:
+def _findings(context: RequestContext, job: JobView, kind: str, findings: type[F]) -> F | None:
     if job.kind != kind or job.status is not JobStatus.DONE:
         return None
-    return findings.model_validate_json("".join(Result.open(visit, job).written(Format.JSON)))
+    return findings.model_validate_json("".join(JobResult.open(context, job).written(Format.JSON)))
 
 
 @field_of(JobView)

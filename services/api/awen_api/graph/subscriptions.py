@@ -9,11 +9,11 @@ from typing import Annotated
 
 import strawberry
 
-from awen_api.graph.types import Info, add_field, described, field_of, output
-from awen_api.features.jobs.job import JobStatus, JobView, find_job
-from awen_api.features.sync.subscriptions import follow
-from awen_api.features.sync.changes import Changed, Changes, changes_since
 from awen_api.context import view_type
+from awen_api.features.jobs.job import JobStatus, JobView, find_job
+from awen_api.features.sync.changes import Changed, Changes, changes_since
+from awen_api.features.sync.subscriptions import follow
+from awen_api.graph.types import Info, add_field, described, field_of, output
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.entities import Entity
 from awen_core.commands import COMMANDS  # noqa: F401  Importing them defines every entity.
@@ -60,11 +60,11 @@ class Subscription:
     async def job(
         self, info: Info, id: Annotated[strawberry.ID, described("Its id.")]
     ) -> AsyncGenerator[JobView, None]:
-        visit, last = info.context, None
+        context, last = info.context, None
         while last is None or last.status in (JobStatus.QUEUED, JobStatus.RUNNING):
-            if visit.service.bells.closed:
+            if context.service.notifier.closed:
                 return
             await asyncio.sleep(_JOB_POLL_SECONDS if last else 0)
-            await visit.look_again()
-            if (job := await visit.reading(lambda: find_job(visit, id), brief=True)) != last:
+            await context.revalidate()
+            if (job := await context.reading(lambda: find_job(context, id), brief=True)) != last:
                 yield (last := job)

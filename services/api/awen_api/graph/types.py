@@ -14,12 +14,12 @@ from pydantic import BaseModel, Field, create_model
 from pydantic.fields import FieldInfo
 from strawberry.types import get_object_definition
 
-from awen_api.context import Visit
+from awen_api.context import RequestContext
 
 F = TypeVar("F", bound=Callable[..., object])
 M = TypeVar("M", bound=BaseModel)
 
-Info = strawberry.Info[Visit, None]
+Info = strawberry.Info[RequestContext, None]
 
 
 def output(model: type[M]) -> type[M]:

@@ -21,7 +21,7 @@ _AREA = re.compile(r"/(graphql)|/v1/(campaigns|catalog|characters|jobs|odds)")
 logger = logging.getLogger(__name__)
 
 
-class Watch:
+class AccessLog:
     """The log leaves out query strings, headers and bodies, and replies served from the cache."""
 
     def __init__(self, app: ASGIApp) -> None:
@@ -51,10 +51,10 @@ class Watch:
 def _note(scope: Scope, status: int, seconds: float) -> None:
     area = _AREA.match(scope["path"])
     _timings(area[1] or area[2] if area else "other", status).observe(seconds)
-    if (visit := scope.get("visit")) and not scope.get("cached"):
+    if (context := scope.get("context")) and not scope.get("cached"):
         method, path = scope["method"], quote(scope["path"][:200])
         fields = {"method": method, "path": path, "status": status, "ms": round(1000 * seconds, 1)}
-        fields["token_id"] = visit.token_id
+        fields["token_id"] = context.token_id
         logger.info("%s %s %s", method, path, status, extra={"fields": fields})
 
 

@@ -2,10 +2,10 @@
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from awen_api.context import RequestContext
 from awen_api.problems import refusal_response, response_to
 from awen_api.service import Service
 from awen_api.storage.engines import Unavailable
-from awen_api.context import Visit
 
 _UNCOUNTED = ("/healthz", "/readyz")
 
@@ -14,8 +14,8 @@ def address_of(scope: Scope) -> str:
     return str(scope["client"][0]) if scope.get("client") else ""
 
 
-class Doorkeeper:
-    """Leaves the request's `Visit` in `scope["visit"]`."""
+class Authentication:
+    """Leaves the request's `RequestContext` in `scope["context"]`."""
 
     def __init__(self, app: ASGIApp, service: Service) -> None:
         self.app = app
@@ -25,9 +25,9 @@ class Doorkeeper:
         if scope["type"] != "http" or scope["path"] in _UNCOUNTED:
             return await self.app(scope, receive, send)
         authorization = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1")
-        scope["visit"] = visit = Visit(self.service, authorization, address_of(scope))
+        scope["context"] = context = RequestContext(self.service, authorization, address_of(scope))
         try:
-            allowance = await visit.admit()
+            allowance = await context.admit()
         except Unavailable as error:
             return await response_to(error)(scope, receive, send)
 
@@ -38,5 +38,5 @@ class Doorkeeper:
 
         refusal = allowance.refusal()
         respond = refusal_response(refusal) if refusal else self.app
-        with visit:
+        with context:
             return await respond(scope, receive, send_with_allowance)

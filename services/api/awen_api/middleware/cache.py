@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from awen_api.context import Visit
+from awen_api.context import RequestContext
 
 MAX_BYTES = 32 * 1024 * 1024
 _MAX_REPLY_BYTES = 1024 * 1024
@@ -45,14 +45,14 @@ class ResponseCache:
         self._size = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        visit: Visit | None = scope.get("visit")
-        if visit is None or (scope["method"] != "GET" and scope["path"] != "/graphql"):
+        context: RequestContext | None = scope.get("context")
+        if context is None or (scope["method"] != "GET" and scope["path"] != "/graphql"):
             return await self.app(scope, receive, send)
         headers, body = dict(scope["headers"]), scope.get("body", b"")
         varying = (scope["method"], scope["path"], scope["query_string"], body)
         key = (*varying, *map(headers.get, _VARIES_BY))
         if_none_match = headers.get(b"if-none-match", b"")
-        stamp = visit.identity
+        stamp = context.identity
         if (reply := self._replies.get(key)) and reply.stamp == stamp:
             self._replies.move_to_end(key)
             scope["cached"] = True
@@ -60,7 +60,7 @@ class ResponseCache:
         held: list[Message] = []
 
         async def send_and_keep(message: Message) -> None:
-            if message["type"] == "http.response.start" and _may_keep(message, visit):
+            if message["type"] == "http.response.start" and _may_keep(message, context):
                 held.append(message)
             elif not held:
                 await send(message)
@@ -82,11 +82,11 @@ class ResponseCache:
             self._size -= self._replies.popitem(last=False)[1].size
 
 
-def _may_keep(start: Message, visit: Visit) -> bool:
+def _may_keep(start: Message, context: RequestContext) -> bool:
     """A whole, successful reply that follows from the campaign's state and the book alone."""
     names = dict(start["headers"])
     whole = b"content-length" in names and b"etag" not in names
-    return start["status"] == 200 and whole and not visit.volatile
+    return start["status"] == 200 and whole and not context.uncacheable
 
 
 def _reply(stamp: object, start: Message, end: Message, asked: int) -> _Reply:

@@ -13,10 +13,9 @@ from awen_api.problems import (
     ProblemDocument,
     refusal_response,
 )
-from awen_api.rest import export
-from awen_api.rest import campaigns, jobs, pictures, rules
-from awen_core.validation import invalid
+from awen_api.rest import campaigns, export, jobs, pictures, rules
 from awen_core.refusals import InvalidInput
+from awen_core.validation import invalid_input
 
 _PROBLEM = {"schema": {"$ref": f"#/components/schemas/{ProblemDocument.__name__}"}}
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
@@ -37,7 +36,7 @@ def create_api() -> FastAPI:
         strict_content_type=False,
         exception_handlers={**HANDLERS, RequestValidationError: _malformed},
     )
-    for routes in (rules, campaigns, archives, jobs, pictures):
+    for routes in (rules, campaigns, export, jobs, pictures):
         api.include_router(routes.router)
     return api
 
@@ -46,4 +45,4 @@ async def _malformed(_: Request, error: RequestValidationError) -> Response:
     if isinstance(error.body, bytes):
         return refusal_response(InvalidInput('Send JSON, with "Content-Type: application/json".'))
     errors = (e | {"loc": e["loc"][1:]} for e in error.errors())
-    return refusal_response(invalid(errors))
+    return refusal_response(invalid_input(errors))

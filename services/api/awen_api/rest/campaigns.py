@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Response
 from awen_api.either_game import either_character
 from awen_api.features.sync.changes import Changes, changes_since
 from awen_api.rest.bodies import JsonRoute
-from awen_api.rest.dependencies import IdempotencyKey, Visiting
+from awen_api.rest.dependencies import Context, IdempotencyKey
 from awen_core.blank_names import refuse_blank_names
 from awen_core.characters.character import CharacterView
 from awen_core.edge.character import EdgeCharacterView
@@ -22,10 +22,10 @@ router = APIRouter(tags=["Campaigns"], route_class=JsonRoute)
     response_model=CharacterView | EdgeCharacterView,
     responses={304: {"description": "It is as it was."}},
 )
-async def get_sheet(id: str, visit: Visiting) -> Response:
+async def get_sheet(id: str, context: Context) -> Response:
     """A character's record sheet. With its ETag as `If-None-Match`, an unchanged one is a 304."""
-    sheet = await visit.reading(
-        lambda: either_character(visit.table, id).view(visit.table), brief=True
+    sheet = await context.reading(
+        lambda: either_character(context.table, id).view(context.table), brief=True
     )
     # Writing through the union would take longer than writing the sheet's own type.
     return Response(sheet.model_dump_json(), media_type="application/json")
@@ -33,21 +33,21 @@ async def get_sheet(id: str, visit: Visiting) -> Response:
 
 @router.post("/campaigns/{id}/exchanges", status_code=201)
 async def roll_exchange(
-    id: str, command: RollExchange, visit: Visiting, idempotency_key: IdempotencyKey = None
+    id: str, command: RollExchange, context: Context, idempotency_key: IdempotencyKey = None
 ) -> ExchangeView:
     """Play a whole exchange in one step."""
-    visit.require_campaign(id)
+    context.require_campaign(id)
     refuse_blank_names(command)
-    exchange: ExchangeView = await visit.changing(lambda: visit.run(command, idempotency_key))
+    exchange: ExchangeView = await context.changing(lambda: context.run(command, idempotency_key))
     return exchange
 
 
 @router.get("/campaigns/{id}/changes")
 async def get_changes(
     id: str,
-    visit: Visiting,
+    context: Context,
     since: Annotated[int, Query(description="The last revision seen, or 0 for everything.")] = 0,
 ) -> Changes:
     """What has changed for this viewer, including what has been deleted, hidden or revealed."""
-    visit.require_campaign(id)
-    return await visit.reading(lambda: changes_since(visit, since))
+    context.require_campaign(id)
+    return await context.reading(lambda: changes_since(context, since))

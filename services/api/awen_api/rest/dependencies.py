@@ -5,15 +5,17 @@ from typing import Annotated
 from fastapi import Depends, Header, Request
 from fastapi.security import HTTPBearer
 
-from awen_api.context import Visit
+from awen_api.context import RequestContext
 
 
-async def _visit(request: Request, _: object = Depends(HTTPBearer(auto_error=False))) -> Visit:
-    visit: Visit = request.scope["visit"]
-    return visit
+async def _visit(
+    request: Request, _: object = Depends(HTTPBearer(auto_error=False))
+) -> RequestContext:
+    context: RequestContext = request.scope["context"]
+    return context
 
 
-Visiting = Annotated[Visit, Depends(_visit)]
+Context = Annotated[RequestContext, Depends(_visit)]
 IdempotencyKey = Annotated[
     str | None,
     Header(description="Send the same key again to get the first result, not a second one."),

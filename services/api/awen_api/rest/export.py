@@ -11,7 +11,7 @@ from starlette.responses import StreamingResponse
 
 from awen_api.features.export import exporting, importing
 from awen_api.features.export.reading import MAX_IMPORT_BYTES
-from awen_api.rest.dependencies import IdempotencyKey, Visiting
+from awen_api.rest.dependencies import Context, IdempotencyKey
 from awen_core.characters.character import CharacterView
 from awen_core.edge.character import EdgeCharacterView
 from awen_core.refusals import TooLarge
@@ -28,36 +28,36 @@ def _download(pieces: Iterator[str], name: str) -> StreamingResponse:
 
 
 @router.get("/campaigns/{id}/export")
-def export_campaign(id: str, visit: Visiting) -> StreamingResponse:
+def export_campaign(id: str, context: Context) -> StreamingResponse:
     """The whole campaign as one document, as far as the viewer may see. It holds no tokens."""
-    visit.require_campaign(id)
-    return _download(exporting.export_campaign(visit), "campaign")
+    context.require_campaign(id)
+    return _download(exporting.export_campaign(context), "campaign")
 
 
 @router.get("/characters/{id}/export")
-def export_character(id: str, visit: Visiting) -> StreamingResponse:
+def export_character(id: str, context: Context) -> StreamingResponse:
     """One character as a document, with their story, groups and homebrew."""
-    with visit:
-        return _download(exporting.export_character(visit, id), "character")
+    with context:
+        return _download(exporting.export_character(context, id), "character")
 
 
 @router.post("/campaigns/import", status_code=201, openapi_extra=_TAKES_ONE)
-async def import_campaign(request: Request, visit: Visiting) -> importing.Imported:
+async def import_campaign(request: Request, context: Context) -> importing.Imported:
     """Make a new campaign from an export, with new ids. This takes the admin key."""
-    visit.caller.require_admin("import a campaign")
+    context.caller.require_admin("import a campaign")
     async with _spooled(request) as file:
-        return await run_in_threadpool(importing.import_campaign, visit, file)
+        return await run_in_threadpool(importing.import_campaign, context, file)
 
 
 @router.post("/campaigns/{id}/characters/import", status_code=201, openapi_extra=_TAKES_ONE)
 async def import_character(
-    id: str, request: Request, visit: Visiting, idempotency_key: IdempotencyKey = None
+    id: str, request: Request, context: Context, idempotency_key: IdempotencyKey = None
 ) -> CharacterView | EdgeCharacterView:
     """Add an exported character to the campaign, with a new id. For the Guide."""
-    visit.require_campaign(id)
-    importing.check_may_import_character(visit)
+    context.require_campaign(id)
+    importing.check_may_import_character(context)
     async with _spooled(request) as file:
-        return await run_in_threadpool(importing.import_character, visit, file, idempotency_key)
+        return await run_in_threadpool(importing.import_character, context, file, idempotency_key)
 
 
 @asynccontextmanager

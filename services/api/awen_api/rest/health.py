@@ -6,9 +6,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from awen_api.storage.job_tables import jobs
 from awen_api.base.metrics import QUEUE_DEPTH, UNFINISHED_JOBS
 from awen_api.service import Service
+from awen_api.storage.job_tables import jobs
 from awen_api.storage.tables import campaigns
 from awen_core.refusals import Forbidden
 
@@ -28,10 +28,10 @@ def health_routes(service: Service) -> list[Route]:
         return JSONResponse({"status": "ready"})
 
     def metrics(request: Request) -> Response:
-        with request.scope["visit"] as visit:
-            if visit.caller.campaign:
+        with request.scope["context"] as context:
+            if context.caller.campaign:
                 raise Forbidden("Metrics take a batch token or the admin key.")
-            unfinished, parts = visit.connection.execute(_BACKLOG).one()
+            unfinished, parts = context.connection.execute(_BACKLOG).one()
         UNFINISHED_JOBS.set(unfinished)
         QUEUE_DEPTH.set(parts or 0)
         return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)

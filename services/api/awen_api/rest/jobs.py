@@ -8,12 +8,12 @@ from pydantic import BeforeValidator, PlainValidator
 
 from awen_api.features.jobs.ending import CancelJob, DeleteJob
 from awen_api.features.jobs.job import JobPage, JobStatus, JobView, find_job, latest_jobs
-from awen_api.features.jobs.results import OddsTableResult, Result
+from awen_api.features.jobs.results import JobResult, OddsTableResult
 from awen_api.features.jobs.specs import written_spec
 from awen_api.features.jobs.submitting import submit
 from awen_api.features.paging import MAX_PAGE
 from awen_api.rest.bodies import JsonRoute
-from awen_api.rest.dependencies import IdempotencyKey, Visiting
+from awen_api.rest.dependencies import Context, IdempotencyKey
 from awen_core.blank_names import refuse_blank_names
 from awen_core.jobs.formats import Format
 from awen_core.jobs.kinds import AnySpec
@@ -31,44 +31,44 @@ _DOWNLOADS = {format.media_type: _TEXT for format in Format if format is not For
 
 
 @router.post("", status_code=202)
-def submit_job(spec: _Spec, visit: Visiting, idempotency_key: IdempotencyKey = None) -> JobView:
+def submit_job(spec: _Spec, context: Context, idempotency_key: IdempotencyKey = None) -> JobView:
     """Hand work to the workers. Once accepted, it survives the loss of any process."""
     refuse_blank_names(spec)
-    with visit:
-        return submit(visit, spec, idempotency_key)
+    with context:
+        return submit(context, spec, idempotency_key)
 
 
 @router.get("")
 def list_jobs(
-    visit: Visiting,
+    context: Context,
     last: Annotated[int, Query(ge=1, le=MAX_PAGE, description="How many.")] = 50,
     before: Annotated[str | None, Query(description="The cursor of a later page.")] = None,
     status: Annotated[JobStatus | None, Query(description="Only those that stand so.")] = None,
 ) -> JobPage:
     """The token's latest jobs. A Guide gets the whole campaign's."""
-    with visit:
-        return latest_jobs(visit, last, before, status)
+    with context:
+        return latest_jobs(context, last, before, status)
 
 
 @router.get("/{id}")
-def get_job(id: str, visit: Visiting) -> JobView:
+def get_job(id: str, context: Context) -> JobView:
     """Where a job stands. For the token that submitted it, and the Guide of its campaign."""
-    with visit:
-        return find_job(visit, id)
+    with context:
+        return find_job(context, id)
 
 
 @router.post("/{id}/cancel")
-def cancel_job(id: Id, visit: Visiting) -> JobView:
+def cancel_job(id: Id, context: Context) -> JobView:
     """Stop a job. It is a conflict if the job is already done or has failed."""
-    with visit:
-        return CancelJob(id=id).run(visit)
+    with context:
+        return CancelJob(id=id).run(context)
 
 
 @router.delete("/{id}", status_code=204)
-def delete_job(id: Id, visit: Visiting) -> None:
+def delete_job(id: Id, context: Context) -> None:
     """Remove a job and its result, stopping it first if need be."""
-    with visit:
-        DeleteJob(id=id).run(visit)
+    with context:
+        DeleteJob(id=id).run(context)
 
 
 @router.get(
@@ -76,10 +76,10 @@ def delete_job(id: Id, visit: Visiting) -> None:
     response_model=OddsTableResult | PowerPlayResult | Document,
     responses={200: {"content": _DOWNLOADS}},
 )
-def get_job_result(id: str, visit: Visiting, format: _Format = Format.JSON) -> StreamingResponse:
+def get_job_result(id: str, context: Context, format: _Format = Format.JSON) -> StreamingResponse:
     """A job's result, streamed, in its kind's shape. It is a conflict to ask before it is done."""
-    with visit:
-        result = Result.open(visit, find_job(visit, id))
+    with context:
+        result = JobResult.open(context, find_job(context, id))
     download = f'attachment; filename="{result.job.kind}-{result.job.id}{format.suffix}"'
     headers = {} if format is Format.JSON else {"Content-Disposition": download}
     return StreamingResponse(result.written(format), media_type=format.media_type, headers=headers)

@@ -5,16 +5,16 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from awen_api.base.odds_budget import OddsBudget
+from awen_api.base.ranges import numbers
+from awen_api.context import RequestContext
 from awen_api.either_game import either_character
 from awen_api.features.pictures.charts import draw_odds, draw_odds_table
 from awen_api.features.pictures.map.atlas import draw_map
 from awen_api.features.pictures.rendering import Drawing, Page, Picture
 from awen_api.features.pictures.sheets import awen_sheet, edge_sheet, power_play_sheet
 from awen_api.features.pictures.web import draw_web
-from awen_api.base.odds_budget import OddsAllowance
-from awen_api.base.ranges import numbers
-from awen_api.rest.dependencies import Visiting
-from awen_api.context import Visit
+from awen_api.rest.dependencies import Context
 from awen_core.campaign.campaigns import CampaignView, campaign_of
 from awen_core.campaign.factions import Faction
 from awen_core.campaign.players import Player
@@ -49,15 +49,15 @@ Hands = Annotated[str, Query(max_length=200, description="Numbers of dice, such 
 
 
 @router.get("/characters/{id}/sheet.html", response_class=Page)
-def get_sheet_page(id: str, visit: Visiting, copy: Copy = Copy.HANDOUT) -> Picture:
+def get_sheet_page(id: str, context: Context, copy: Copy = Copy.HANDOUT) -> Picture:
     """A character's sheet, of either game, to read on a phone or print on one page.
 
     It holds only what its player can see, unless the Guide asks for their own copy.
     """
-    with visit:
-        character = either_character(visit.table, id)
+    with context:
+        character = either_character(context.table, id)
         reader = Viewer(Role.PLAYER, character.player) if character.player else SPECTATOR
-        table = _table_for(visit, copy, reader)
+        table = _table_for(context, copy, reader)
         campaign, seat = _campaign(table), _seat(table, character.player)
         if isinstance(character, EdgeCharacter):
             return edge_sheet(character.view(table), campaign, seat)
@@ -65,21 +65,21 @@ def get_sheet_page(id: str, visit: Visiting, copy: Copy = Copy.HANDOUT) -> Pictu
 
 
 @router.get("/campaigns/{id}/map.svg", response_class=Drawing)
-def get_map(id: str, visit: Visiting, copy: WhichCopy = None) -> Picture:
+def get_map(id: str, context: Context, copy: WhichCopy = None) -> Picture:
     """The water and the regions. Only a change of regions, borders or coasts moves anything."""
-    visit.require_campaign(id)
-    with visit:
-        table = _table_for(visit, copy)
+    context.require_campaign(id)
+    with context:
+        table = _table_for(context, copy)
         campaign, regions = _campaign(table), [r.view(table) for r in table.visible(Region)]
     return draw_map(campaign, regions)
 
 
 @router.get("/campaigns/{id}/factions.svg", response_class=Drawing)
-def get_faction_web(id: str, visit: Visiting, copy: WhichCopy = None) -> Picture:
+def get_faction_web(id: str, context: Context, copy: WhichCopy = None) -> Picture:
     """Who opposes whom, and how the characters are tied to them."""
-    visit.require_campaign(id)
-    with visit:
-        table = _table_for(visit, copy)
+    context.require_campaign(id)
+    with context:
+        table = _table_for(context, copy)
         ties = [tie.view(table) for tie in table.visible(Tie)]
         cast = {member.id for member in party(table)} | {tie.character for tie in ties}
         return draw_web(
@@ -91,10 +91,10 @@ def get_faction_web(id: str, visit: Visiting, copy: WhichCopy = None) -> Picture
 
 
 @router.get("/power-plays/{id}/sheet.html", response_class=Page)
-def get_power_play_page(id: str, visit: Visiting, copy: WhichCopy = None) -> Picture:
+def get_power_play_page(id: str, context: Context, copy: WhichCopy = None) -> Picture:
     """A power play, to print. Only the Guide's copy has the parts that are not revealed."""
-    with visit:
-        play, table = visit.table.get(PowerPlay, id), _table_for(visit, copy)
+    with context:
+        play, table = context.table.get(PowerPlay, id), _table_for(context, copy)
         if not play.seen_by(table):
             raise AgainstTheRules("None of this power play is revealed, so it has no handout yet.")
         return power_play_sheet(play.view(table), _campaign(table), _names(table))
@@ -104,7 +104,7 @@ def get_power_play_page(id: str, visit: Visiting, copy: WhichCopy = None) -> Pic
 def get_odds_chart(request: Annotated[OddsRequest, Query()]) -> Picture:
     """The exact odds of an exchange, as a bar chart."""
     sides = request.sides()
-    return draw_odds(*sides, OddsAllowance().report(*sides))
+    return draw_odds(*sides, OddsBudget().report(*sides))
 
 
 @router.get("/odds-table.svg", response_class=Drawing)
@@ -114,17 +114,17 @@ def get_odds_heat_map(dice: Hands = "1-8", against: Hands = "1-8") -> Picture:
     if max(len(rows), len(columns)) > MAX_HEADINGS:
         raise TooLarge(f"A heat map has at most {MAX_HEADINGS} rows and {MAX_HEADINGS} columns.")
     sides = [Side(hand) for hand in rows], [Side(hand) for hand in columns]
-    OddsAllowance().spend(estimated_table_seconds(*sides))
+    OddsBudget().spend(estimated_table_seconds(*sides))
     return draw_odds_table(rows, columns, odds_table(*sides))
 
 
-def _table_for(visit: Visit, copy: Copy | None, reader: Viewer = SPECTATOR) -> Table:
+def _table_for(context: RequestContext, copy: Copy | None, reader: Viewer = SPECTATOR) -> Table:
     """The Guide's handout is drawn as `reader` sees things. Nobody else sees past their token."""
     if copy is Copy.GUIDE:
-        visit.table.require_guide("have the Guide's copy")
-    if copy is Copy.HANDOUT and visit.caller.is_guide:
-        return visit.table_at(visit.campaign, reader)
-    return visit.table
+        context.table.require_guide("have the Guide's copy")
+    if copy is Copy.HANDOUT and context.caller.is_guide:
+        return context.table_at(context.campaign, reader)
+    return context.table
 
 
 def _campaign(table: Table) -> CampaignView:

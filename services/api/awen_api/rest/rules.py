@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from awen_api.base.odds_budget import OddsAllowance
+from awen_api.base.odds_budget import OddsBudget
 from awen_core.catalog.catalog import Catalog, book
 from awen_core.odds.report import OddsReport
 from awen_core.odds.request import OddsRequest
@@ -21,4 +21,4 @@ async def get_catalog() -> Catalog:
 @router.get("/odds")
 def get_odds(request: Annotated[OddsRequest, Query()]) -> OddsReport:
     """The exact odds of an exchange."""
-    return OddsAllowance().report(*request.sides())
+    return OddsBudget().report(*request.sides())

@@ -12,7 +12,7 @@ from awen_api.storage.log import entries_after
 from awen_api.storage.tables import campaigns, changes, entities, log
 from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Entity
-from awen_core.campaign.table import Action, Change
+from awen_core.campaign.table import Change, LoggedAction
 from awen_core.campaign.viewers import Role
 from awen_core.refusals import NotFound
 from awen_core.values import Id
@@ -101,7 +101,7 @@ class StoredCampaign:
         rows = self.connection.execute(mentions, {"owner": self.id})
         return [Entity.kinds[kind].model_validate_json(body) for kind, body in rows]
 
-    def last_action(self) -> Action | None:
+    def last_action(self) -> LoggedAction | None:
         revision = self.next_to_undo()
         return entries_after(self, revision - 1, revision)[0] if revision else None
 

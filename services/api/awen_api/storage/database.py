@@ -43,7 +43,7 @@ class Database:
         with _promptly(), self._engines.writers.begin() as connection:
             yield connection
 
-    def glance(self, query: Select[Any], **values: object) -> Sequence[Any] | None:
+    def fetch_one(self, query: Select[Any], **values: object) -> Sequence[Any] | None:
         """One row, outside any transaction. Every request makes one, so it has to be quick."""
         if not self.is_local:
             with _promptly(), self._engines.glancers.connect() as connection:
@@ -82,7 +82,7 @@ class Database:
         config = Config()
         config.set_main_option("script_location", f"{__package__}:migrations")
         with self.writing() as connection:
-            take_turns(connection, "migrations")
+            advisory_lock(connection, "migrations")
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
 
@@ -106,7 +106,7 @@ def _latest_version() -> str:
     return max(name.partition("_")[0] for name in names if name.endswith(".py"))
 
 
-def take_turns(connection: Connection, name: str) -> None:
+def advisory_lock(connection: Connection, name: str) -> None:
     """Wait for any other transaction that has asked for this name. SQLite's always take turns."""
     if connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))

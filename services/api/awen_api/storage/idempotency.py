@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from sqlalchemy import Connection, bindparam, insert, select
 
 from awen_api.base.callers import Caller
-from awen_api.storage.database import take_turns
+from awen_api.storage.database import advisory_lock
 from awen_api.storage.tables import replies
 from awen_core.refusals import Conflict, InvalidInput
 
@@ -27,7 +27,7 @@ _KEEP = insert(replies)
 _UNUSED_NEW_FIELD = re.compile(r',"(allows_wealth|depth|staple)":null|,"groups":null(?=,"hidden")')
 
 
-def once(
+def idempotent(
     connection: Connection,
     caller: Caller,
     key: str | None,
@@ -41,7 +41,7 @@ def once(
     if not (0 < len(key) <= MAX_KEY_LENGTH and key.isprintable()):
         raise InvalidInput(f"An idempotency key is 1 to {MAX_KEY_LENGTH} printable characters.")
     digest = _digest(request)
-    take_turns(connection, f"{caller.id} {key}")
+    advisory_lock(connection, f"{caller.id} {key}")
     if first := connection.execute(_FIND, {"sender": caller.id, "sent": key}).first():
         if first.request != digest:
             raise Conflict("This idempotency key was already used for a different request.")

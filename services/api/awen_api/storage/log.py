@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, Row, bindparam, select
 
 from awen_api.storage.tables import changes, log
 from awen_core.campaign.entities import Entity
-from awen_core.campaign.table import Action, Change
+from awen_core.campaign.table import Change, LoggedAction
 from awen_core.values import Id
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ _NEXT_CHANGE = (
 
 
 @dataclass(frozen=True)
-class LogEntry(Action):
+class LogEntry(LoggedAction):
     at: float
     author: str
     role: str

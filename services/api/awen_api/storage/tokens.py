@@ -60,7 +60,7 @@ def _hash(secret: str) -> str:
 
 def holder(database: Database, secret: str) -> tuple[Caller, int] | None:
     """Who holds a secret, and their campaign's revision, unless it or its seat is gone."""
-    row = database.glance(_HOLDER, secret=_hash(secret), now=time.time(), seat=Player.kind)
+    row = database.fetch_one(_HOLDER, secret=_hash(secret), now=time.time(), seat=Player.kind)
     if row is None:
         return None
     return _caller(*row[:-1]), row[-1] or 0

@@ -10,13 +10,13 @@ from typing import IO, Any, cast
 from sqlalchemy import Table, insert, literal, select
 from sqlalchemy.exc import IntegrityError
 
+from awen_api.context import RequestContext, new_id, reply_type
+from awen_api.features.export.reading import ExportReader, PastAction
 from awen_api.features.tokens import mint
-from awen_api.features.export.reading import Archive, PastAction
 from awen_api.storage.campaigns import StoredCampaign, change_row, entity_row
-from awen_api.storage.idempotency import once
+from awen_api.storage.idempotency import idempotent
 from awen_api.storage.tables import changes, entities, log
 from awen_api.storage.tokens import Token
-from awen_api.context import Visit, new_id, reply_type
 from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Change, revision_of_birth
@@ -40,31 +40,31 @@ class Imported(Value):
     """The secret of a new token for its Guide. No token travels in an export."""
 
 
-def import_campaign(visit: Visit, file: IO[bytes]) -> Imported:
-    visit.caller.require_admin("import a campaign")
-    archive = Archive(file, "campaign")
+def import_campaign(context: RequestContext, file: IO[bytes]) -> Imported:
+    context.caller.require_admin("import a campaign")
+    archive = ExportReader(file, "campaign")
     id = next((entity.id for entity in archive.entities() if isinstance(entity, Campaign)), None)
     if id is None or not archive.gave(id):
         raise InvalidInput("This export has no campaign, with its own id, among its entities.")
     try:
-        with visit.writing() as connection:
+        with context.writing() as connection:
             campaign = StoredCampaign.create(connection, id)
             latest = _store_entities(campaign, archive.entities())
             logged = _store_history(campaign, archive.history())
-            _close(campaign, max(latest, logged), visit.caller.name)
+            _close(campaign, max(latest, logged), context.caller.name)
             token = Token(id=new_id(), name="Guide", campaign=id, role=Role.GUIDE)
-            secret = mint(visit, connection, None, token, lambda: token).secret
+            secret = mint(context, connection, None, token, lambda: token).secret
     except IntegrityError as error:
         raise InvalidInput("This export repeats an id or a revision.") from error
     return Imported(campaign=id, tokens={Role.GUIDE: secret})
 
 
 def import_character(
-    visit: Visit, file: IO[bytes], key: str | None = None
+    context: RequestContext, file: IO[bytes], key: str | None = None
 ) -> CharacterView | EdgeCharacterView:
     """Add a character to the Guide's campaign. Its history goes on the end of the campaign's."""
-    id, viewer = check_may_import_character(visit)
-    archive = Archive(file, "character")
+    id, viewer = check_may_import_character(context)
+    archive = ExportReader(file, "character")
     found = list(archive.entities())
     is_edge = any(isinstance(entity, EdgeCharacter) for entity in found)
     command = (EdgeImportCharacter if is_edge else ImportCharacter).from_entities(found)
@@ -78,25 +78,25 @@ def import_character(
             if [change.entity.id for change in made] == [command.character.id]
         )
         revision = max(campaign.revision, _store_history(campaign, past))
-        character: CharacterView | EdgeCharacterView = visit.apply(
+        character: CharacterView | EdgeCharacterView = context.apply(
             command, campaign.advanced_to(revision), viewer
         )
         return character
 
-    with visit.writing() as connection:
+    with context.writing() as connection:
         work = partial(arrive, StoredCampaign.open(connection, id, lock=True))
         reply = reply_type(type(command))
-        sheet: CharacterView | EdgeCharacterView = once(
-            connection, visit.caller, key, archive.digest, cast(Any, reply), work
+        sheet: CharacterView | EdgeCharacterView = idempotent(
+            connection, context.caller, key, archive.digest, cast(Any, reply), work
         )
         return sheet
 
 
-def check_may_import_character(visit: Visit) -> tuple[Id, Viewer]:
-    visit.caller.require_writer()
-    if not visit.caller.is_guide:
+def check_may_import_character(context: RequestContext) -> tuple[Id, Viewer]:
+    context.caller.require_writer()
+    if not context.caller.is_guide:
         raise Forbidden("Only the Guide can import a character.")
-    return visit.caller.seat()
+    return context.caller.seat()
 
 
 def _insert(campaign: StoredCampaign, table: Table, rows: Iterator[dict[str, Any]]) -> None:

@@ -13,15 +13,15 @@ import ijson
 from pydantic import Field, ValidationError
 from pydantic_core import to_json
 
+from awen_api.context import new_id
 from awen_api.features.export import FORMAT, VERSION
 from awen_api.features.export.syntax import CHUNK, syntax_fault
-from awen_api.context import new_id
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Change
 from awen_core.campaign.viewers import Role
-from awen_core.validation import invalid
 from awen_core.names import pick, same
 from awen_core.refusals import InvalidInput
+from awen_core.validation import invalid_input
 from awen_core.values import Document, Name, Value
 
 V = TypeVar("V", bound=Value)
@@ -64,7 +64,7 @@ class PastAction(Value):
     changes: tuple[_Touched, ...]
 
 
-class Archive:
+class ExportReader:
     def __init__(self, file: IO[bytes], scope: str) -> None:
         self._file = file
         self._check_head(scope)
@@ -144,6 +144,6 @@ def _within(part: str) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        raise InvalidInput(f"In {part}: {invalid(error.errors())}") from error
+        raise InvalidInput(f"In {part}: {invalid_input(error.errors())}") from error
     except ValueError as error:
         raise InvalidInput(f"In {part}: {error}") from error

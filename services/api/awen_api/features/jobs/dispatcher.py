@@ -75,7 +75,7 @@ class Dispatcher:
                     ledger.record(connection, report)
                 over = ledger.unwanted(connection, {report.job for report in reports})
             self._jobs_waiting.set()
-            self._queues.recall(over)
+            self._queues.cancel(over)
 
     def _sweep(self) -> None:
         sweep(self._database, time.time())

@@ -3,13 +3,13 @@
 from sqlalchemy import Connection, delete, select
 
 from awen_api.base.callers import Caller
+from awen_api.context import RequestContext
 from awen_api.features.jobs import ledger
 from awen_api.features.jobs.job import JobStatus, JobView, job_for
 from awen_api.features.jobs.limits import HOURS_TO_FINISH
-from awen_api.storage.job_tables import jobs
 from awen_api.storage.database import Database
-from awen_api.storage.idempotency import once
-from awen_api.context import Visit
+from awen_api.storage.idempotency import idempotent
+from awen_api.storage.job_tables import jobs
 from awen_core.campaign.entities import Removed
 from awen_core.refusals import Conflict
 from awen_core.values import Id, Value
@@ -27,9 +27,9 @@ class CancelJob(Value):
     id: Id
     """The job's id."""
 
-    def run(self, visit: Visit, key: str | None = None) -> JobView:
-        caller = visit.caller
-        with visit.writing() as connection:
+    def run(self, context: RequestContext, key: str | None = None) -> JobView:
+        caller = context.caller
+        with context.writing() as connection:
 
             def cancel() -> JobView:
                 _check_owner(connection, caller, self.id)
@@ -39,7 +39,7 @@ class CancelJob(Value):
                     raise Conflict(f"It is too late to cancel: this job's status is {job.status}.")
                 return job
 
-            return once(connection, caller, key, self, JobView, cancel)
+            return idempotent(connection, caller, key, self, JobView, cancel)
 
 
 class DeleteJob(Value):
@@ -48,16 +48,16 @@ class DeleteJob(Value):
     id: Id
     """The job's id."""
 
-    def run(self, visit: Visit, key: str | None = None) -> Removed:
-        caller = visit.caller
-        with visit.writing() as connection:
+    def run(self, context: RequestContext, key: str | None = None) -> Removed:
+        caller = context.caller
+        with context.writing() as connection:
 
             def remove() -> Removed:
                 _check_owner(connection, caller, self.id)
                 connection.execute(delete(jobs).where(jobs.c.id == self.id))
                 return Removed(id=self.id)
 
-            return once(connection, caller, key, self, Removed, remove)
+            return idempotent(connection, caller, key, self, Removed, remove)
 
 
 def sweep(database: Database, now: float) -> None:

@@ -9,9 +9,9 @@ from pydantic import AwareDatetime
 from sqlalchemy import ColumnElement, Connection, Row, select
 
 from awen_api.base.callers import Caller
-from awen_api.storage.job_tables import jobs
+from awen_api.context import RequestContext
 from awen_api.features.paging import newest_first
-from awen_api.context import Visit
+from awen_api.storage.job_tables import jobs
 from awen_core.refusals import NotFound
 from awen_core.values import Id, Value, Word
 
@@ -58,9 +58,9 @@ class JobPage(Value):
     """Pass this as `before` for the page before. None where there are no earlier jobs."""
 
 
-def find_job(visit: Visit, id: str) -> JobView:
+def find_job(context: RequestContext, id: str) -> JobView:
     """One of the caller's jobs, as the visit's snapshot has it."""
-    return job_for(visit.connection, visit.caller, id)
+    return job_for(context.connection, context.caller, id)
 
 
 def job_for(connection: Connection, caller: Caller, id: str) -> JobView:
@@ -70,12 +70,14 @@ def job_for(connection: Connection, caller: Caller, id: str) -> JobView:
     raise NotFound(f'This token has no job with the id "{id}".')
 
 
-def latest_jobs(visit: Visit, last: int, before: str | None, status: JobStatus | None) -> JobPage:
-    ours = _JOBS.where(_belongs_to(visit.caller)).order_by(jobs.c.ordinal.desc())
+def latest_jobs(
+    context: RequestContext, last: int, before: str | None, status: JobStatus | None
+) -> JobPage:
+    ours = _JOBS.where(_belongs_to(context.caller)).order_by(jobs.c.ordinal.desc())
     wanted = ours.where(jobs.c.status == status) if status else ours
 
     def seen(start: int, batch: int) -> Iterator[tuple[int, JobView]]:
-        rows = visit.connection.execute(wanted.where(jobs.c.ordinal < start).limit(batch))
+        rows = context.connection.execute(wanted.where(jobs.c.ordinal < start).limit(batch))
         return ((row.ordinal, _view(row)) for row in rows.all())
 
     nodes, cursor = newest_first(seen, last, before)

@@ -9,12 +9,12 @@ from dataclasses import asdict, dataclass
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, tuple_, update
 
+from awen_api.base.metrics import JOB_TIMES
 from awen_api.features.jobs import limits
 from awen_api.features.jobs.job import JobStatus
 from awen_api.storage.job_tables import jobs, parts
-from awen_api.base.metrics import JOB_TIMES
-from awen_queue.messages import News, Report, Task
 from awen_core.jobs.spec import Part
+from awen_queue.messages import PartStatus, QueuedPart, Report
 
 # A job has this many parts in Redis at most, so long jobs take turns and Redis stays small.
 WINDOW = 16
@@ -38,7 +38,7 @@ _DUE = (
 class Due:
     """A part that should be in Redis or with a worker by now."""
 
-    task: Task
+    task: QueuedPart
     job_seconds: float
     sent_before: bool
     starts: int
@@ -59,7 +59,7 @@ def due(connection: Connection, now: float) -> list[Due]:
     """The next batch of parts to see to, new ones first."""
     return [
         Due(
-            Task(
+            QueuedPart(
                 job=row.job,
                 number=row.number,
                 part=Part(row.start, row.stop, row.seconds),
@@ -90,11 +90,11 @@ def claim(connection: Connection, batch: Sequence[Due], now: float) -> list[Due]
 def record(connection: Connection, report: Report) -> None:
     """Take in a worker's report, unless its part has ended or its job has gone."""
     match report.news:
-        case News.STARTED:
+        case PartStatus.STARTED:
             _start(connection, report)
-        case News.DONE:
+        case PartStatus.DONE:
             _finish(connection, report)
-        case News.FAILED:
+        case PartStatus.FAILED:
             if connection.execute(update(parts).where(_open(report)).values(due_at=None)).rowcount:
                 end(connection, report.job, JobStatus.FAILED, report.text)
 

@@ -12,6 +12,7 @@ from rq import Queue
 from rq.serializers import JSONSerializer
 
 from awen_api.features.jobs.ledger import Due
+from awen_core.refusals import InvalidInput
 from awen_queue.messages import (
     FUNCTION,
     LONG_JOBS,
@@ -19,9 +20,8 @@ from awen_queue.messages import (
     SHORT_JOBS,
     SLOW_PARTS,
     Report,
-    recall,
+    cancel_key,
 )
-from awen_core.refusals import InvalidInput
 
 SHORT_SECONDS = 1
 
@@ -62,10 +62,10 @@ class Queues:
                 self._queues[_lane(due)].enqueue_many([entry], pipeline)
             pipeline.execute()
 
-    def recall(self, jobs: Iterable[str]) -> None:
+    def cancel(self, jobs: Iterable[str]) -> None:
         """Have workers drop these jobs' tasks, both in hand and in the queues."""
         for job in jobs:
-            self._redis.set(recall(job), 1, ex=_HOUR)
+            self._redis.set(cancel_key(job), 1, ex=_HOUR)
 
     def held(self, batch: Sequence[Due]) -> set[str]:
         """The ids of those tasks that are waiting in a queue, or leased to a living worker."""

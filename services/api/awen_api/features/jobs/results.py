@@ -7,18 +7,18 @@ from typing import Self
 
 from sqlalchemy import func, select
 
+from awen_api.context import RequestContext
 from awen_api.features.jobs.job import JobStatus, JobView
-from awen_api.storage.job_tables import jobs, parts
 from awen_api.features.paging import check_page_size
 from awen_api.storage.database import Database
-from awen_api.context import Visit
+from awen_api.storage.job_tables import jobs, parts
 from awen_core.jobs.formats import Format
 from awen_core.jobs.kinds import read_spec
-from awen_queue.messages import unpacked
 from awen_core.jobs.odds_rows import OddsRow
 from awen_core.jobs.spec import JobSpec
 from awen_core.refusals import Conflict, InvalidInput
 from awen_core.values import Value
+from awen_queue.messages import unpacked
 
 
 class OddsTableResult(Value):
@@ -44,7 +44,7 @@ class OddsRowPage(Value):
 
 
 @dataclass(frozen=True)
-class Result:
+class JobResult:
     """It can outlast the visit that opened it: a slow download holds no connection."""
 
     database: Database
@@ -53,14 +53,14 @@ class Result:
     parts: int
 
     @classmethod
-    def open(cls, visit: Visit, job: JobView) -> Self:
+    def open(cls, context: RequestContext, job: JobView) -> Self:
         if job.status is not JobStatus.DONE:
             waiting = "Ask again when its status is done."
             advice = job.error or ("Submit it again." if job.expires_at else waiting)
             raise Conflict(f"This job has no result: its status is {job.status}. {advice}")
         stored = select(jobs.c.spec, jobs.c.parts).where(jobs.c.id == job.id)
-        spec, count = visit.connection.execute(stored).one()
-        return cls(visit.service.database, job, read_spec(spec), count)
+        spec, count = context.connection.execute(stored).one()
+        return cls(context.service.database, job, read_spec(spec), count)
 
     def written(self, format: Format) -> Iterator[str]:
         return self.spec.written(format, self.outputs(), self.job.rules_version)
@@ -73,7 +73,7 @@ class Result:
             yield unpacked(output)
 
 
-def odds_rows(visit: Visit, job: JobView, first: int, start: int) -> OddsRowPage | None:
+def odds_rows(context: RequestContext, job: JobView, first: int, start: int) -> OddsRowPage | None:
     """A page of a job's rows, if it is a finished odds table."""
     check_page_size(first)
     if start < 0:
@@ -86,10 +86,10 @@ def odds_rows(visit: Visit, job: JobView, first: int, start: int) -> OddsRowPage
     )
     rows = [
         OddsRow.model_validate_json(line)
-        for part in visit.connection.execute(touched.order_by(parts.c.number))
+        for part in context.connection.execute(touched.order_by(parts.c.number))
         for line in islice(
             unpacked(part.output).splitlines(), max(start - part.start, 0), stop - part.start
         )
     ]
-    total = visit.connection.execute(select(func.max(parts.c.stop)).where(ours)).scalar_one()
+    total = context.connection.execute(select(func.max(parts.c.stop)).where(ours)).scalar_one()
     return OddsRowPage(nodes=tuple(rows), total=total, next_offset=stop if stop < total else None)

@@ -2,11 +2,11 @@
 
 from typing import get_args
 
-from awen_core.validation import MISSING, OBJECT
 from awen_core.jobs.kinds import AnySpec
 from awen_core.jobs.spec import JobSpec
 from awen_core.names import listed, pick
 from awen_core.refusals import InvalidInput
+from awen_core.validation import MISSING, OBJECT
 
 _KINDS: dict[str, type[JobSpec]] = {
     get_args(spec.model_fields["kind"].annotation)[0]: spec

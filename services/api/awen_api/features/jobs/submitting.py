@@ -10,27 +10,29 @@ from typing import Any
 from sqlalchemy import Connection, Row, func, insert, literal, select, update
 
 from awen_api.base.callers import Caller
+from awen_api.context import RequestContext, new_id
 from awen_api.features.jobs import ledger, limits
 from awen_api.features.jobs.job import JobStatus, JobView, job_for
-from awen_api.storage.job_tables import jobs, parts
 from awen_api.storage.campaigns import StoredCampaign
-from awen_api.storage.idempotency import once
-from awen_api.context import Visit, new_id
+from awen_api.storage.idempotency import idempotent
+from awen_api.storage.job_tables import jobs, parts
 from awen_core.jobs.spec import RULES_VERSION, JobSpec, Part
 from awen_core.refusals import RateLimited
 
 
-def submit(visit: Visit, request: JobSpec, key: str | None = None) -> JobView:
+def submit(context: RequestContext, request: JobSpec, key: str | None = None) -> JobView:
     """Any valid token may submit: a job changes nothing in a campaign."""
-    caller = visit.caller
-    spec = request.snapshot(lambda: visit.table)
+    caller = context.caller
+    spec = request.snapshot(lambda: context.table)
     order = _Order(caller, spec, private=spec != request)
-    order.prepare(visit.connection)
-    with visit.writing() as connection:
+    order.prepare(context.connection)
+    with context.writing() as connection:
         if caller.campaign:
             StoredCampaign.open(connection, caller.campaign, lock=True)
-        job = once(connection, caller, key, request, JobView, lambda: order.accept(connection))
-    visit.service.jobs_waiting.set()
+        job = idempotent(
+            connection, caller, key, request, JobView, lambda: order.accept(connection)
+        )
+    context.service.jobs_waiting.set()
     return job
 
 

@@ -6,8 +6,8 @@ from awen_api.features.pictures.rendering import Picture, page
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.catalog.catalog import book
 from awen_core.characters.character import CharacterView
-from awen_core.edge.character import EdgeCharacterView
 from awen_core.characters.injury_families import RATINGS
+from awen_core.edge.character import EdgeCharacterView
 from awen_core.injuries.series import is_series
 from awen_core.power_plays.plays import PowerPlayView
 from awen_core.power_plays.prose import inside, opening

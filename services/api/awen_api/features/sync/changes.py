@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic import PrivateAttr
 
-from awen_api.features.revisions import Past
+from awen_api.context import RequestContext
+from awen_api.features.revisions import TableAtRevision
 from awen_api.storage.log import LogEntry, entries_after, touched_through
-from awen_api.context import Visit
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table, revision_of_birth
 from awen_core.edge.harm import EdgeHarm
@@ -58,8 +58,8 @@ class Changes(Value):
         return {}
 
 
-def changes_since(visit: Visit, since: int) -> Changes:
-    campaign, table = visit.campaign, visit.table
+def changes_since(context: RequestContext, since: int) -> Changes:
+    campaign, table = context.campaign, context.table
     if since < 0:
         raise InvalidInput("`since` is a revision from an earlier reply, or 0 for everything.")
     if since > campaign.revision:
@@ -69,7 +69,7 @@ def changes_since(visit: Visit, since: int) -> Changes:
     if since == 0:  # There is nothing to drop yet, so the log's documents need not be read.
         was_seen.update(dict.fromkeys(touched_through(campaign, reached), False))
     for entry in entries_after(campaign, since, reached) if since else ():
-        for key, seen in _affected(visit, entry):
+        for key, seen in _affected(context, entry):
             was_seen[key] |= seen
     for entity in following_changes(table, {kind for kind, _ in was_seen}):
         was_seen.setdefault((type(entity), entity.id), True)
@@ -91,9 +91,12 @@ def _changed(table: Table, key: Key, was_seen: bool) -> Changed | None:
     return Changed(kind=kind.kind, id=id, removed=True, data=None) if was_seen else None
 
 
-def _affected(visit: Visit, entry: LogEntry) -> Iterator[tuple[Key, bool]]:
+def _affected(context: RequestContext, entry: LogEntry) -> Iterator[tuple[Key, bool]]:
     """What an action may have changed for the viewer, and whether they could see it just before."""
-    before, after = Past(visit, entry.revision - 1), Past(visit, entry.revision)
+    before, after = (
+        TableAtRevision(context, entry.revision - 1),
+        TableAtRevision(context, entry.revision),
+    )
     for change in entry.changes:
         entity = change.entity
         is_new = change.before is None and not entry.undid
@@ -104,21 +107,23 @@ def _affected(visit: Visit, entry: LogEntry) -> Iterator[tuple[Key, bool]]:
         if was or now:
             yield (type(entity), entity.id), bool(was)
         if was != now:
-            yield from _dependants(visit, entity.id, before, after)
+            yield from _dependants(context, entity.id, before, after)
 
 
 def _outline(entity: Entity | None, table: Table) -> tuple[object, ...] | None:
     """What other views can depend on. Generated text follows a rename."""
     if not (entity and entity.seen_by(table)):
         return None
-    return entity.outline(table), vars(entity).get("name")
+    return entity.visibility_key(table), vars(entity).get("name")
 
 
-def _dependants(visit: Visit, id: str, before: Past, after: Past) -> Iterator[tuple[Key, bool]]:
+def _dependants(
+    context: RequestContext, id: str, before: TableAtRevision, after: TableAtRevision
+) -> Iterator[tuple[Key, bool]]:
     """When something comes into sight or leaves it, whatever mentions it looks different too."""
     waiting, done = [id], {id}
     while waiting:
-        for entity in _mentioning(visit, waiting.pop()):
+        for entity in _mentioning(context, waiting.pop()):
             was, now = entity.seen_by(before), entity.seen_by(after)
             existed = revision_of_birth(entity) <= before.then
             if existed and (was or now):
@@ -128,9 +133,9 @@ def _dependants(visit: Visit, id: str, before: Past, after: Past) -> Iterator[tu
                 done.add(entity.id)
 
 
-def _mentioning(visit: Visit, id: str) -> list[Entity]:
+def _mentioning(context: RequestContext, id: str) -> list[Entity]:
     """Rolls are too many to search for one by one, so the harm that they dealt comes with them."""
-    found = visit.campaign.mentioning(id)
+    found = context.campaign.mentioning(id)
     rolls = {entity.id for entity in found if isinstance(entity, EdgeRoll)} - {id}
-    harms = visit.table.all(EdgeHarm) if rolls else []
+    harms = context.table.all(EdgeHarm) if rolls else []
     return found + [harm for harm in harms if harm.roll in rolls]

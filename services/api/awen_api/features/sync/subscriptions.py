@@ -3,32 +3,32 @@
 from collections.abc import AsyncGenerator
 from functools import partial
 
-from awen_api.base.notifier import Bell
-from awen_api.features.sync.changes import Changes, changes_since
 from awen_api.base.metrics import SUBSCRIBERS
+from awen_api.base.notifier import Channel
+from awen_api.context import RequestContext
+from awen_api.features.sync.changes import Changes, changes_since
 from awen_api.storage.engines import Unavailable
-from awen_api.context import Visit
 
 _SHORT_CATCH_UP = 10
 
 
-async def follow(visit: Visit, since: int | None) -> AsyncGenerator[Changes, None]:
+async def follow(context: RequestContext, since: int | None) -> AsyncGenerator[Changes, None]:
     """Every change after `since`, once and in order, for as long as the token stays valid."""
-    campaign, _ = visit.caller.seat()
-    with visit.service.bells.listening(campaign) as bell, SUBSCRIBERS.track_inprogress():
-        rung = bell.rung
-        revision = await visit.look_again()
-        page = await _page(visit, bell, revision if since is None else since, revision)
+    campaign, _ = context.caller.seat()
+    with context.service.notifier.listening(campaign) as channel, SUBSCRIBERS.track_inprogress():
+        rung = channel.rung
+        revision = await context.revalidate()
+        page = await _page(context, channel, revision if since is None else since, revision)
         yield page
-        while not visit.service.bells.closed:
+        while not context.service.notifier.closed:
             if not page.more:
                 await rung.wait()
-            rung = bell.rung
+            rung = channel.rung
             try:
-                revision = await visit.look_again()
+                revision = await context.revalidate()
                 if revision == page.revision:
                     continue
-                page = await _page(visit, bell, page.revision, revision)
+                page = await _page(context, channel, page.revision, revision)
             except Unavailable:
                 await rung.wait()
                 continue
@@ -36,12 +36,12 @@ async def follow(visit: Visit, since: int | None) -> AsyncGenerator[Changes, Non
                 yield page
 
 
-async def _page(visit: Visit, bell: Bell, since: int, revision: int) -> Changes:
+async def _page(context: RequestContext, channel: Channel, since: int, revision: int) -> Changes:
     """Subscribers who see alike and stand at the same revision share one page."""
-    key, is_short = (visit.caller.viewer, since, revision), revision - since <= _SHORT_CATCH_UP
-    page: Changes | None = bell.pages.get(key)
+    key, is_short = (context.caller.viewer, since, revision), revision - since <= _SHORT_CATCH_UP
+    page: Changes | None = channel.pages.get(key)
     if page is None:
-        page = await visit.reading(partial(changes_since, visit, since), brief=is_short)
+        page = await context.reading(partial(changes_since, context, since), brief=is_short)
         if is_short:
-            bell.pages[key] = page
+            channel.pages[key] = page
     return page

@@ -3,8 +3,8 @@ from codecs import BOM_UTF8
 import pytest
 
 from awen_api.features.sample import add_sample
-from tests.support.exports import ids_in, numbered
 from harness.sheets import RAIDER
+from tests.support.exports import ids_in, numbered
 
 PACK = {"vocations": [{"name": "Ice-Cutter", "category": "Menial"}]}
 

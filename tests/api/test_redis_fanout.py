@@ -3,25 +3,25 @@ import asyncio
 import pytest
 
 from awen_api.base import notifier as module
-from awen_api.base.notifier import Bells
-from awen_api.base.redis_fanout import relayed
+from awen_api.base.notifier import ChangeNotifier
+from awen_api.base.redis_fanout import redis_fanout
 from harness.processes import QUEUES, own_queue
 
 
 @pytest.mark.parametrize("queue", QUEUES)
 def test_a_bell_rung_in_one_process_is_heard_in_another_through_redis(queue, monkeypatch):
     monkeypatch.setattr(module, "LOOK_AGAIN_SECONDS", 3600)
-    here, there = Bells(), Bells()
+    here, there = ChangeNotifier(), ChangeNotifier()
 
     async def ring_until_heard():
-        with there.listening("campaign") as bell:
-            rung = bell.rung
+        with there.listening("campaign") as channel:
+            rung = channel.rung
             for _ in range(600):
-                here.ring("campaign")
+                here.notify("campaign")
                 await asyncio.sleep(0.05)
                 if rung.is_set():
                     break
             return rung.is_set()
 
-    with own_queue(queue) as url, relayed(here, url), relayed(there, url):
+    with own_queue(queue) as url, redis_fanout(here, url), redis_fanout(there, url):
         assert asyncio.run(ring_until_heard())

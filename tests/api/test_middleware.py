@@ -69,7 +69,7 @@ def test_a_callers_allowance_returns_when_their_window_closes(monkeypatch):
     limit = RateLimit("1/minute")
 
     def remaining_at(second, who="someone"):
-        monkeypatch.setattr(rates, "time", SimpleNamespace(monotonic=lambda: second))
+        monkeypatch.setattr(rate_limit, "time", SimpleNamespace(monotonic=lambda: second))
         return limit.spend(who)[1:]
 
     assert [remaining_at(second) for second in (0, 45, 60)] == [(0, 60), (-1, 15), (0, 60)]
