@@ -13,10 +13,10 @@ from awen_core.dice import RandomDice
 from awen_core.exchange.commands.assisting import Assist
 from awen_core.exchange.commands.opening import TriggerSeries
 from awen_core.exchange.commands.steps import Allocate, CallTraits, RollDice
-from awen_core.exchange.ending_time import EndTime
 from awen_core.exchange.one_step import RollExchange
 from awen_core.exchange.record.state import Party, Stage
 from awen_core.injuries.series import due_series
+from awen_core.passing_time import EndTime
 
 WOUNDING = {"outcome": "injure", "injury": {"name": "Wounded"}}
 

@@ -9,7 +9,7 @@ from awen_core.campaign.game import Game
 from awen_core.creation.random_characters import CreateRandomCharacter
 from awen_core.creation.random_world import CreateRandomWorld
 from awen_core.dice import RandomDice
-from awen_core.jobs.kinds import read_spec
+from awen_core.games import read_spec
 from awen_core.jobs.power_play import PowerPlayJob
 from awen_core.jobs.spec import Part
 from awen_core.power_plays import groups, material

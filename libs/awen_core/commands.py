@@ -1,5 +1,6 @@
-"""Every command that a client can send. Each becomes a mutation of the same name."""
+"""The commands of every campaign, and then Awen's. Each becomes a mutation of the same name."""
 
+from awen_core import passing_time
 from awen_core.campaign import campaigns, factions, notes, players, regions, undo
 from awen_core.campaign.commands import Command
 from awen_core.catalog import homebrew
@@ -19,8 +20,7 @@ from awen_core.creation import (
     vocations,
     world_map,
 )
-from awen_core.edge.listing import EDGE
-from awen_core.exchange import ending_time, one_step
+from awen_core.exchange import one_step
 from awen_core.exchange.commands import assisting, opening, steps
 from awen_core.injuries import corrections, curses, familiars
 from awen_core.power_plays import adopting, editing, revealing
@@ -127,7 +127,7 @@ PLAY: tuple[type[Command], ...] = (
     rune_duels.StartRuneDuel,
     rune_duels.DeleteRuneDuel,
     scene.SetScene,
-    ending_time.EndTime,
+    passing_time.EndTime,
 )
 
 POWER_PLAYS: tuple[type[Command], ...] = (
@@ -141,5 +141,3 @@ POWER_PLAYS: tuple[type[Command], ...] = (
     revealing.RevealPowerPlay,
     revealing.ConcealPowerPlay,
 )
-
-COMMANDS = (*ANY_GAME, *CREATION, *PLAY, *EDGE, *POWER_PLAYS)

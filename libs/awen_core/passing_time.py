@@ -1,20 +1,24 @@
-"""What runs out when a round, conflict, scene, day or week ends (ruling 33)."""
+"""Ending a round, conflict, scene, day or week, and all that runs out with it (rulings 33, 44)."""
 
+from awen_core.campaign.commands import Command
 from awen_core.campaign.table import Table
 from awen_core.catalog.costs import Span
 from awen_core.characters.character import Character
 from awen_core.characters.injury_families import InjuryFamily
 from awen_core.characters.timers import ends, ticked
+from awen_core.exchange.exchanges import open_exchanges, save_exchange
+from awen_core.exchange.record.state import Stage
+from awen_core.exchange.resolving.allocating import allocate_by_default
 from awen_core.injuries.curses import Curse
 from awen_core.projects.projects import reprice_projects
+from awen_core.refusals import InvalidInput
 from awen_core.scenes.conditions import Condition
 from awen_core.scenes.scene import Scene
 
 _DAYS = {Span.DAY: 1, Span.WEEK: 7}
 
 
-def pass_time(table: Table, ended: Span) -> Scene:
-    """End a span, and with it every shorter one."""
+def _pass_time(table: Table, ended: Span) -> Scene:
     for character in table.all(Character):
         table.put(sheet_after(character, ended))
     for curse in table.all(Curse):
@@ -53,3 +57,21 @@ def _family_after(family: InjuryFamily, ended: Span) -> InjuryFamily | None:
         held_off=ticked(family.held_off, ended),
         lockouts=[lockout.but(lasts=left) for lockout, left in lockouts if left],
     )
+
+
+class EndTime(Command):
+    """End a span of time, and with it every shorter one.
+
+    Ending more than a round first allocates any successes that are waiting, placing injuries high.
+    """
+
+    span: Span
+    """What has ended."""
+
+    def apply(self, table: Table) -> Scene:
+        if self.span is Span.EVER:
+            raise InvalidInput("For ever does not end. Use bringBack for a character who is gone.")
+        for exchange in open_exchanges(table) if self.span is not Span.ROUND else ():
+            if exchange.stage is Stage.ALLOCATING:
+                save_exchange(table, allocate_by_default(table, exchange))
+        return _pass_time(table, self.span)

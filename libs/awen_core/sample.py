@@ -7,7 +7,7 @@ from typing import Any
 
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.commands import Command
-from awen_core.commands import COMMANDS
+from awen_core.games import COMMANDS
 
 SAMPLE = StartCampaign(
     name="The Salt Road",

@@ -3,7 +3,7 @@
 import pytest
 
 from awen_core.campaign.updates import Update
-from awen_core.commands import COMMANDS
+from awen_core.games import COMMANDS
 
 
 def test_null_clears_a_projects_mishap_and_leaves_its_name(guide):

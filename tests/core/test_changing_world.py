@@ -7,9 +7,9 @@ import pytest
 
 from awen_core.campaign.viewers import GUIDE, SPECTATOR, Role, Viewer
 from awen_core.characters.character import Character
-from awen_core.commands import COMMANDS
 from awen_core.exchange import next_steps
 from awen_core.exchange.exchanges import Exchange, current_exchange, open_exchanges
+from awen_core.games import COMMANDS
 from awen_core.injuries.series import due_series
 from awen_core.projects.projects import Project
 from awen_core.projects.rune_duels import RuneDuel

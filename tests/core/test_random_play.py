@@ -19,11 +19,11 @@ from awen_core.campaign.game import Game
 from awen_core.campaign.undo import Undo
 from awen_core.campaign.viewers import GUIDE, SPECTATOR
 from awen_core.characters.character import Character
-from awen_core.commands import COMMANDS
 from awen_core.dice import RandomDice
 from awen_core.exchange import next_steps
 from awen_core.exchange.exchanges import Exchange, open_exchanges
 from awen_core.exchange.resolving.comparison import compare
+from awen_core.games import COMMANDS
 from awen_core.injuries.series import due_series
 from awen_core.projects.projects import Project
 from awen_core.projects.rune_duels import RuneDuel

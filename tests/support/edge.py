@@ -4,8 +4,8 @@ from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.game import Game
 from awen_core.campaign.players import AddPlayer
 from awen_core.campaign.viewers import GUIDE, Role, Viewer
-from awen_core.commands import COMMANDS
 from awen_core.edge.character import EdgeCharacter
+from awen_core.games import COMMANDS
 
 STARTING = {"endurance": 4, "ego": 3, "focus": 2, "resources": 3, "willpower": 3}
 _BY_NAME = {command.mutation(): command for command in COMMANDS}

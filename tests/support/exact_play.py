@@ -14,10 +14,10 @@ from awen_core.exchange import next_steps
 from awen_core.exchange.commands.assisting import Assist
 from awen_core.exchange.commands.opening import DeclareExchange, RespondToExchange, TriggerSeries
 from awen_core.exchange.commands.steps import Allocate, CallTraits, TakeHelp, UseGear
-from awen_core.exchange.ending_time import EndTime
 from awen_core.exchange.exchanges import Exchange, current_exchange
 from awen_core.exchange.record.state import Pool
 from awen_core.injuries.series import due_series
+from awen_core.passing_time import EndTime
 from awen_core.projects.projects import Project
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules

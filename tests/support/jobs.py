@@ -5,7 +5,7 @@ import time
 from sqlalchemy import func, select
 
 from awen_api.features.jobs import ledger
-from awen_core.jobs.kinds import read_spec
+from awen_core.games import read_spec
 from awen_queue.messages import PartStatus, Report
 
 

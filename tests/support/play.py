@@ -12,11 +12,11 @@ from awen_core.creation.characters import CreateCharacter, CreateOpponent
 from awen_core.exchange import next_steps
 from awen_core.exchange.commands.assisting import Assist
 from awen_core.exchange.commands.opening import DeclareExchange, RespondToExchange
-from awen_core.exchange.ending_time import EndTime
 from awen_core.exchange.exchanges import Exchange
 from awen_core.exchange.hands.refreshing import refresh
 from awen_core.exchange.one_step import RollExchange
 from awen_core.injuries.corrections import SetInjuries
+from awen_core.passing_time import EndTime
 from awen_core.projects.projects import UpdateProject
 from awen_core.projects.starting import StartSigil
 from awen_core.refusals import AgainstTheRules

@@ -13,7 +13,7 @@ from graphql import (
 
 from awen_api.graph.schema import schema
 from awen_core.campaign.viewers import Role
-from awen_core.commands import COMMANDS
+from awen_core.games import COMMANDS
 
 GRAPH = schema._schema
 

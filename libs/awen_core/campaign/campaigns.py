@@ -8,6 +8,7 @@ from awen_core.campaign.regions import Place, StoredPlace, check_place, seen_pla
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
+from awen_core.refusals import AgainstTheRules
 from awen_core.values import Name, Text, Value
 
 
@@ -44,6 +45,14 @@ class Campaign(MapFields, CampaignFields, Entity):
 
 def campaign_of(table: Table) -> Campaign:
     return table.get(Campaign, table.state.id)
+
+
+def require_ruleset(table: Table, ruleset: Ruleset, what: str) -> None:
+    """Refuse a campaign of any other game. `what` completes "... is part of Awen"."""
+    if (played := campaign_of(table).ruleset) is not ruleset:
+        raise AgainstTheRules(
+            f"{what} is part of {ruleset.title()}, and this campaign plays {played.title()}."
+        )
 
 
 class StartCampaign(CampaignFields, AnyGameCommand):

@@ -7,8 +7,9 @@ from itertools import count
 from typing import Any, TypeVar, cast
 
 from awen_core.campaign.campaigns import StartCampaign
-from awen_core.campaign.commands import Command, Undoing, perform
+from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Entity
+from awen_core.campaign.performing import perform
 from awen_core.campaign.table import LoggedAction, Table
 from awen_core.campaign.viewers import GUIDE, Viewer
 from awen_core.dice import Dice

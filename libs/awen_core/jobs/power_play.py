@@ -6,7 +6,8 @@ from typing import Literal
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
-from awen_core.campaign.rulesets import Ruleset, require_ruleset
+from awen_core.campaign.campaigns import require_ruleset
+from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
 from awen_core.creation.random_characters import seeded
 from awen_core.jobs.spec import JobSpec, Part

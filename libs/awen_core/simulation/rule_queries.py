@@ -12,7 +12,6 @@ from awen_core.characters.character import Character
 from awen_core.characters.injury_families import RATINGS, InjuryFamily, InjurySpec, family_for
 from awen_core.characters.timers import Timer
 from awen_core.dice import FACES, Faces
-from awen_core.exchange.ending_time import EndTime
 from awen_core.exchange.hands.calling import best_calls_among
 from awen_core.exchange.hands.declaring import character_hand
 from awen_core.exchange.hands.helpers import helpers_of
@@ -30,7 +29,7 @@ from awen_core.injuries.placing import Placing, ratings_for
 from awen_core.injuries.series import hostile_ratings, why_not_due
 from awen_core.odds import Side, exchange_odds
 from awen_core.odds.helpers import help_rolls
-from awen_core.passing_time import sheet_after
+from awen_core.passing_time import EndTime, sheet_after
 from awen_core.scenes.conditions import Condition
 from awen_core.simulation.hands import (
     ANYONE,

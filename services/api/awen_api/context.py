@@ -18,8 +18,9 @@ from awen_api.service import Service
 from awen_api.storage import tokens
 from awen_api.storage.campaigns import StoredCampaign, no_such_campaign
 from awen_api.storage.idempotency import idempotent
-from awen_core.campaign.commands import Command, Undoing, perform
+from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Viewable
+from awen_core.campaign.performing import perform
 from awen_core.campaign.table import State, Table
 from awen_core.campaign.viewers import Viewer
 from awen_core.refusals import Unauthenticated

@@ -9,7 +9,7 @@ from threading import Event, Lock, Thread, get_ident
 from redis import Redis, RedisError
 from rq.timeouts import JobTimeoutException
 
-from awen_core.jobs.kinds import read_spec
+from awen_core.games import read_spec
 from awen_core.jobs.spec import RULES_VERSION
 from awen_core.refusals import Refusal
 from awen_queue.messages import LEASE_SECONDS, REPORTS, PartStatus, QueuedPart, Report, cancel_key

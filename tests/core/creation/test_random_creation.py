@@ -11,12 +11,12 @@ from awen_core.campaign.regions import Marker, Region
 from awen_core.campaign.viewers import GUIDE, Role, Viewer
 from awen_core.catalog.homebrew import Homebrew
 from awen_core.catalog.packs import REFERENCES, entries
-from awen_core.commands import COMMANDS
 from awen_core.creation.drafts import Draft
 from awen_core.creation.guidance import GUIDES_STEPS, Step, guidance
 from awen_core.creation.questions import open_questions
 from awen_core.creation.table_rules import TableRule
 from awen_core.creation.vocations import companions
+from awen_core.games import COMMANDS
 from awen_core.refusals import Refusal
 from tests.support.creation import draft_of, settle, seven_traits
 

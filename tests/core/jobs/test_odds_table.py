@@ -5,8 +5,8 @@ from itertools import pairwise, product
 import pytest
 from pydantic import ValidationError
 
+from awen_core.games import read_spec
 from awen_core.jobs import odds_table
-from awen_core.jobs.kinds import read_spec
 from awen_core.jobs.odds_table import MAX_CELLS, MAX_SIDES
 from awen_core.odds import Side, exchange_odds
 from awen_core.refusals import TooCostly, TooLarge

@@ -4,7 +4,7 @@ import sys
 import pytest
 from pydantic import ValidationError
 
-from awen_core.jobs.kinds import read_spec
+from awen_core.games import read_spec
 from awen_core.jobs.simulations import FightJob
 from awen_core.odds import Side, exchange_odds
 from awen_core.projects.environment import SetCondition

@@ -16,8 +16,8 @@ from awen_api.graph import creation, play
 from awen_api.graph.campaign import Before, Last
 from awen_api.graph.queries import one
 from awen_api.graph.types import Info, described, field_of, output, read
-from awen_core.campaign.campaigns import CampaignView
-from awen_core.campaign.rulesets import Ruleset, require_ruleset
+from awen_core.campaign.campaigns import CampaignView, require_ruleset
+from awen_core.campaign.rulesets import Ruleset
 from awen_core.edge.character import EdgeCharacter, EdgeCharacterView
 from awen_core.edge.clocks import EdgeClock
 from awen_core.edge.effects import EdgeAction, EdgePosition

@@ -22,7 +22,7 @@ from awen_api.graph.queries import Reads
 from awen_api.graph.short_cuts import ShortCuts
 from awen_api.graph.simulation import SIMULATIONS
 from awen_api.graph.subscriptions import Subscription
-from awen_core.commands import COMMANDS
+from awen_core.games import COMMANDS
 from awen_core.values import Document, Identifier
 
 SERVICE_MUTATIONS = (

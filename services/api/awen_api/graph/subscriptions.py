@@ -16,7 +16,7 @@ from awen_api.features.sync.subscriptions import follow
 from awen_api.graph.types import Info, add_field, described, field_of, output
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.entities import Entity
-from awen_core.commands import COMMANDS  # noqa: F401  Importing them defines every entity.
+from awen_core.games import COMMANDS  # noqa: F401  Importing them defines every entity.
 
 _JOB_POLL_SECONDS = 0.1
 

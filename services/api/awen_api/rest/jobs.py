@@ -15,8 +15,8 @@ from awen_api.features.paging import MAX_PAGE
 from awen_api.rest.bodies import JsonRoute
 from awen_api.rest.dependencies import Context, IdempotencyKey
 from awen_core.blank_names import refuse_blank_names
+from awen_core.games import AnySpec
 from awen_core.jobs.formats import Format
-from awen_core.jobs.kinds import AnySpec
 from awen_core.jobs.power_play import PowerPlayResult
 from awen_core.jobs.spec import JobSpec
 from awen_core.values import Document, Id

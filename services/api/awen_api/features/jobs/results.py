@@ -12,8 +12,8 @@ from awen_api.features.jobs.job import JobStatus, JobView
 from awen_api.features.paging import check_page_size
 from awen_api.storage.database import Database
 from awen_api.storage.job_tables import jobs, parts
+from awen_core.games import read_spec
 from awen_core.jobs.formats import Format
-from awen_core.jobs.kinds import read_spec
 from awen_core.jobs.odds_rows import OddsRow
 from awen_core.jobs.spec import JobSpec
 from awen_core.refusals import Conflict, InvalidInput

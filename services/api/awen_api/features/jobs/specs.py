@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from awen_core.jobs.kinds import AnySpec
+from awen_core.games import AnySpec
 from awen_core.jobs.spec import JobSpec
 from awen_core.names import listed, pick
 from awen_core.refusals import InvalidInput

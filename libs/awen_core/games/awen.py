@@ -1,0 +1,48 @@
+"""Awen's registration. Its commands are listed in `commands.py`."""
+
+from awen_core import commands
+from awen_core.campaign.rulesets import Ruleset
+from awen_core.catalog.homebrew import Homebrew
+from awen_core.characters.character import Character
+from awen_core.characters.departed import Departed
+from awen_core.creation.drafts import Draft
+from awen_core.creation.importing import ImportCharacter
+from awen_core.creation.questions import Story
+from awen_core.creation.table_rules import Waivers
+from awen_core.creation.ties import Tie
+from awen_core.exchange.exchanges import Exchange
+from awen_core.games.registration import Registration
+from awen_core.injuries.curses import Curse
+from awen_core.jobs.odds_table import OddsTable
+from awen_core.jobs.power_play import PowerPlayJob
+from awen_core.jobs.simulations import FightJob, HealingJob, ProjectJob, RuneDuelJob
+from awen_core.power_plays.plays import PowerPlay
+from awen_core.projects.projects import Project
+from awen_core.projects.rune_duels import RuneDuel
+from awen_core.scenes.conditions import Condition
+from awen_core.scenes.scene import Scene
+
+AWEN = Registration(
+    ruleset=Ruleset.AWEN,
+    commands=(*commands.CREATION, *commands.PLAY, *commands.POWER_PLAYS),
+    entities=(
+        Homebrew,
+        Character,
+        Waivers,
+        Draft,
+        Departed,
+        Tie,
+        Story,
+        Scene,
+        Condition,
+        Project,
+        RuneDuel,
+        Curse,
+        Exchange,
+        PowerPlay,
+    ),
+    jobs=(OddsTable, FightJob, ProjectJob, HealingJob, RuneDuelJob, PowerPlayJob),
+    character=Character,
+    sheet="awen_sheet",
+    importer=ImportCharacter.from_entities,
+)

@@ -1,0 +1,55 @@
+"""Edge's registration."""
+
+from awen_core.campaign.rulesets import Ruleset
+from awen_core.edge import (
+    actions,
+    clocks,
+    harm,
+    resisting,
+    settings,
+    settling,
+    sheets,
+    spending,
+    taking,
+)
+from awen_core.edge.character import EdgeCharacter
+from awen_core.edge.downtime import DOWNTIME
+from awen_core.edge.rolls import EdgeRoll
+from awen_core.games.registration import Registration
+from awen_core.jobs.edge_tables import EdgeHarmTable, EdgeOddsTable
+
+EDGE = Registration(
+    ruleset=Ruleset.EDGE,
+    commands=(
+        settings.EdgeUpdateSettings,
+        sheets.EdgeCreateCharacter,
+        sheets.EdgeUpdateCharacter,
+        sheets.EdgeCorrectCharacter,
+        sheets.EdgeAssignCharacter,
+        sheets.EdgeDeleteCharacter,
+        spending.EdgeSpend,
+        spending.EdgeBuyAsset,
+        clocks.EdgeCreateClock,
+        clocks.EdgeUpdateClock,
+        clocks.EdgeTickClock,
+        clocks.EdgeDeleteClock,
+        actions.EdgeTakeRisk,
+        actions.EdgeReact,
+        actions.EdgeRally,
+        actions.EdgeSearch,
+        actions.EdgeAnswerSearch,
+        actions.EdgeRevealRoll,
+        taking.EdgeTakeBonus,
+        taking.EdgeTakeConsequence,
+        harm.EdgeDealHarm,
+        resisting.EdgeResistWithEdge,
+        resisting.EdgeRollResistance,
+        settling.EdgeSettleHarm,
+        *DOWNTIME,
+    ),
+    entities=(EdgeCharacter, clocks.EdgeClock, EdgeRoll, harm.EdgeHarm, settings.EdgeSettings),
+    jobs=(EdgeOddsTable, EdgeHarmTable),
+    character=EdgeCharacter,
+    sheet="edge_sheet",
+    importer=sheets.EdgeImportCharacter.from_entities,
+)
