@@ -12,7 +12,8 @@ from awen_core.dice import RandomDice
 from awen_core.games import read_spec
 from awen_core.jobs.power_play import PowerPlayJob
 from awen_core.jobs.spec import Part
-from awen_core.power_plays import groups, material
+from awen_core.power_plays import material
+from awen_core.power_plays.generator import groups
 from awen_core.sample import SAMPLE
 
 AGENDAS = ("To lower tolls", "To be paid", "To win a pardon", "To own the shrine", "To be famous")
@@ -34,7 +35,7 @@ def cold_seconds(game: Game, seed: int) -> float:
     job = PowerPlayJob(kind="power_play", campaign=game.id, seed=seed).snapshot(game.table)
     json = job.model_dump_json()
     material.material.cache_clear()
-    groups._leanings.cache_clear()
+    groups._aim_fits.cache_clear()
     start = time.process_time()
     read_spec(json).work(Part(0, job.drafts, 0))
     return time.process_time() - start

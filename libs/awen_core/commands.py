@@ -23,7 +23,7 @@ from awen_core.creation import (
 from awen_core.exchange import one_step
 from awen_core.exchange.commands import assisting, opening, steps
 from awen_core.injuries import corrections, curses, familiars
-from awen_core.power_plays import adopting, editing, revealing
+from awen_core.power_plays.commands import adopting, editing, revealing
 from awen_core.projects import environment, projects, rune_duels, starting
 from awen_core.scenes import scene
 

@@ -5,13 +5,13 @@ from random import Random
 from awen_core.campaign.game import Game
 from awen_core.creation.random_world import CreateRandomWorld
 from awen_core.dice import RandomDice
-from awen_core.power_plays.check import check
-from awen_core.power_plays.commissioning import commission_for
-from awen_core.power_plays.pins import Pins
+from awen_core.power_plays.generator.inputs import gather_input
+from awen_core.power_plays.generator.pins import Pins
+from awen_core.power_plays.generator.search import PlotSearch
 from awen_core.power_plays.plays import party_names
-from awen_core.power_plays.plots import Search
-from awen_core.power_plays.secrecy import names_on
-from awen_core.power_plays.writing import write_drafts
+from awen_core.power_plays.sheet.findings import check
+from awen_core.power_plays.sheet.secrecy import names_on
+from awen_core.power_plays.writing.drafts import write_drafts
 from awen_core.sample import SAMPLE, build_sample
 
 
@@ -32,7 +32,7 @@ def world(seed, **size):
 
 
 def search(game, size=None, regenerate=None, sequel_to=None, **pins):
-    return Search(commission_for(game.table(), Pins(**pins), size, regenerate, sequel_to))
+    return PlotSearch(gather_input(game.table(), Pins(**pins), size, regenerate, sequel_to))
 
 
 def first_drafts(game, seeds, **request):

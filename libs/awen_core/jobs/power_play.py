@@ -11,14 +11,14 @@ from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
 from awen_core.creation.random_characters import seeded
 from awen_core.jobs.spec import JobSpec, Part
-from awen_core.power_plays.check import FEWEST_FACTIONS
-from awen_core.power_plays.commissioning import commission_for
-from awen_core.power_plays.markdown import as_markdown
-from awen_core.power_plays.pins import MOST_FACTIONS, Commission, Pins
-from awen_core.power_plays.plots import Search
-from awen_core.power_plays.reading import PowerPlayDraft, read_whole
-from awen_core.power_plays.sheet import Sheet
-from awen_core.power_plays.writing import write_drafts
+from awen_core.power_plays.generator.inputs import GeneratorInput, gather_input
+from awen_core.power_plays.generator.pins import Pins
+from awen_core.power_plays.generator.search import MOST_FACTIONS, PlotSearch
+from awen_core.power_plays.sheet.findings import FEWEST_FACTIONS
+from awen_core.power_plays.sheet.markdown import as_markdown
+from awen_core.power_plays.sheet.reading import PowerPlayDraft, read_whole
+from awen_core.power_plays.sheet.record import Sheet
+from awen_core.power_plays.writing.drafts import write_drafts
 from awen_core.refusals import InvalidInput, NotFound
 from awen_core.values import Id, Value
 
@@ -61,7 +61,7 @@ class PowerPlayJob(PowerPlayRequest, JobSpec):
     """The kind of job."""
     campaign: Id
     """The Guide's campaign."""
-    commission: SkipJsonSchema[Commission | None] = None
+    commission: SkipJsonSchema[GeneratorInput | None] = None
     """What is taken from the campaign on submission, in place of anything that was sent."""
 
     def snapshot(self, table: Callable[[], Table]) -> "PowerPlayJob":
@@ -70,9 +70,9 @@ class PowerPlayJob(PowerPlayRequest, JobSpec):
             raise NotFound(f'You reach no campaign with the id "{self.campaign}".')
         ours.require_guide("draw up a power play")
         require_ruleset(ours, Ruleset.AWEN, "A power play")
-        commission = commission_for(ours, self.pins, self.factions, self.regenerate, self.sequel_to)
+        inputs = gather_input(ours, self.pins, self.factions, self.regenerate, self.sequel_to)
         seed = seeded(ours, None).randrange(SEEDS) if self.seed is None else self.seed
-        return self.but(commission=commission, seed=seed)
+        return self.but(commission=inputs, seed=seed)
 
     def parts(self) -> list[Part]:
         self._search()  # This refuses pins that cannot all hold.
@@ -83,18 +83,17 @@ class PowerPlayJob(PowerPlayRequest, JobSpec):
         return "\n".join(sheet.model_dump_json() for sheet in sheets)
 
     def as_json(self, outputs: Iterable[str], rules_version: str) -> Iterator[str]:
-        result = PowerPlayResult(
-            kind=self.kind, rules_version=rules_version, drafts=drafts_in(outputs)
-        )
+        drafts = drafts_in(outputs)
+        result = PowerPlayResult(kind=self.kind, rules_version=rules_version, drafts=drafts)
         yield result.model_dump_json()
 
     def as_markdown(self, outputs: Iterable[str]) -> Iterator[str]:
         yield "\n---\n\n".join(map(as_markdown, drafts_in(outputs)))
 
-    def _search(self) -> Search:
+    def _search(self) -> PlotSearch:
         if not self.commission:
             raise InvalidInput("A power play needs a snapshot of its campaign.")
-        return Search(self.commission)
+        return PlotSearch(self.commission)
 
 
 def sheets_in(outputs: Iterable[str]) -> list[Sheet]:

@@ -10,20 +10,20 @@ from functools import cache, cached_property
 from importlib.resources import files
 
 from awen_core.catalog.relations import Relation
-from awen_core.power_plays.sheet import Openness
+from awen_core.power_plays.sheet.record import Openness
 from awen_core.values import Value
 
 Lines = tuple[str, ...]
 
 
-class Cued(Value):
-    """Something that users' own words can point to. `cues` are the beginnings of such words."""
+class HasKeywords(Value):
+    """`keywords` match the starts of words in users' text. `|` parts them, and `$` ends a word."""
 
-    cues: str = ""
+    keywords: str = ""
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        stems = self.cues.replace("$", r"\b")
+        stems = self.keywords.replace("$", r"\b")
         return re.compile(rf"\b(?:{stems or '(?!)'})", re.IGNORECASE)
 
     def hits(self, text: str) -> int:
@@ -37,33 +37,33 @@ class Resource(Value):
     text: str
 
 
-class Means(Cued):
-    """A way of exerting force: how it is brought to bear, offered, and used to join a feud."""
+class Means(HasKeywords):
+    """A way of exerting force: lines for using it in a deed, offering it, and joining in."""
 
     using: Lines
     offers: Lines
     moves: Lines
 
 
-class Calling(Cued):
-    """A sort of group. `resources` are by means, and `envoys` are whom it sends."""
+class GroupType(HasKeywords):
+    """Such as soldiers or merchants. `resources` are keyed by means, and `envoys` are visitors."""
 
     resources: dict[str, Lines]
     envoys: Lines
 
 
-class Implied(Value):
+class ImpliedGroup(Value):
     """A group that a trait implies, with what it was to a character and why it would ask them."""
 
     name: str
-    calling: str
+    group_type: str
     means: str
     resource: str
     past: str = ""
     because: str = ""
 
 
-class Stance(StrEnum):
+class Intent(StrEnum):
     """What an aim would do with the thing contested."""
 
     SEIZE = auto()
@@ -71,35 +71,35 @@ class Stance(StrEnum):
     END = auto()
 
 
-class Aim(Cued):
-    """One thing to want in a matter, and the callings that would want it."""
+class FactionAim(HasKeywords):
+    """One thing to want in a matter, and the group_types that would want it."""
 
     text: str
-    stance: Stance
-    callings: str
+    intent: Intent
+    group_types: str
 
-    def collides_with(self, other: "Aim") -> bool:
-        return self.stance is not other.stance or self.stance is Stance.SEIZE
+    def collides_with(self, other: "FactionAim") -> bool:
+        return self.intent is not other.intent or self.intent is Intent.SEIZE
 
 
 class Matter(Value):
-    """Something to fight over. `props` fill the slots of any deed or reaction."""
+    """Something to fight over, with what `causes` the fight and the `dooms` that it may end in."""
 
-    props: dict[str, str]
-    stirs: Lines
+    slots: dict[str, str]
+    causes: Lines
     dooms: Lines
-    aims: tuple[Aim, ...]
+    aims: tuple[FactionAim, ...]
 
 
-class Scene(Value):
-    """`many` lists the parties in it that have to be more than one person."""
+class Incident(Value):
+    """Something that happens in the strife. The roles in `many` cannot be a single person."""
 
     kind: str
     text: str
     many: Lines = ()
 
 
-class Deed(Scene):
+class Deed(Incident):
     """A first move. It can be hidden if it has a `frame`, and open if it has a `boast`."""
 
     means: str
@@ -120,44 +120,44 @@ class Deed(Scene):
         return [Openness.OPEN, *covert] if self.boast else covert
 
 
-class Reaction(Scene):
+class Reaction(Incident):
     """A blow in return. `relief` is what those caught in it ask for."""
 
     means: str
     relief: str
 
 
-class Twist(Scene):
+class Twist(Incident):
     """A part of the truth that neither side knows, and a `hint` of it."""
 
     hint: str
 
 
-class Tone(Value):
-    """How one sort of tie reads in a connection, and as a reason to visit."""
+class Phrasing(Value):
+    """Lines for one kind of connection: the shared `past`, and a visitor's reason to come."""
 
     past: Lines
     because: Lines
 
 
 class Material(Value):
-    nowhere: str
+    default_location: str
     spare_names: Lines
-    useless: Cued
+    useless: HasKeywords
     means: dict[str, Means]
-    callings: dict[str, Calling]
+    group_types: dict[str, GroupType]
     lone_resources: dict[str, Lines]
-    implied: dict[str, Implied]
-    locals: tuple[Implied, ...]
+    implied: dict[str, ImpliedGroup]
+    locals: tuple[ImpliedGroup, ...]
     matters: dict[str, Matter]
-    moments: tuple[Scene, ...]
+    moments: tuple[Incident, ...]
     deeds: tuple[Deed, ...]
     reactions: tuple[Reaction, ...]
     twists: tuple[Twist, ...]
     pinned_deed: Deed
     pinned_reaction: Reaction
-    relations: dict[Relation, Tone]
-    brushes: tuple[Tone, ...]
+    relations: dict[Relation, Phrasing]
+    chance_meetings: tuple[Phrasing, ...]
     lines: dict[str, Lines]
 
 

@@ -10,15 +10,14 @@ from awen_core.campaign.factions import CreateFaction
 from awen_core.catalog.catalog import book
 from awen_core.characters.traits import TraitKind
 from awen_core.creation.random_characters import CreateRandomCharacter
-from awen_core.power_plays import plots
-from awen_core.power_plays.groups import list_groups
+from awen_core.power_plays.generator.groups import list_groups
+from awen_core.power_plays.generator.inputs import GeneratorInput
+from awen_core.power_plays.generator.search import PlotSearch
+from awen_core.power_plays.generator.setting import SourceTrait
 from awen_core.power_plays.material import material
-from awen_core.power_plays.pins import Commission
-from awen_core.power_plays.plots import Search
 from awen_core.power_plays.prose import sentences
-from awen_core.power_plays.reading import read_whole
-from awen_core.power_plays.setting import Root
-from awen_core.power_plays.writing import write_drafts
+from awen_core.power_plays.sheet.reading import read_whole
+from awen_core.power_plays.writing.drafts import write_drafts
 from awen_core.refusals import InvalidInput
 from harness.processes import AWEN, run
 from tests.support.power_plays import empty, findings, first_drafts, sample, search, world
@@ -78,11 +77,11 @@ def test_two_hundred_seeds_give_different_plots(two_hundred):
 
 def test_pins_hold_over_a_thousand_seeds(saltgate, monkeypatch):
     # With so few webs to choose from, scoring cannot hide one that breaks a pin.
-    monkeypatch.setattr(plots, "_WEBS_A_DRAFT", 1)
+    monkeypatch.setattr("awen_core.power_plays.generator.search._CLUSTERS_A_DRAFT", 1)
     pins = {"instigator": "lantern house", "factions": ["The Grey Oars", "Old Torvrun"]}
     ready = search(saltgate, size=4, **pins)
     for seed in range(1000):
-        names = [faction.name for faction in ready.plots(Random(seed), 1)[0].web.factions]
+        names = [faction.name for faction in ready.plots(Random(seed), 1)[0].cluster.factions]
         assert names[0] == "The Lantern House"
         assert {"The Grey Oars", "Old Torvrun"} < set(names)
 
@@ -134,20 +133,20 @@ def test_any_campaign_gets_a_good_draft(campaign, size):
 
 def test_homebrew_traits_imply_groups_of_their_own():
     game = strangers(1)
-    setting = search(game).commission.setting
+    setting = search(game).inputs.setting
     roots = [
-        Root(name="Pilot", kind=TraitKind.VOCATION, family="Commercial"),
-        Root(name="Wavecaller", kind=TraitKind.PRAXIS, family="Tides"),
-        Root(name="Skerry Folk", kind=TraitKind.CULTURE),
+        SourceTrait(name="Pilot", kind=TraitKind.VOCATION, family="Commercial"),
+        SourceTrait(name="Wavecaller", kind=TraitKind.PRAXIS, family="Tides"),
+        SourceTrait(name="Skerry Folk", kind=TraitKind.CULTURE),
     ]
     setting = setting.but(heroes=[setting.heroes[0].but(roots=roots)])
-    assert {group.name for group in list_groups(setting) if group.bonds} == {
+    assert {group.name for group in list_groups(setting) if group.connections} == {
         "The Crossways Pilot Guild",
         "The Wavecaller Circle of Crossways",
         "The Skerry Folk Quarter of Crossways",
     }
     for seed in range(20):
-        assert_good(game, write_drafts(Search(Commission(setting=setting)), seed, 1)[0])
+        assert_good(game, write_drafts(PlotSearch(GeneratorInput(setting=setting)), seed, 1)[0])
 
 
 def test_the_tables_own_words_are_on_the_sheet():

@@ -7,10 +7,14 @@ from awen_core.characters.character import Character
 from awen_core.creation.characters import CreateOpponent, UpdateCharacter
 from awen_core.creation.groups import UpdateGroup
 from awen_core.creation.ties import CreateTie
-from awen_core.power_plays.adopting import AdoptPowerPlay, KeepPowerPlay
-from awen_core.power_plays.editing import CreatePowerPlay, SetPowerPlayFaction, UpdatePowerPlay
+from awen_core.power_plays.commands.adopting import AdoptPowerPlay, KeepPowerPlay
+from awen_core.power_plays.commands.editing import (
+    CreatePowerPlay,
+    SetPowerPlayFaction,
+    UpdatePowerPlay,
+)
+from awen_core.power_plays.commands.revealing import ConcealPowerPlay, RevealPowerPlay
 from awen_core.power_plays.plays import PowerPlay
-from awen_core.power_plays.revealing import ConcealPowerPlay, RevealPowerPlay
 from awen_core.refusals import AgainstTheRules, InvalidInput
 from tests.support.power_plays import first_drafts, sample, search
 
@@ -119,7 +123,7 @@ def test_a_faction_keeps_its_groups_ties_whichever_is_renamed_first(game, stored
         game.run(rename)
     assert seen(game, faction).groups == (oars,)
     listed = {group.name: group for group in search(game).groups}
-    assert (len(listed["Raiders"].bonds), "Rowers" in listed) == (1, False)
+    assert (len(listed["Raiders"].connections), "Rowers" in listed) == (1, False)
 
 
 def test_two_plays_about_one_group_adopt_one_faction_under_any_name(game):

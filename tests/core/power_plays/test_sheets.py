@@ -2,18 +2,18 @@ import pytest
 
 from awen_core.campaign.factions import Faction, UpdateFaction
 from awen_core.campaign.viewers import GUIDE, SPECTATOR
-from awen_core.power_plays.adopting import AdoptPowerPlay, KeepPowerPlay
-from awen_core.power_plays.editing import (
+from awen_core.power_plays.commands.adopting import AdoptPowerPlay, KeepPowerPlay
+from awen_core.power_plays.commands.editing import (
     CreatePowerPlay,
     RemoveFromPowerPlay,
     SetPowerPlayFaction,
     UpdatePowerPlay,
 )
-from awen_core.power_plays.markdown import as_markdown
+from awen_core.power_plays.commands.revealing import RevealPowerPlay
 from awen_core.power_plays.plays import PowerPlay
 from awen_core.power_plays.prose import sentences
-from awen_core.power_plays.reading import read_whole
-from awen_core.power_plays.revealing import RevealPowerPlay
+from awen_core.power_plays.sheet.markdown import as_markdown
+from awen_core.power_plays.sheet.reading import read_whole
 from awen_core.refusals import AgainstTheRules, InvalidInput
 from tests.support.power_plays import findings, first_drafts, sample, search
 

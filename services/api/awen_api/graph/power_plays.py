@@ -10,10 +10,10 @@ from awen_api.graph.mutations import service_mutation
 from awen_api.graph.types import Info, field_of
 from awen_core.jobs.power_play import PowerPlayJob, PowerPlayRequest, drafts_in, sheets_in
 from awen_core.names import counted
-from awen_core.power_plays.adopting import KeepPowerPlay
-from awen_core.power_plays.markdown import as_markdown
+from awen_core.power_plays.commands.adopting import KeepPowerPlay
 from awen_core.power_plays.plays import PowerPlayView
-from awen_core.power_plays.reading import PowerPlayDraft
+from awen_core.power_plays.sheet.markdown import as_markdown
+from awen_core.power_plays.sheet.reading import PowerPlayDraft
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Value
 

@@ -8,16 +8,16 @@ from awen_core.campaign.groups import Group
 from awen_core.campaign.regions import Region
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character
-from awen_core.power_plays.prose import Roll
-from awen_core.power_plays.sheet import Heading, Sheet, SheetFaction, SheetPart
+from awen_core.power_plays.naming import NameMatcher
+from awen_core.power_plays.sheet.parts import Heading, SheetPart
+from awen_core.power_plays.sheet.record import Sheet, SheetFaction
 from awen_core.references import Prose, referred_to, told
 
 
 def names_on(sheet: Sheet, table: Table) -> dict[str, str]:
     """The present name of everything that a sheet can refer to, its own factions first."""
     names: dict[str, str] = {entry.key: _name_of(entry, table) for entry in sheet.factions}
-    names |= {entity.id: entity.name for entity in _nameable(table)}
-    return names | {group.id: group.name for group in table.all(Group)}
+    return names | {entity.id: entity.name for entity in _nameable(table)}
 
 
 def _name_of(entry: SheetFaction, table: Table) -> str:
@@ -25,13 +25,13 @@ def _name_of(entry: SheetFaction, table: Table) -> str:
 
 
 def _renamed_group(entry: SheetFaction, table: Table) -> Group | None:
-    """The group whose new name a spot has followed."""
+    """The spot's group, if that has been renamed and the spot has not."""
     groups = (table.find(Group, id) for id in entry.linked_groups(table)[:1])
     return next((g for g in groups if g and g.first_name and not entry.renamed), None)
 
 
-def _nameable(table: Table) -> list[Character | Faction]:
-    return [*table.all(Character), *table.all(Faction)]
+def _nameable(table: Table) -> list[Character | Faction | Group]:
+    return [*table.all(Character), *table.all(Faction), *table.all(Group)]
 
 
 class Secrets:
@@ -39,14 +39,12 @@ class Secrets:
 
     def __init__(self, table: Table, sheet: Sheet, revealed: Collection[SheetPart]) -> None:
         self._table, self._sheet, self._revealed = table, sheet, revealed
-        self._groups = {group.id: group for group in table.all(Group)}
         self.names = names_on(sheet, table)
 
     @cached_property
     def known(self) -> dict[str, str]:
         ids = [entry.key for entry in self._sheet.factions if self._is_known(entry)]
         ids += [entity.id for entity in _nameable(self._table) if not entity.hidden]
-        ids += [id for id, group in self._groups.items() if not group.hidden]
         return {id: self.names[id] for id in ids}
 
     def given_away_by(self, part: SheetPart) -> list[str]:
@@ -61,17 +59,16 @@ class Secrets:
     def named_in(self, lines: Iterable[Prose]) -> list[str]:
         """Hidden names in some text, whether as references or in plain words of any case."""
         prose = "\n".join(lines)
-        ids = referred_to(prose) + self._roll.found_in(told(prose, self.names))
+        ids = referred_to(prose) + self._matcher.found_in(told(prose, self.names))
         return [self._hidden[id] for id in dict.fromkeys(ids) if id in self._hidden]
 
     def fit_to_show(self) -> Sheet:
         """The sheet without those quarrels whose subject is itself a secret."""
-        return self._sheet.but(
-            factions=[
-                entry.but(opposed_by=[q for q in entry.opposed_by if not self.named_in([q.over])])
-                for entry in self._sheet.factions
-            ]
-        )
+        factions = [
+            entry.but(opposed_by=[q for q in entry.opposed_by if not self.named_in([q.over])])
+            for entry in self._sheet.factions
+        ]
+        return self._sheet.but(factions=factions)
 
     def _is_known(self, entry: SheetFaction) -> bool:
         if faction := self._table.find(Faction, entry.faction):
@@ -90,7 +87,8 @@ class Secrets:
         return hidden
 
     @cached_property
-    def _roll(self) -> Roll:
-        """That a group is in sight does not make it known that it is a faction."""
-        known = {id: name for id, name in self.known.items() if id not in self._groups}
-        return Roll(known | self._hidden, any_case=True)
+    def _matcher(self) -> NameMatcher:
+        """Visible groups are left out, so that a hidden faction of the same name stays secret."""
+        groups = {group.id for group in self._table.all(Group)}
+        known = {id: name for id, name in self.known.items() if id not in groups}
+        return NameMatcher(known | self._hidden, any_case=True)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from enum import auto
-from typing import Self
+from typing import ClassVar, Self
 
 from pydantic import Field
 
 from awen_core.campaign.groups import StandsForGroups
+from awen_core.power_plays.sheet.parts import SENTENCES, Heading, SheetPart
 from awen_core.references import Prose
 from awen_core.refusals import NotFound
 from awen_core.values import Id, Value, Word
@@ -14,36 +15,6 @@ from awen_core.values import Id, Value, Word
 MAX_FACTIONS = 20
 MAX_VISITORS = 20
 MAX_GROUPS = 200
-
-SENTENCES = ("timing", "deed", "reaction", "escalation")
-FACTION_LINES = ("connection", "resources", "agenda", "believes")
-VISITOR_LINES = ("who", "why", "want", "know", "offer")
-
-
-class Heading(Word):
-    """A heading on a power play's sheet."""
-
-    TITLE = auto()
-    LOCATION = auto()
-    GROUPS = auto()
-    FACTION = auto()
-    INSTIGATORS = auto()
-    TARGET = auto()
-    TIMING = auto()
-    DEED = auto()
-    REACTION = auto()
-    ESCALATION = auto()
-    TRUTH = auto()
-    VISITOR = auto()
-
-
-class SheetPart(Value):
-    """As much of a power play as is pinned or revealed at once."""
-
-    section: Heading
-    """Its heading."""
-    key: Id | None = None
-    """For a faction or a visitor: which one."""
 
 
 class Openness(Word):
@@ -82,6 +53,9 @@ class SheetFaction(StandsForGroups):
     Failing that it goes by the name of its group, unless it has been `renamed` on the sheet.
     """
 
+    public_lines: ClassVar = ("connection", "resources", "agenda")
+    lines: ClassVar = (*public_lines, "believes")
+
     key: Id
     faction: Id | None = None
     renamed: bool = False
@@ -95,6 +69,8 @@ class SheetFaction(StandsForGroups):
 
 class SheetVisitor(Value):
     """`side` is the key of the faction that they come from."""
+
+    lines: ClassVar = ("who", "why", "want", "know", "offer")
 
     key: Id
     side: Id | None = None
@@ -169,9 +145,9 @@ class Sheet(Value):
         match part.section:
             case Heading.FACTION:
                 faction = self.faction(str(part.key))
-                return [faction.connection, faction.resources, faction.agenda]
+                return [getattr(faction, line) for line in faction.public_lines]
             case Heading.VISITOR:
-                return [getattr(self.visitor(str(part.key)), line) for line in VISITOR_LINES]
+                return [getattr(self.visitor(str(part.key)), line) for line in SheetVisitor.lines]
             case Heading.GROUPS:
                 return list(self.groups)
             case Heading.INSTIGATORS | Heading.TARGET:
@@ -191,13 +167,13 @@ class Sheet(Value):
         factions = [
             faction.but(
                 opposed_by=[q.but(over=change(q.over)) for q in faction.opposed_by],
-                **changed(faction, FACTION_LINES),
+                **changed(faction, faction.lines),
             )
             for faction in self.factions
         ]
         return self.but(
             groups=[change(group) for group in self.groups],
             factions=factions,
-            visitors=[v.but(**changed(v, VISITOR_LINES)) for v in self.visitors],
+            visitors=[v.but(**changed(v, v.lines)) for v in self.visitors],
             **changed(self, ("title", *SENTENCES, "truth")),
         )

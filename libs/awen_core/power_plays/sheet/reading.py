@@ -2,16 +2,8 @@
 
 from collections.abc import Collection
 
-from awen_core.power_plays.sheet import (
-    SENTENCES,
-    VISITOR_LINES,
-    Heading,
-    Sheet,
-    SheetFaction,
-    SheetPart,
-    SheetVisitor,
-    Structure,
-)
+from awen_core.power_plays.sheet.parts import SENTENCES, Heading, SheetPart
+from awen_core.power_plays.sheet.record import Sheet, SheetFaction, SheetVisitor, Structure
 from awen_core.references import Names, told
 from awen_core.values import Id, Value
 
@@ -163,16 +155,14 @@ def _faction(faction: SheetFaction, names: Names) -> PowerPlayFaction:
         key=faction.key,
         name=names[faction.key],
         faction=faction.faction,
-        connection=told(faction.connection, names),
-        resources=told(faction.resources, names),
-        agenda=told(faction.agenda, names),
         opposed_by=tuple(collision.name for collision in collisions),
         collisions=collisions,
         believes=None,
+        **{line: told(getattr(faction, line), names) for line in faction.public_lines},
     )
 
 
 def _visitor(visitor: SheetVisitor, names: Names) -> Visitor:
-    lines = {line: told(getattr(visitor, line), names) for line in VISITOR_LINES}
+    lines = {line: told(getattr(visitor, line), names) for line in SheetVisitor.lines}
     character = visitor.character if visitor.character in names else None
     return Visitor(key=visitor.key, side=None, character=character, **lines)

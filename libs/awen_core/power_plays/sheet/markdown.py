@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from awen_core.names import listed
-from awen_core.power_plays.prose import inside, opening
-from awen_core.power_plays.reading import PowerPlayDraft, PowerPlayFaction
+from awen_core.power_plays.naming import mid_sentence
+from awen_core.power_plays.prose import capitalised
+from awen_core.power_plays.sheet.reading import PowerPlayDraft, PowerPlayFaction
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~#&$]")
 
@@ -17,8 +18,8 @@ def as_markdown(draft: PowerPlayDraft) -> str:
     blocks += _section("Factions", [block for f in draft.factions for block in _faction(f)])
     strife = draft.strife
     sentences = {
-        "Instigators": strife.instigators and opening(strife.instigators),
-        "Target": strife.target and opening(strife.target),
+        "Instigators": strife.instigators and capitalised(strife.instigators),
+        "Target": strife.target and capitalised(strife.target),
         "Why now": strife.timing,
         "The deed": strife.deed,
         "The reaction": strife.reaction,
@@ -34,10 +35,10 @@ def as_markdown(draft: PowerPlayDraft) -> str:
 
 
 def _faction(faction: PowerPlayFaction) -> Iterator[str]:
-    yield f"### {_text(opening(faction.name))}"
+    yield f"### {_text(capitalised(faction.name))}"
     quarrels: dict[str, list[str]] = {}
     for collision in faction.collisions:
-        quarrels.setdefault(collision.over, []).append(inside(collision.name))
+        quarrels.setdefault(collision.over, []).append(mid_sentence(collision.name))
     opposed = "; ".join(
         f"{listed(names)}, over {over}" if over else listed(names)
         for over, names in quarrels.items()
@@ -47,7 +48,7 @@ def _faction(faction: PowerPlayFaction) -> Iterator[str]:
             "Connection": faction.connection,
             "Resources": faction.resources,
             "Agenda": faction.agenda,
-            "Opposed by": opposed and f"{opening(opposed)}.",
+            "Opposed by": opposed and f"{capitalised(opposed)}.",
             "They believe": faction.believes,
         }
     )

@@ -4,12 +4,12 @@ from awen_core.campaign.commands import Command
 from awen_core.campaign.factions import Faction
 from awen_core.campaign.table import Table
 from awen_core.names import listed
-from awen_core.power_plays.adopting import counterpart
-from awen_core.power_plays.editing import Parts
+from awen_core.power_plays.commands.adopting import counterpart
+from awen_core.power_plays.naming import mid_sentence
 from awen_core.power_plays.plays import PowerPlay
-from awen_core.power_plays.prose import inside
-from awen_core.power_plays.secrecy import Secrets, names_on
-from awen_core.power_plays.sheet import Heading, SheetPart
+from awen_core.power_plays.sheet.parts import Heading, Parts
+from awen_core.power_plays.sheet.record import SheetFaction
+from awen_core.power_plays.sheet.secrecy import Secrets, names_on
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Id
 
@@ -28,14 +28,15 @@ class RevealPowerPlay(Command):
     def apply(self, table: Table) -> PowerPlay:
         play = table.get(PowerPlay, self.id)
         parts = [play.part(part) for part in self.parts]
-        for part in parts:
-            play = _under_present_name(table, play, part)
-        unveiled = {part: _unveil(table, play, part) for part in parts}
+        spots = {part: str(part.key) for part in parts if part.section is Heading.FACTION}
+        for key in spots.values():
+            play = _record_name(table, play, key)
+        exposed = {part: _unhide(table, play.sheet.faction(key)) for part, key in spots.items()}
         play = play.but(revealed=tuple(dict.fromkeys((*play.revealed, *parts))))
         secrets = Secrets(table, play.sheet, play.revealed)
         for part in parts:
-            if hidden := secrets.given_away_by(part) or secrets.named_in(unveiled[part]):
-                names = listed(dict.fromkeys(map(inside, hidden)))
+            if hidden := secrets.given_away_by(part) or secrets.named_in(exposed.get(part, ())):
+                names = listed(dict.fromkeys(map(mid_sentence, hidden)))
                 raise AgainstTheRules(
                     f"Revealing the {part.section} would name {names}, still hidden from the "
                     "table. Reveal that as well, or reword it.",
@@ -44,28 +45,24 @@ class RevealPowerPlay(Command):
         return table.put(play)
 
 
-def _under_present_name(table: Table, play: PowerPlay, part: SheetPart) -> PowerPlay:
-    """Note the name under which the table meets a spot. It must not be a hidden faction's."""
-    if part.section is not Heading.FACTION:
-        return play
-    entry = play.sheet.faction(str(part.key))
+def _record_name(table: Table, play: PowerPlay, key: str) -> PowerPlay:
+    """Store a spot's present name as it is revealed. One that a hidden faction has is refused."""
+    entry = play.sheet.faction(key)
     name = names_on(play.sheet, table)[entry.key]
     faction = counterpart(table, entry, name)
     if faction and faction.hidden and faction.id != entry.faction:
         raise AgainstTheRules(
-            f"Revealing the faction would give away {inside(faction.name)}, still hidden from the "
-            "table. Put that faction in its spot, or reveal it first.",
+            f"Revealing the faction would give away {mid_sentence(faction.name)}, still hidden "
+            "from the table. Put that faction in its spot, or reveal it first.",
             [faction.name],
         )
     entry = entry.but(name=name, groups=entry.linked_groups(table))
     return play.but(sheet=play.sheet.with_faction(entry))
 
 
-def _unveil(table: Table, play: PowerPlay, part: SheetPart) -> list[str]:
-    """Bring a part's faction out of hiding, and give the text that comes to light with it."""
-    if part.section is not Heading.FACTION:
-        return []
-    faction = table.find(Faction, play.sheet.faction(str(part.key)).faction)
+def _unhide(table: Table, entry: SheetFaction) -> list[str]:
+    """Bring a spot's faction out of hiding, and give the text that comes to light with it."""
+    faction = table.find(Faction, entry.faction)
     if not (faction and faction.hidden):
         return []
     faction = table.put(faction.but(hidden=False)).retold(table)

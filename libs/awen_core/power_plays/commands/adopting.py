@@ -5,13 +5,13 @@ from awen_core.campaign.factions import Faction, unclaimed_groups
 from awen_core.campaign.groups import spelling
 from awen_core.campaign.table import Table
 from awen_core.power_plays.plays import PowerPlay, saved
-from awen_core.power_plays.secrecy import names_on
-from awen_core.power_plays.sheet import Heading, Sheet, SheetFaction, SheetPart
+from awen_core.power_plays.sheet.parts import Heading, SheetPart
+from awen_core.power_plays.sheet.record import Sheet, SheetFaction
+from awen_core.power_plays.sheet.secrecy import names_on
 from awen_core.references import Names, redirected, referred_to, told
 from awen_core.values import Id
 
 _NOTE = "In the latest power play:"
-_LINES = ("connection", "resources", "agenda")
 
 
 class KeepPowerPlay(Command):
@@ -25,25 +25,10 @@ class KeepPowerPlay(Command):
     def apply(self, table: Table) -> PowerPlay:
         play = table.get(PowerPlay, self.replacing) if self.replacing else None
         play = play or PowerPlay(id=table.new_id())
-        unchanged = [
-            part
-            for part in self.sheet.parts()
-            if part in play.pinned
-            and part in play.revealed
-            and self._reads_alike(table, play, part)
-        ]
-        return saved(table, play.but(revealed=unchanged), self.sheet)
-
-    def _reads_alike(self, table: Table, play: PowerPlay, part: SheetPart) -> bool:
-        """A part may have been pinned, or edited, since the draft was asked for."""
-
-        def reading(sheet: Sheet) -> list[object]:
-            names = names_on(sheet, table)
-            if part.section in (Heading.INSTIGATORS, Heading.TARGET):
-                return [getattr(sheet, part.section)]
-            return [told(line, names) for line in sheet.lines(part)]
-
-        return reading(play.sheet) == reading(self.sheet)
+        # A pinned part may have been edited since the draft was asked for.
+        kept = [p for p in self.sheet.parts() if p in play.pinned and p in play.revealed]
+        same = [p for p in kept if _read(table, play.sheet, p) == _read(table, self.sheet, p)]
+        return saved(table, play.but(revealed=same), self.sheet)
 
 
 class AdoptPowerPlay(Command):
@@ -78,6 +63,13 @@ def counterpart(table: Table, entry: SheetFaction, name: str) -> Faction | None:
     return min(found, key=lambda faction: faction.hidden, default=None)
 
 
+def _read(table: Table, sheet: Sheet, part: SheetPart) -> list[object]:
+    if part.section in (Heading.INSTIGATORS, Heading.TARGET):
+        return [getattr(sheet, part.section)]
+    names = names_on(sheet, table)
+    return [told(line, names) for line in sheet.lines(part)]
+
+
 def _adopt(table: Table, play: PowerPlay, entry: SheetFaction, name: str) -> Faction:
     """A spot's counterpart, made if need be, and linked to the spot's groups."""
     groups = entry.linked_groups(table)
@@ -94,7 +86,10 @@ def _adopt(table: Table, play: PowerPlay, entry: SheetFaction, name: str) -> Fac
 def _updated(
     faction: Faction, entry: SheetFaction, opponents: list[Faction], names: Names
 ) -> Faction:
-    lines = {line: text for line in _LINES if (text := told(getattr(entry, line), names))}
+    """A hidden faction takes its spot's lines. A visible one gets them in its Guide's notes."""
+    lines = {
+        line: text for line in entry.public_lines if (text := told(getattr(entry, line), names))
+    }
     added = [o.id for o in opponents if o.id != faction.id and (faction.hidden or o.hidden)]
     faction = faction.but(opposed_by=tuple(dict.fromkeys((*faction.opposed_by, *added))))
     if faction.hidden:

@@ -23,7 +23,7 @@ from awen_core.values import Id, Value
 T = TypeVar("T")
 
 
-class Root(Value):
+class SourceTrait(Value):
     """A trait, as the source of a group. `family` is its affinity or its vocation's category."""
 
     name: str
@@ -31,24 +31,24 @@ class Root(Value):
     family: str = ""
 
 
-class Tale(Value):
+class TraitStory(Value):
     """Something that has been told of how a character came by a trait."""
 
     trait: str
     text: str
 
 
-class Hero(Value):
-    """A character. `tales` are what has been told of their past, apart from their ties."""
+class PartyMember(Value):
+    """A character. `roots` are their traits, and `tales` what is told of them outside any tie."""
 
     id: Id
     name: str
-    roots: tuple[Root, ...]
-    tales: tuple[Tale, ...]
+    roots: tuple[SourceTrait, ...]
+    tales: tuple[TraitStory, ...]
 
 
-class Link(Value):
-    """A tie, from the group's end."""
+class GroupTie(Value):
+    """A tie as its group holds it. `hero` is the character at the other end."""
 
     hero: Id
     relation: Relation
@@ -56,7 +56,7 @@ class Link(Value):
     note: str
 
 
-class Known(Value):
+class KnownGroup(Value):
     """A faction or a group that the table has named. `key` is its spot on an earlier sheet."""
 
     name: str
@@ -72,7 +72,7 @@ class Known(Value):
     resources: str = ""
     agenda: str = ""
     opposed_by: tuple[Id, ...] = ()
-    links: tuple[Link, ...] = ()
+    links: tuple[GroupTie, ...] = ()
 
     @property
     def id(self) -> Id | None:
@@ -81,33 +81,33 @@ class Known(Value):
 
 
 class Setting(Value):
-    """`hubs` are the cultures and praxes centred on the location. `names` are for bit parts."""
+    """`hubs` are the cultures and praxes centred on the location. `names` are for visitors."""
 
     location: str
-    hubs: tuple[Root, ...]
-    heroes: tuple[Hero, ...]
-    known: tuple[Known, ...]
+    hubs: tuple[SourceTrait, ...]
+    heroes: tuple[PartyMember, ...]
+    known: tuple[KnownGroup, ...]
     names: tuple[str, ...]
 
 
-def called(name: str, things: Sequence[tuple[str, T]]) -> list[T]:
+def best_matches(name: str, things: Sequence[tuple[str, T]]) -> list[T]:
     """Those of the named things that a typed name fits best, with or without its "the"."""
     exact = [thing for own, thing in things if same(own, name)]
     return exact or matches(spelling(name), ((spelling(own), thing) for own, thing in things))
 
 
-def setting_of(table: Table, location: str | None, nowhere: str) -> Setting:
-    """At the named place, or where play begins, or in `nowhere` if there is no map."""
+def setting_of(table: Table, location: str | None, default_location: str) -> Setting:
+    """At the named place, or where play begins, or in `default_location` if there is no map."""
     catalog, ties = catalog_of(table), table.visible(Tie)
     characters = [member for member in party(table) if isinstance(member, Character)]
     name, place = _location(table, location)
-    known = _known(table, characters, ties, place)
+    known = _known_groups(table, characters, ties, place)
     in_use = [character.name for character in characters] + [group.name for group in known]
     taken = {word for full_name in in_use for word in full_name.split()}
     return Setting(
-        location=name or nowhere,
+        location=name or default_location,
         hubs=_hubs(table, catalog, place),
-        heroes=tuple(_hero(table, catalog, character, ties) for character in characters),
+        heroes=tuple(_member(table, catalog, character, ties) for character in characters),
         known=known,
         names=tuple(name for name in _given_names(catalog, characters) if name not in taken),
     )
@@ -121,7 +121,7 @@ def _location(table: Table, wanted: str | None) -> tuple[str | None, Place | Non
     places += [(region.name, Place(region=region.id)) for region in regions if region.name]
     if wanted:
         places += [(site.name, place) for site, place in sites if site.name and site.hidden]
-        found = called(wanted, [(name, (name, place)) for name, place in places])
+        found = best_matches(wanted, [(name, (name, place)) for name, place in places])
         if len({spelling(name) for name, _ in found}) > 1:
             raise ambiguous(wanted, (name for name, _ in found))
         return found[0] if found else (wanted, None)
@@ -132,57 +132,55 @@ def _location(table: Table, wanted: str | None) -> tuple[str | None, Place | Non
     return nearest_first[0] if places else (None, None)
 
 
-def _hubs(table: Table, catalog: Catalog, place: Place | None) -> tuple[Root, ...]:
+def _hubs(table: Table, catalog: Catalog, place: Place | None) -> tuple[SourceTrait, ...]:
     if not place:
         return ()
     region = table.get(Region, place.region)
     sites = [region.site(place.marker)] if place.marker else region.sites
     faces = (face for site in sites for face in site.faces(table))
-    praxes = (named(name, catalog.praxes) for face in faces for name in face.praxes)
+    praxes = filter(None, (named(name, catalog.praxes) for face in faces for name in face.praxes))
     return (
-        *(Root(name=presence.culture, kind=TraitKind.CULTURE) for presence in region.cultures),
-        *(Root(name=p.name, kind=TraitKind.PRAXIS, family=p.affinity) for p in praxes if p),
+        *(SourceTrait(name=c.culture, kind=TraitKind.CULTURE) for c in region.cultures),
+        *(SourceTrait(name=p.name, kind=TraitKind.PRAXIS, family=p.affinity) for p in praxes),
     )
 
 
-def _hero(table: Table, catalog: Catalog, character: Character, ties: list[Tie]) -> Hero:
+def _member(table: Table, catalog: Catalog, character: Character, ties: list[Tie]) -> PartyMember:
     own = [tie for tie in ties if tie.character == character.id]
     tied = {(tie.trait, tie.question) for tie in own if tie.group or tie.faction}
     answers = story_of(table, character.id).view(table).answers
-    tales = [(tie.trait, tie.note) for tie in own if not (tie.group or tie.faction)]
-    tales += [(a.trait, a.answer) for a in answers if (a.trait, a.key) not in tied]
-    tales += [(trait, character.origins.career_note) for trait in character.origins.career]
+    stories = [(tie.trait, tie.note) for tie in own if not (tie.group or tie.faction)]
+    stories += [(a.trait, a.answer) for a in answers if (a.trait, a.key) not in tied]
+    stories += [(trait, character.origins.career_note) for trait in character.origins.career]
     traits = (trait for trait in character.traits if trait.kind is not TraitKind.KITH)
-    return Hero(
+    return PartyMember(
         id=character.id,
         name=character.name,
-        roots=tuple(_root(trait, catalog) for trait in traits),
-        tales=tuple(
-            Tale(trait=trait, text=text) for trait, text in tales if trait and text.strip()
-        ),
+        roots=tuple(_source_trait(trait, catalog) for trait in traits),
+        tales=tuple(TraitStory(trait=t, text=text) for t, text in stories if t and text.strip()),
     )
 
 
-def _root(trait: Trait, catalog: Catalog) -> Root:
+def _source_trait(trait: Trait, catalog: Catalog) -> SourceTrait:
     vocation = named(trait.entry, catalog.vocations) if trait.kind is TraitKind.VOCATION else None
     family = vocation.category if vocation else trait.affinity
-    return Root(name=trait.entry, kind=trait.kind, family=family or "")
+    return SourceTrait(name=trait.entry, kind=trait.kind, family=family or "")
 
 
-def _known(
+def _known_groups(
     table: Table, characters: list[Character], ties: list[Tie], here: Place | None
-) -> tuple[Known, ...]:
+) -> tuple[KnownGroup, ...]:
     """A group that has since become a faction is one and the same, and keeps its ties."""
-    heroes = {character.id for character in characters}
-    links: dict[Id | None, list[Link]] = defaultdict(list)
+    in_party = {character.id for character in characters}
+    links: dict[Id | None, list[GroupTie]] = defaultdict(list)
     for tie in ties:
-        if tie.character in heroes:
-            links[tie.group or tie.faction].append(Link.of(tie, hero=tie.character))
-    known: dict[Id, Known] = {}
+        if tie.character in in_party:
+            links[tie.group or tie.faction].append(GroupTie.of(tie, hero=tie.character))
+    known: dict[Id, KnownGroup] = {}
     factions_of: dict[Id, list[Id]] = defaultdict(list)
     for faction in table.all(Faction):
         groups = faction.linked_groups(table)
-        known[faction.id] = Known.of(
+        known[faction.id] = KnownGroup.of(
             faction.retold(table), faction=faction.id, groups=groups, links=links[faction.id]
         )
         for id in groups:
@@ -193,18 +191,13 @@ def _known(
             known[id] = known[id].but(is_person=group.is_person, links=both)
         if not factions_of[group.id] and (links[group.id] or not group.hidden):
             is_local = not (here and group.place) or group.place.region == here.region
-            known[group.id] = Known.of(
-                group,
-                groups=[group.id],
-                agenda=group.wants,
-                is_local=is_local,
-                links=links[group.id],
-            )
+            own = {"groups": [group.id], "agenda": group.wants, "links": links[group.id]}
+            known[group.id] = KnownGroup.of(group, is_local=is_local, **own)
     return tuple(known.values())
 
 
 def _given_names(catalog: Catalog, characters: list[Character]) -> list[str]:
-    """Those of the party's own kiths, since only they matter to the game, if they have enough."""
+    """The given names of the party's own kiths, or of all kiths if those are too few."""
     held = {trait.name for character in characters for trait in character.traits}
     by_kith = {
         kith.name: [name for sort in kith.names if not sort.family for name in sort.names]

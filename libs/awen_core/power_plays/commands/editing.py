@@ -12,22 +12,18 @@ from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
 from awen_core.characters.character import Character
 from awen_core.power_plays.plays import PowerPlay, saved
-from awen_core.power_plays.secrecy import names_on
-from awen_core.power_plays.sheet import (
-    FACTION_LINES,
+from awen_core.power_plays.sheet.parts import Parts
+from awen_core.power_plays.sheet.record import (
     MAX_FACTIONS,
     MAX_GROUPS,
-    VISITOR_LINES,
     Quarrel,
     Sheet,
     SheetFaction,
-    SheetPart,
     SheetVisitor,
 )
+from awen_core.power_plays.sheet.secrecy import names_on
 from awen_core.refusals import Conflict, InvalidInput
 from awen_core.values import Id, Name, Text, Value
-
-Parts = Annotated[tuple[SheetPart, ...], Field(max_length=100)]
 
 
 class SheetLines(Value):
@@ -95,7 +91,7 @@ class Opponent(Value):
 
 
 class SetPowerPlayFaction(
-    Update, of=SheetFaction, fields=("key", "faction", "name", "is_person", *FACTION_LINES)
+    Update, of=SheetFaction, fields=("key", "faction", "name", "is_person", *SheetFaction.lines)
 ):
     """Add a faction to a sheet, or change one. What is left out stays as it is."""
 
@@ -151,7 +147,7 @@ class SetPowerPlayFaction(
 
 
 class SetPowerPlayVisitor(
-    Update, of=SheetVisitor, fields=("key", "side", "character", *VISITOR_LINES)
+    Update, of=SheetVisitor, fields=("key", "side", "character", *SheetVisitor.lines)
 ):
     """Add a visitor to a sheet, or change one. What is left out stays as it is."""
 

@@ -1,0 +1,1 @@
+"""Turning the generator's plots into sheets of prose."""
