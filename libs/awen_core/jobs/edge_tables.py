@@ -1,9 +1,6 @@
 """The `edge_odds_table` and `edge_harm_table` jobs: a row for every combination of values."""
 
-import csv
-from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from io import StringIO
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, product
 from math import prod
 from typing import Annotated, Any, ClassVar, Literal
@@ -15,7 +12,7 @@ from awen_core.edge import odds
 from awen_core.edge.effects import EdgeAction, EdgePosition
 from awen_core.edge.odds import ActionTerms, DiceCount, HarmDice, HarmTerms, Sides
 from awen_core.edge.throws import Amount, Modifier
-from awen_core.jobs.rows import RowsJob
+from awen_core.jobs.rows import RowsJob, csv_text
 from awen_core.jobs.spec import PART_SECONDS, Part
 from awen_core.refusals import TooLarge
 from awen_core.values import Value
@@ -27,12 +24,10 @@ _Listed = Field(min_length=1, max_length=200)
 
 
 class EdgeTable(RowsJob):
-    """Its ranges have the names of the fields of `terms`, and later ones vary faster."""
+    """It has a list of values for each field of `terms`. Later fields vary faster in its rows."""
 
     terms: ClassVar[type[Value]]
-
-    @abstractmethod
-    def row(self, terms: Any) -> Value: ...
+    row: ClassVar[Callable[[Any], Value]]
 
     def parts(self) -> list[Part]:
         rows, step = prod(map(len, self._ranges)), round(PART_SECONDS / _SECONDS_A_ROW)
@@ -45,20 +40,18 @@ class EdgeTable(RowsJob):
         return [Part(start, stop, (stop - start) * _SECONDS_A_ROW) for start, stop in spans]
 
     def work(self, part: Part) -> str:
-        names = list(self.terms.model_fields)
+        names, row = list(self.terms.model_fields), type(self).row
         return "\n".join(
-            self.row(self.terms(**dict(zip(names, values, strict=True)))).model_dump_json()
+            row(self.terms(**dict(zip(names, values, strict=True)))).model_dump_json()
             for values in islice(product(*self._ranges), part.start, part.stop)
         )
 
     def as_csv(self, outputs: Iterable[str]) -> Iterator[str]:
         for number, output in enumerate(outputs):
-            rows, text = [from_json(line) for line in output.splitlines()], StringIO()
-            writer = csv.DictWriter(text, rows[0])
+            rows = [from_json(line) for line in output.splitlines()]
             if number == 0:
-                writer.writeheader()
-            writer.writerows(rows)
-            yield text.getvalue()
+                yield csv_text([rows[0].keys()])
+            yield csv_text(row.values() for row in rows)
 
     @property
     def _ranges(self) -> list[Sequence[object]]:
@@ -81,13 +74,11 @@ class EdgeOddsRanges(Value):
 class EdgeOddsTable(EdgeOddsRanges, EdgeTable):
     """Exact odds of actions in Edge."""
 
-    terms: ClassVar[type[Value]] = ActionTerms
+    terms = ActionTerms
+    row = odds.action_odds
 
     kind: Literal["edge_odds_table"] = "edge_odds_table"
     """The kind of job."""
-
-    def row(self, terms: ActionTerms) -> Value:
-        return odds.action_odds(terms)
 
 
 class EdgeHarmRanges(Value):
@@ -106,10 +97,8 @@ class EdgeHarmRanges(Value):
 class EdgeHarmTable(EdgeHarmRanges, EdgeTable):
     """The exact chance of each wound in Edge."""
 
-    terms: ClassVar[type[Value]] = HarmTerms
+    terms = HarmTerms
+    row = odds.harm_odds
 
     kind: Literal["edge_harm_table"] = "edge_harm_table"
     """The kind of job."""
-
-    def row(self, terms: HarmTerms) -> Value:
-        return odds.harm_odds(terms)

@@ -39,16 +39,9 @@ class OddsRow(Value):
 
     @classmethod
     def between(cls, actor: Side, opposition: Side, odds: Odds | None) -> Self:
-        pairing = {
-            "dice": actor.dice,
-            "place": actor.place,
-            "helpers": actor.helpers,
-            "boost": actor.boost,
-            "against": opposition.dice,
-            "against_place": opposition.place,
-            "against_helpers": opposition.helpers,
-            "against_boost": opposition.boost,
-        }
+        pairing = {"dice": actor.dice, "against": opposition.dice}
+        for name in ("place", "helpers", "boost"):
+            pairing |= {name: getattr(actor, name), f"against_{name}": getattr(opposition, name)}
         return cls.model_validate(pairing | _figures(odds) if odds else pairing)
 
     @classmethod

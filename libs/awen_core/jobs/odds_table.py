@@ -1,10 +1,8 @@
 """The `odds_table` job: exact odds for every pairing of the listed values."""
 
-import csv
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from io import StringIO
 from itertools import islice, product
 from math import prod
 from typing import Annotated, Any, Literal, NamedTuple
@@ -12,7 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import Field
 
 from awen_core.jobs.odds_rows import OddsRow
-from awen_core.jobs.rows import RowsJob
+from awen_core.jobs.rows import RowsJob, csv_text
 from awen_core.jobs.spec import PART_SECONDS, Part
 from awen_core.odds import MAX_BOOST, MAX_DICE, MAX_HELPERS, Side, odds_table
 from awen_core.odds.cost import Workload
@@ -85,21 +83,22 @@ class OddsTable(OddsRanges, RowsJob):
 
     def parts(self) -> list[Part]:
         self._check_size()
-        whole = _Block(0, _Sides(self._actors.sides()), _Sides(self._oppositions.sides()))
+        whole = _Block(0, *(_Sides(axis.sides()) for axis in self._axes))
         _check_cost(whole.seconds, MAX_SECONDS, "This table")
-        blocks = list(whole.small_blocks())
+        blocks = whole.split(lambda block: block.cells > _PART_CELLS)
         _check_cost(seconds := sum(block.seconds for block in blocks), MAX_SECONDS, "This table")
-        aim = max(PART_SECONDS, seconds / _ENOUGH_PARTS)
-        parts = [part for block in blocks for part in block.parts(aim)]
+        target = max(PART_SECONDS, seconds / _ENOUGH_PARTS)
+        pieces = [p for block in blocks for p in block.split(lambda b: b.is_worth_halving(target))]
+        parts = [Part(piece.start, piece.start + piece.cells, piece.seconds) for piece in pieces]
         _check_cost(sum(part.seconds for part in parts), MAX_SECONDS, "This table")
         _check_cost(max(part.seconds for part in parts), MAX_PART_SECONDS, "One of its pairings")
         return parts
 
     def work(self, part: Part) -> str:
-        first, left = divmod(part.start, self._oppositions.size)
-        last, right = divmod(part.stop - 1, self._oppositions.size)
-        actors = self._actors.sides(first, last + 1)
-        oppositions = self._oppositions.sides(left, right + 1)
+        ours, theirs = self._axes
+        first, left = divmod(part.start, theirs.size)
+        last, right = divmod(part.stop - 1, theirs.size)
+        actors, oppositions = ours.sides(first, last + 1), theirs.sides(left, right + 1)
         return "\n".join(
             OddsRow.between(actor, opposition, odds).model_dump_json()
             for actor, row in zip(actors, odds_table(actors, oppositions), strict=True)
@@ -107,25 +106,18 @@ class OddsTable(OddsRanges, RowsJob):
         )
 
     def as_csv(self, outputs: Iterable[str]) -> Iterator[str]:
-        most = self._most_successes
-        yield _csv([OddsRow.headings(most)])
-        for output in outputs:
-            yield _csv(OddsRow.model_validate_json(row).cells(most) for row in output.splitlines())
+        most = max(self.dice) + any(self.place) + max(map(len, self.helpers)) + max(self.boost)
+        yield csv_text([OddsRow.headings(most)])
+        for rows in map(str.splitlines, outputs):
+            yield csv_text(OddsRow.model_validate_json(row).cells(most) for row in rows)
 
     @property
-    def _actors(self) -> _Axis:
-        return _Axis(self.dice, self.place, self.helpers, self.boost)
-
-    @property
-    def _oppositions(self) -> _Axis:
-        return _Axis(self.against, self.against_place, self.against_helpers, self.against_boost)
-
-    @property
-    def _most_successes(self) -> int:
-        return max(self.dice) + any(self.place) + max(map(len, self.helpers)) + max(self.boost)
+    def _axes(self) -> tuple[_Axis, _Axis]:
+        against = _Axis(self.against, self.against_place, self.against_helpers, self.against_boost)
+        return _Axis(self.dice, self.place, self.helpers, self.boost), against
 
     def _check_size(self) -> None:
-        sizes = self._actors.size, self._oppositions.size
+        sizes = [axis.size for axis in self._axes]
         if prod(sizes) > MAX_CELLS:
             raise TooLarge(
                 f"A table has at most {MAX_CELLS:,} rows, and this would have {prod(sizes):,}. "
@@ -139,7 +131,7 @@ class OddsTable(OddsRanges, RowsJob):
 
 
 class _Sides(list[Side]):
-    """Blocks that share their sides share the judging of them."""
+    """A list whose workload is estimated once, however many blocks share it."""
 
     @cached_property
     def workload(self) -> Workload:
@@ -166,22 +158,15 @@ class _Block:
         counting = self.actors.workload.seconds_against(self.oppositions.workload)
         return counting + self.cells * _SECONDS_A_ROW
 
-    def small_blocks(self) -> Iterator["_Block"]:
-        """Halve the block until each piece's rows are few enough to carry."""
-        if self.cells <= _PART_CELLS:
-            yield self
-        else:
-            for half in self._halves():
-                yield from half.small_blocks()
+    def split(self, should_halve: Callable[["_Block"], bool]) -> list["_Block"]:
+        if not should_halve(self):
+            return [self]
+        return [piece for half in self._halves() for piece in half.split(should_halve)]
 
-    def parts(self, aim: float) -> Iterator[Part]:
-        """Halve it until it takes `aim` seconds, or until its halves would only repeat its work."""
-        halves = self._halves() if self.seconds > aim and self.cells > 1 else ()
-        if any(half.seconds < 0.75 * self.seconds for half in halves):
-            for half in halves:
-                yield from half.parts(aim)
-        else:
-            yield Part(self.start, self.start + self.cells, self.seconds)
+    def is_worth_halving(self, target: float) -> bool:
+        """Whether it takes more than `target` seconds, and a half of it would take much less."""
+        slow = self.seconds > target and self.cells > 1
+        return slow and any(half.seconds < 0.75 * self.seconds for half in self._halves())
 
     def _halves(self) -> tuple["_Block", "_Block"]:
         if len(self.actors) > 1:
@@ -198,9 +183,3 @@ def _check_cost(seconds: float, most: int, what: str) -> None:
             f"{what} would take about {seconds:,.0f} seconds of work, and the limit is {most:,}. "
             "List fewer values, or fewer dice or helpers."
         )
-
-
-def _csv(rows: Iterable[Iterable[object]]) -> str:
-    text = StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue()

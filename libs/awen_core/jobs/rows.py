@@ -1,6 +1,8 @@
 """Jobs whose result is a table. Each part's output is its rows, one JSON object to a line."""
 
+import csv
 from collections.abc import Iterable, Iterator
+from io import StringIO
 
 from pydantic_core import to_json
 
@@ -16,3 +18,9 @@ class RowsJob(JobSpec):
 
     def as_jsonl(self, outputs: Iterable[str]) -> Iterator[str]:
         return (f"{output}\n" for output in outputs)
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    text = StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()

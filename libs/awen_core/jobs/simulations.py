@@ -28,7 +28,7 @@ _SECONDS_A_KIND = 0.3
 
 
 class Simulation(SimulationSpec[F], JobSpec):
-    """A simulation as a job. Each part has a seed of its own, so no worker's order matters."""
+    """A simulation as a job. Each part has its own seed, so the parts can run in any order."""
 
     seen: SkipJsonSchema[Snapshot] = Snapshot()
     """What the submitter could see. Whatever a client sends here is replaced."""
@@ -40,7 +40,7 @@ class Simulation(SimulationSpec[F], JobSpec):
         return self.but(seen=seen)
 
     def parts(self) -> list[Part]:
-        """Few contenders have few states, which cost much the same for any number of trials."""
+        """A few contenders make one part: they have few states, so more trials cost little."""
         kinds = len({member.acting for member in self.prepare(self.seen).roster.members})
         sampled = self.method is not Method.EXACT
         if sampled and (turns := self.trials * self._size * self.length()) > MAX_TURNS:
@@ -120,6 +120,3 @@ class RuneDuelJob(RuneDuelSpec, Simulation[RuneDuelFindings]):
 
     kind: Literal["rune_duel"] = "rune_duel"
     """The kind of job."""
-
-
-SimulationFindings = FightFindings | ProjectFindings | HealingFindings | RuneDuelFindings

@@ -51,7 +51,7 @@ class Odds:
         return Odds(self.opposition_rolls, self.actor_rolls)
 
     def scored(self, actor: Callable[[int], int], opposition: Callable[[int], int]) -> "Odds":
-        """The odds once each side's successes are turned into others. A win may be left with 0."""
+        """The odds with each side's successes mapped by its function. A win may be left with 0."""
         return Odds(_scored(self.actor_rolls, actor), _scored(self.opposition_rolls, opposition))
 
     def _decided(self) -> int:

@@ -1,4 +1,4 @@
-"""How long exact odds will take, judged without working them out.
+"""How long exact odds will take, estimated without working them out.
 
 Each term is an amount of work times a rate fitted to timings on one core of a small server, where
 the estimate is usually within a factor of two. It assumes that nothing is cached.
@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple, Self
 
 from awen_core.odds.extras import Extras
-from awen_core.odds.pools import Pools, passes, pooled, slot_width
+from awen_core.odds.pools import Pools, group_sides, passes, slot_width
 from awen_core.odds.side import Side
 
 
@@ -26,36 +26,36 @@ def estimated_table_seconds(actors: Sequence[Side], oppositions: Sequence[Side])
 
 
 class Workload(NamedTuple):
-    """What one half of a table adds to its cost. It can be judged against many others."""
+    """What the actors, or the oppositions, add to the cost of a table."""
 
     sides: int
     outcomes: int
     pools: frozenset[Pools]
     typical: Counter[Pools]
-    choosing_help: int
+    help_work: int
 
     @classmethod
     def of(cls, sides: Sequence[Side]) -> Self:
-        pools = frozenset(pooled(sides))
+        pools = frozenset(group_sides(sides))
         outcomes = sum(side.dice + 1 for side in sides)
-        return cls(len(sides), outcomes, pools, Counter(map(_typical, pools)), _choosing(pools))
+        return cls(len(sides), outcomes, pools, Counter(map(_typical, pools)), _help_work(pools))
 
     def seconds_against(self, other: Self) -> float:
         ours, theirs, shared = self.typical, other.typical, self.pools & other.pools
         both = Counter(map(_typical, shared))
-        sweeping = _sweeping(ours, theirs) + _sweeping(theirs, ours) - _sweeping(both, both)
-        choosing_help = self.choosing_help + other.choosing_help - _choosing(shared)
+        sweeps = _all_sweeps(ours, theirs) + _all_sweeps(theirs, ours) - _all_sweeps(both, both)
+        help_work = self.help_work + other.help_work - _help_work(shared)
         fractions = other.sides * self.outcomes + self.sides * other.outcomes
         # Sets have no fixed order, and rounding keeps that from showing in the last digit.
-        return round(sweeping + 6e-5 * choosing_help + 1.3e-6 * fractions, 6)
+        return round(sweeps + 6e-5 * help_work + 1.3e-6 * fractions, 6)
 
 
-def _choosing(groups: Iterable[Pools]) -> int:
+def _help_work(groups: Iterable[Pools]) -> int:
     return sum(pools.extras.breadth**2 for pools in groups)
 
 
-def _sweeping(leaders: Counter[Pools], trailers: Counter[Pools]) -> float:
-    """The seconds for a sweep of each pair. Pools that cost the same are judged once."""
+def _all_sweeps(leaders: Counter[Pools], trailers: Counter[Pools]) -> float:
+    """The seconds for a sweep of each pair. Pools that cost the same are estimated once."""
     return sum(leaders[a] * trailers[b] * _one_sweep(a, b) for a, b in product(leaders, trailers))
 
 

@@ -84,8 +84,8 @@ def _branches(stages: list[SweepStage]) -> dict[int, dict[SweepStage, Futures]]:
 def _link(shown: int, branches: dict[SweepStage, Futures]) -> list[SweepStage]:
     """Lead the branches to as few new stages as will serve, and return those.
 
-    High up there are few pasts, so each branch gets its own stage. Low down there are few
-    futures, so each future gets a stage and the branches share them.
+    At the high faces there are few branches, so each gets its own stage. At the low faces there
+    are few futures, so each future gets a stage and the branches share them.
     """
     endings = set().union(*branches.values())
     if len(branches) <= len(endings):

@@ -47,7 +47,7 @@ def trailer_shows(grid: Grid, most_shown: int, most_left: int, level: int) -> Gr
 
 
 @lru_cache(maxsize=128)
-def reaching(dice: int, face: int, most: int) -> list[Line]:
+def ways_to_reach(dice: int, face: int, most: int) -> list[Line]:
     """The ways to finish the trailer's roll so that `n` or more of its dice are `face` or higher.
 
     Indexed `[n][shown]`, where `shown` of the dice are higher than `face`. Both go up to `most`.

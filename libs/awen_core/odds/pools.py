@@ -1,4 +1,4 @@
-"""The sides that one sweep serves, and the room that the sweep needs."""
+"""The sides that one sweep serves, and the memory that the sweep needs."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Pools(NamedTuple):
         return self.sizes[-1] + self.extras.most
 
 
-def pooled(sides: Sequence[Side]) -> dict[Pools, list[int]]:
+def group_sides(sides: Sequence[Side]) -> dict[Pools, list[int]]:
     """The sides in as few groups as can be, each with the positions of its members."""
     members: dict[Extras, list[int]] = {}
     for position, side in enumerate(sides):

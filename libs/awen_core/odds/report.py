@@ -27,7 +27,7 @@ class SideSpec(Value):
     """Successes added to a win."""
 
     @model_validator(mode="after")
-    def _is_a_legal_side(self) -> Self:
+    def _check_side(self) -> Self:
         self.side()
         return self
 

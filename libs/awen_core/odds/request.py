@@ -32,13 +32,6 @@ class OddsRequest(Value):
     """Successes added if the opposition wins."""
 
     def sides(self) -> tuple[Side, Side]:
-        return (
-            Side(self.dice, self.place, self.helpers, self.given, self.boost),
-            Side(
-                self.against,
-                self.against_place,
-                self.against_helpers,
-                self.against_given,
-                self.against_boost,
-            ),
-        )
+        actor = Side(self.dice, self.place, self.helpers, self.given, self.boost)
+        extras = self.against_place, self.against_helpers, self.against_given
+        return actor, Side(self.against, *extras, self.against_boost)

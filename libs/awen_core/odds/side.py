@@ -36,11 +36,11 @@ class Side:
         boost: int = 0,
     ) -> None:
         vars(self).update(
-            dice=_number(dice, 0, MAX_DICE, "The number of dice"),
-            place=None if place is None else _number(place, 1, 6, "A place die"),
-            helpers=_numbers(helpers, 0, MAX_HELPER_DICE, "Each helper's number of dice"),
-            given=_numbers(given, 1, 6, "Each given face"),
-            boost=_number(boost, 0, MAX_BOOST, "A boost"),
+            dice=_check_number(dice, 0, MAX_DICE, "The number of dice"),
+            place=None if place is None else _check_number(place, 1, 6, "A place die"),
+            helpers=_check_numbers(helpers, 0, MAX_HELPER_DICE, "Each helper's number of dice"),
+            given=_check_numbers(given, 1, 6, "Each given face"),
+            boost=_check_number(boost, 0, MAX_BOOST, "A boost"),
         )
         if len(self.helpers) + len(self.given) > MAX_HELPERS:
             raise InvalidInput(
@@ -52,13 +52,13 @@ class Side:
             raise InvalidInput(f"Only one helper can give a {repeated}. Give different faces.")
 
 
-def _number(value: object, least: int, most: int, what: str) -> int:
+def _check_number(value: object, least: int, most: int, what: str) -> int:
     if isinstance(value, int) and not isinstance(value, bool) and least <= value <= most:
         return value
     raise InvalidInput(f"{what} must be a whole number from {least} to {most}.")
 
 
-def _numbers(values: Iterable[int], least: int, most: int, what: str) -> tuple[int, ...]:
+def _check_numbers(values: Iterable[int], least: int, most: int, what: str) -> tuple[int, ...]:
     if not hasattr(values, "__iter__"):
         raise InvalidInput(f"{what} must be in a list, such as [2, 1].")
-    return tuple([_number(value, least, most, what) for value in values])
+    return tuple([_check_number(value, least, most, what) for value in values])

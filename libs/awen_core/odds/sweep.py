@@ -35,9 +35,9 @@ from awen_core.odds.grid import (
     added,
     binomials,
     leader_shows,
-    reaching,
     scaled,
     trailer_shows,
+    ways_to_reach,
 )
 from awen_core.odds.pools import Pools, passes, slot_width
 
@@ -114,7 +114,7 @@ class _Sweep:
         """Score the rolls in which the trailer passes `level` at this face."""
         by_left = [*zip_longest(*grid, fillvalue=0)]
         for against, won in zip(self._against, self._won, strict=True):
-            ways = reaching(against, face, min(against, self._hand + 1))
+            ways = ways_to_reach(against, face, min(against, self._hand + 1))
             fewest_left = max(0, level + 1 - against)
             stopped = [
                 sum(map(mul, ways[level + 1 - left if left <= level else 0], counts))

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import product
 
 from awen_core.odds.chances import Odds
-from awen_core.odds.pools import pooled
+from awen_core.odds.pools import group_sides
 from awen_core.odds.side import Side
 from awen_core.odds.sweep import Wins, winning_rolls
 from awen_core.refusals import AgainstTheRules
@@ -27,7 +27,7 @@ def odds_table(actors: Sequence[Side], oppositions: Sequence[Side]) -> list[list
     and does not spoil the rest. Sides that differ only in dice and boost share their work, so a
     table costs far less than its cells would one at a time.
     """
-    rows, columns = pooled(actors), pooled(oppositions)
+    rows, columns = group_sides(actors), group_sides(oppositions)
     # A sweep counts the wins of its leader alone, so each side takes a turn at leading.
     pairs = {*product(rows, columns), *product(columns, rows)}
     wins = {pair: winning_rolls(*pair) for pair in pairs}

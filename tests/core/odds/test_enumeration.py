@@ -139,5 +139,5 @@ def test_a_sweep_too_large_for_memory_gives_the_same_odds_in_several_passes(monk
     oppositions = [Side(n, None, [2, 2], [6]) for n in (0, 1, 8)]
     in_one_pass = odds_table(actors, oppositions)
     monkeypatch.setattr(pools, "BYTES_IN_A_PASS", room)
-    assert len(pools.passes(*pools.pooled(actors), *pools.pooled(oppositions))) > 1
+    assert len(pools.passes(*pools.group_sides(actors), *pools.group_sides(oppositions))) > 1
     assert odds_table(actors, oppositions) == in_one_pass
