@@ -17,7 +17,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from awen_api.cli.opening import operating
+from awen_api.cli.opening import operator_context
 from awen_api.context import new_id
 from awen_api.features.sample import add_sample
 from awen_api.storage.campaigns import StoredCampaign
@@ -41,7 +41,7 @@ ROLL = {"calls": ["Raider", "Seafarers", "Jotunn"], "threat": 3}
 
 def stock(folder, log_entries=0, campaigns=0):
     """A data folder with the sample campaign, and then a long log or many other campaigns."""
-    with operating(folder, create=True) as context:
+    with operator_context(folder, create=True) as context:
         sample = add_sample(context.service)
         roll = RollExchange(character=sample.characters[0], **ROLL)
         with context.writing() as connection:

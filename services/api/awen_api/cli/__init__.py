@@ -15,8 +15,8 @@ app = typer.Typer(
 )
 for command in (serve.serve, demo.demo, odds.odds, table.table, check_pack.check_pack):
     app.command()(command)
-for chore in (operator.campaigns, operator.backup, operator.schema, operator.export):
-    app.command()(chore)
+for admin_command in (operator.campaigns, operator.backup, operator.schema, operator.export):
+    app.command()(admin_command)
 app.command("import")(operator.import_)
 app.command()(power_play.power_play)
 app.add_typer(simulate.simulate, name="simulate")

@@ -24,7 +24,7 @@ def check_pack(
     from awen_core.catalog.packs import FaultyPack, read_pack
 
     try:
-        pack = read_pack(_document(file), book())
+        pack = read_pack(_read_document(file), book())
     except FaultyPack as faulty:
         sys.exit("\n".join(faulty.faults))
     refuse_blank_names(pack)
@@ -35,7 +35,7 @@ def check_pack(
         print(f"No faults. Entries: {', '.join(sizes) or 'none'}.")
 
 
-def _document(file: Path) -> object:
+def _read_document(file: Path) -> object:
     from awen_api.base.documents import read_json, read_text
 
     if file.suffix.lower() != ".toml":

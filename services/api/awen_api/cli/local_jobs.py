@@ -13,19 +13,19 @@ from awen_core.jobs.formats import Format
 from awen_core.jobs.spec import RULES_VERSION, JobSpec, Part
 from awen_core.refusals import InvalidInput
 
-Advance = Callable[[float], None]
-"""Told the share of a job that is done, from 0 to 1."""
+OnProgress = Callable[[float], None]
+"""Called with the share of a job that is done, from 0 to 1."""
 
-_WORTH_SHARING_SECONDS = 1
+_WORTH_A_POOL_SECONDS = 1
 
 
-def run_here(request: JobSpec, format: Format, advance: Advance) -> Iterator[str]:
-    spec = request.snapshot(_no_campaign)
+def run_here(request: JobSpec, format: Format, on_progress: OnProgress) -> Generator[str]:
+    spec = request.snapshot(_refuse_campaign)
     parts = spec.parts()
 
     def counted(outputs: Iterator[str]) -> Iterator[str]:
         for done, output in enumerate(outputs, start=1):
-            advance(done / len(parts))
+            on_progress(done / len(parts))
             yield output
 
     with closing(_outputs(spec, parts)) as outputs:
@@ -35,7 +35,7 @@ def run_here(request: JobSpec, format: Format, advance: Advance) -> Iterator[str
 def _outputs(spec: JobSpec, parts: Sequence[Part]) -> Generator[str]:
     """Each part's output in order. Few are worked ahead, so a slow reader costs no memory."""
     cores = min(os.cpu_count() or 1, len(parts))
-    if cores == 1 or sum(part.seconds for part in parts) < _WORTH_SHARING_SECONDS:
+    if cores == 1 or sum(part.seconds for part in parts) < _WORTH_A_POOL_SECONDS:
         yield from map(spec.work, parts)
         return
     with get_context("spawn").Pool(cores, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
@@ -47,5 +47,5 @@ def _outputs(spec: JobSpec, parts: Sequence[Part]) -> Generator[str]:
         yield from (output.get() for output in ahead)
 
 
-def _no_campaign() -> NoReturn:
+def _refuse_campaign() -> NoReturn:
     raise InvalidInput("This job draws on a campaign. Give its --server and a --token.")

@@ -1,16 +1,20 @@
-"""`awen odds`."""
+"""`awen odds`, which draws a bar chart in the terminal."""
 
+import sys
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
 
-from awen_api.cli.chart import print_chart
+from awen_api.base.odds_words import described, percent
 from awen_api.cli.options import side_option
-from awen_core.odds import Side, exchange_odds
+from awen_core.odds import Odds, Side, exchange_odds
 
 _PLACE = "The face of a place die.", "FACE"
 _HELPER = "A helper's number of dice. Repeat it for each helper.", "DICE"
 _BOOST = "Successes added to a win.", "N"
+_BAR_WIDTH = 30
+_LINE = "{:<10}  {:>9}  {:>6}  {:>8}  {}"
 
 
 def odds(
@@ -33,4 +37,25 @@ def odds(
 
         print(OddsReport.from_odds(chances).model_dump_json(indent=2))
     else:
-        print_chart(actor, opposition, chances)
+        _print_chart(actor, opposition, chances)
+
+
+def _print_chart(actor: Side, opposition: Side, odds: Odds) -> None:
+    typer.echo(typer.style(f"{described(actor)} against {described(opposition)}", bold=True))
+    typer.echo(f"The actor wins {percent(odds.win)} ({odds.win}).")
+    typer.echo(f"Mean successes: {float(odds.mean):.2f}, a loss counting as 0.\n")
+    for cells in (("Winner", "Successes", "Chance", "At least", ""), *_rows(odds)):
+        typer.echo(_LINE.format(*cells).rstrip())
+
+
+def _rows(odds: Odds) -> Iterator[tuple[object, ...]]:
+    """From the opposition's best result down to the actor's."""
+    block = "█" if sys.stdout.encoding.lower() == "utf-8" else "#"
+    tallest = max([*odds.actor_wins.values(), *odds.opposition_wins.values()])
+    for winner, view, colour, order in (
+        ("Opposition", odds.reversed, "red", -1),
+        ("Actor", odds, "green", 1),
+    ):
+        for successes, chance in list(view.actor_wins.items())[::order]:
+            bar = typer.style(block * round(_BAR_WIDTH * chance / tallest), fg=colour)
+            yield winner, successes, percent(chance), percent(view.at_least(successes)), bar

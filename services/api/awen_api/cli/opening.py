@@ -31,10 +31,10 @@ def read_settings(data_dir: Path | None) -> Settings:
 
 
 @contextmanager
-def locked(settings: Settings) -> Iterator[None]:
-    """Keep other servers out of the data folder. The lock goes with the process."""
+def lock_data_folder(settings: Settings) -> Iterator[None]:
+    """Keep other servers out of the data folder. The lock ends with the process."""
     with ExitStack() as stack:
-        with _using_folder(settings):
+        with _explain_folder_errors(settings):
             try:
                 stack.enter_context(FileLock(settings.data_folder() / "serve.lock", timeout=0))
             except Timeout:
@@ -48,20 +48,20 @@ def locked(settings: Settings) -> Iterator[None]:
 @contextmanager
 def open_service(settings: Settings) -> Iterator[Service]:
     with ExitStack() as stack:
-        with _using_folder(settings), _using_database():
+        with _explain_folder_errors(settings), _explain_database_errors():
             database = Database(settings.database())
             stack.callback(database.close)
             database.migrate()
-        with _using_folder(settings):
+        with _explain_folder_errors(settings):
             admin_key = settings.admin_secret()
         yield Service(database, admin_key, rate_limit=RateLimit(settings.rate_limit))
 
 
 @contextmanager
-def operating(
+def operator_context(
     data_dir: Path | None, campaign: str | None = None, *, create: bool = False
 ) -> Iterator[RequestContext]:
-    """A visit by whoever has the database: as the admin, or as one campaign's Guide."""
+    """A request context with no token needed: the admin's, or that of one campaign's Guide."""
     settings = read_settings(data_dir)
     if not (create or settings.database_url or settings.sqlite_file.exists()):
         raise InvalidInput(f"There is no database in {settings.data_dir}. Check --data-dir.")
@@ -74,7 +74,7 @@ def operating(
 
 
 @contextmanager
-def _using_folder(settings: Settings) -> Iterator[None]:
+def _explain_folder_errors(settings: Settings) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -85,7 +85,7 @@ def _using_folder(settings: Settings) -> Iterator[None]:
 
 
 @contextmanager
-def _using_database() -> Iterator[None]:
+def _explain_database_errors() -> Iterator[None]:
     try:
         yield
     except (ArgumentError, ImportError, ValueError):

@@ -13,10 +13,10 @@ CampaignId = Annotated[str, typer.Argument(help="The campaign's id. See `awen ca
 
 def campaigns(data_dir: DataDir = None) -> None:
     """List the campaigns' ids and names."""
-    from awen_api.cli.opening import operating
+    from awen_api.cli.opening import operator_context
     from awen_api.features.admin import list_campaigns
 
-    with operating(data_dir) as context, writing_to(None) as write:
+    with operator_context(data_dir) as context, writing_to(None) as write:
         after = ""
         while page := list_campaigns(context, 200, after):
             write("".join(f"{campaign.id}  {campaign.name}\n" for campaign in page))
@@ -30,10 +30,10 @@ def export(
     data_dir: DataDir = None,
 ) -> None:
     """Write a campaign, or one of its characters, as JSON with its homebrew and history."""
-    from awen_api.cli.opening import operating
+    from awen_api.cli.opening import operator_context
     from awen_api.features.export.exporting import export_campaign, export_character
 
-    with operating(data_dir, campaign) as context, writing_to(output) as write:
+    with operator_context(data_dir, campaign) as context, writing_to(output) as write:
         for piece in (
             export_character(context, character) if character else export_campaign(context)
         ):
@@ -46,10 +46,10 @@ def import_(
     data_dir: DataDir = None,
 ) -> None:
     """Bring in an export, whole or not at all, and print its new id."""
-    from awen_api.cli.opening import operating
+    from awen_api.cli.opening import operator_context
     from awen_api.features.export.importing import import_campaign, import_character
 
-    with operating(data_dir, into, create=not into) as context, file.open("rb") as document:
+    with operator_context(data_dir, into, create=not into) as context, file.open("rb") as document:
         if into:
             print(import_character(context, document).model_dump_json(include={"id"}))
         else:
@@ -61,9 +61,9 @@ def backup(
     data_dir: DataDir = None,
 ) -> None:
     """Copy a SQLite database safely, even while it is being served."""
-    from awen_api.cli.opening import operating
+    from awen_api.cli.opening import operator_context
 
-    with operating(data_dir) as context:
+    with operator_context(data_dir) as context:
         context.service.database.back_up(file)
 
 

@@ -20,7 +20,7 @@ def writing_to(output: Path | None) -> Iterator[Callable[[str], object]]:
         with _file(path) if path else _standard_output() as stream:
             yield lambda text: stream.write(text.encode())
     except BrokenPipeError:
-        raise  # The reader has had enough, which typer takes quietly.
+        raise  # The reader closed the pipe, and typer exits quietly on that.
     except OSError as error:
         where = path or "standard output"
         raise InvalidInput(f"Cannot write to {where}: {error.strerror}.") from None
@@ -47,12 +47,12 @@ def _file(path: Path) -> Iterator[IO[bytes]]:
             yield stream
         return
     target = path.resolve()
-    draft = target.with_name(f".awen-{secrets.token_hex(4)}.part")
+    temporary = target.with_name(f".awen-{secrets.token_hex(4)}.part")
     try:
-        with draft.open("xb") as stream:
+        with temporary.open("xb") as stream:
             if target.exists():
-                shutil.copymode(target, draft)
+                shutil.copymode(target, temporary)
             yield stream
-        draft.replace(target)
+        temporary.replace(target)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)

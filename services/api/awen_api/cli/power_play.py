@@ -42,8 +42,8 @@ def power_play(
     token: Token = None,
 ) -> None:
     """Draft an intrigue from a party's history, as Markdown. With no --server, for the sample."""
-    from awen_api.cli.rehearsal import Rehearsal
-    from awen_api.cli.running import run_job, spec_of
+    from awen_api.cli.local_power_play import LocalPowerPlayJob
+    from awen_api.cli.running import parse_spec, run_job
     from awen_core.jobs.power_play import PowerPlayJob
 
     if server and (not campaign or world is not None):
@@ -54,16 +54,10 @@ def power_play(
     pins |= {"target": target, "timing": timing, "deed": deed}
     pins |= {"reaction": reaction, "escalation": escalation}
     request = {"kind": "power_play", "seed": seed, "drafts": drafts, "factions": factions}
-    spec = (
-        spec_of(
-            PowerPlayJob,
-            campaign=campaign,
-            regenerate=regenerate,
-            sequel_to=sequel_to,
-            pins=pins,
-            **request,
-        )
-        if server
-        else spec_of(Rehearsal, world=world, pins=pins, **request)
-    )
+    if server:
+        request |= {"campaign": campaign, "regenerate": regenerate, "sequel_to": sequel_to}
+    else:
+        request["world"] = world
+    kind = PowerPlayJob if server else LocalPowerPlayJob
+    spec = parse_spec(kind.model_validate, request | {"pins": pins})
     run_job(spec, output, format, server, token, default=Format.MARKDOWN)

@@ -1,12 +1,12 @@
 """Having a server's workers work out a job."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import suppress
 
 import httpx
 
-from awen_api.cli.local_jobs import Advance
+from awen_api.cli.local_jobs import OnProgress
 from awen_core.jobs.formats import Format
 from awen_core.jobs.spec import JobSpec
 from awen_core.refusals import Conflict, InvalidInput, Unauthenticated
@@ -16,8 +16,8 @@ _WAIT_SECONDS = 60
 
 
 def run_on_server(
-    spec: JobSpec, format: Format, advance: Advance, server: str, token: str | None
-) -> Iterator[str]:
+    server: str, token: str | None, spec: JobSpec, format: Format, on_progress: OnProgress
+) -> Generator[str]:
     if not (token and token.isascii() and token.isprintable()):
         raise Unauthenticated("A server needs a token. Give --token, or set AWEN_TOKEN.")
     try:
@@ -25,31 +25,31 @@ def run_on_server(
             base_url=server if "://" in server else f"http://{server}",
             headers={"Authorization": f"Bearer {token.strip()}"},
             timeout=_WAIT_SECONDS,
-            event_hooks={"response": [_check]},
+            event_hooks={"response": [_check_response]},
         ) as http:
             accepted = http.post("/v1/jobs", json=spec.model_dump(mode="json"))
             job = f"/v1/jobs/{accepted.json()['id']}"
-            _follow(http, job, advance)
+            _wait_for(http, job, on_progress)
             with http.stream("GET", f"{job}/result", params={"format": format}) as result:
                 yield from result.iter_text()
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         raise InvalidInput(f"The --server did not answer: {error}") from None
 
 
-def _follow(http: httpx.Client, job: str, advance: Advance) -> None:
-    """Wait for a job to end. One that is given up on is cancelled."""
+def _wait_for(http: httpx.Client, job: str, on_progress: OnProgress) -> None:
+    """Wait for a job to end. If this command is interrupted, the job is cancelled."""
     try:
         while (seen := http.get(job).json())["status"] in ("queued", "running"):
-            advance(seen["progress"])
+            on_progress(seen["progress"])
             time.sleep(_POLL_SECONDS)
     except (KeyboardInterrupt, SystemExit):
         with suppress(Conflict, httpx.HTTPError):
             http.post(f"{job}/cancel")
         raise
-    advance(seen["progress"])
+    on_progress(seen["progress"])
 
 
-def _check(response: httpx.Response) -> None:
+def _check_response(response: httpx.Response) -> None:
     """Pass on a refusal in the server's own words."""
     kind = response.headers.get("content-type", "")
     if kind.startswith("application/problem+json"):

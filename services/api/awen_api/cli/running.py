@@ -5,16 +5,17 @@ This loads pydantic and rich, so a command imports it only when it runs.
 
 import signal
 import sys
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ValidationError
 from rich.console import Console
 from rich.progress import Progress
 
-from awen_api.cli.local_jobs import Advance, run_here
+from awen_api.cli.local_jobs import OnProgress, run_here
 from awen_api.cli.output import writing_to
 from awen_api.cli.remote_jobs import run_on_server
 from awen_core.blank_names import refuse_blank_names
@@ -22,51 +23,42 @@ from awen_core.jobs.formats import Format
 from awen_core.jobs.spec import JobSpec
 from awen_core.validation import invalid_input
 
-S = TypeVar("S", bound=JobSpec)
 
-
-def spec_of(kind: type[S], /, **fields: Any) -> S:
+def parse_spec(parse: Callable[[Any], JobSpec], fields: object) -> JobSpec:
     """A spec from a command's arguments, with any fault put into plain words."""
     try:
-        return kind.model_validate(fields)
+        return parse(fields)
     except ValidationError as error:
         raise invalid_input(error.errors()) from None
 
 
 def run_job(
     spec: JobSpec,
-    output: Path | None = None,
-    format: Format | None = None,
-    server: str | None = None,
-    token: str | None = None,
-    *,
-    default: Format = Format.JSON,
+    output: Path | None,
+    format: Format | None,
+    server: str | None,
+    token: str | None,
+    default: Format,
 ) -> None:
     """Write a job's result in `format`, or else as the file's suffix says, or else in `default`."""
     by_suffix = {format.suffix: format for format in Format}
     format = format or by_suffix.get(output.suffix.lower() if output else "", default)
     spec.check_format(format)
     refuse_blank_names(spec)
-    with writing_to(output) as write, closing(result_of(spec, format, server, token)) as pieces:
+    # Ending by an exception leaves no file half written and no work running.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    run = partial(run_on_server, server, token) if server else run_here
+    with (
+        writing_to(output) as write,
+        _progress_bar(spec.kind.replace("_", " ").capitalize()) as on_progress,
+        closing(run(spec, format, on_progress)) as pieces,
+    ):
         for piece in pieces:
             write(piece)
 
 
-def result_of(
-    spec: JobSpec, format: Format, server: str | None = None, token: str | None = None
-) -> Generator[str]:
-    """A job's result, a piece at a time, with a progress bar on standard error meanwhile."""
-    # Ending by an exception leaves no file half written and no work running.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    with _progress_bar(spec.kind.replace("_", " ").capitalize()) as advance:
-        if server:
-            yield from run_on_server(spec, format, advance, server, token)
-        else:
-            yield from run_here(spec, format, advance)
-
-
 @contextmanager
-def _progress_bar(title: str) -> Iterator[Advance]:
+def _progress_bar(title: str) -> Iterator[OnProgress]:
     console = Console(stderr=True)
     with Progress(
         console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal

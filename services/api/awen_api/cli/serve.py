@@ -30,7 +30,7 @@ def serve(
     ] = None,
 ) -> None:
     """Run the API. Without AWEN_REDIS_URL it brings its own queue and a worker."""
-    # uvicorn borrows these signals while it runs, and raises them again once it has stopped.
+    # uvicorn handles these signals while it runs, and raises them again once it has stopped.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: sys.exit())
     gc.disable()  # Until the app is built: nearly all that start-up makes is kept.

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp
 from awen_api.base.logs import start_logging
 from awen_api.base.redis_fanout import redis_fanout
 from awen_api.base.settings import Settings
-from awen_api.cli.opening import locked, open_service
+from awen_api.cli.opening import lock_data_folder, open_service
 from awen_api.cli.welcome import welcome
 from awen_api.features.jobs.child_workers import child_workers
 from awen_api.features.jobs.dispatcher import Dispatcher
@@ -37,7 +37,7 @@ def run_server(
         if settings.redis_url:
             redis_url = settings.redis_url.get_secret_value()
         else:
-            start(locked(settings))
+            start(lock_data_folder(settings))
             redis_url = start(embedded_queue())
         queues = start(closing(Queues(redis_url)))
         listener = start(_listen(host, port))
@@ -48,7 +48,7 @@ def run_server(
         start(Dispatcher(service, queues))
         start(child_workers(workers, redis_url))
         config = uvicorn.Config(
-            _built_app(service),
+            _build_app(service),
             log_config=None,
             access_log=False,
             server_header=False,
@@ -71,7 +71,7 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def _built_app(service: Service) -> ASGIApp:
+def _build_app(service: Service) -> ASGIApp:
     """This is most of start-up, so it comes after every check and while the workers start."""
     from awen_api.app import create_app
 

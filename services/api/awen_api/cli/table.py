@@ -28,19 +28,19 @@ def table(
     token: Token = None,
 ) -> None:
     """Write exact odds for every pairing, such as `awen table 1-14 1-14`, as CSV unless told."""
-    from awen_api.cli.running import run_job, spec_of
+    from awen_api.cli.running import parse_spec, run_job
     from awen_core.jobs.odds_table import OddsTable
 
-    spec = spec_of(
-        OddsTable,
-        kind="odds_table",
-        dice=numbers(dice),
-        place=numbers_or_none(place),
-        helpers=groups(helpers),
-        boost=numbers(boost),
-        against=numbers(against),
-        against_place=numbers_or_none(against_place),
-        against_helpers=groups(against_helpers),
-        against_boost=numbers(against_boost),
-    )
+    request = {
+        "kind": "odds_table",
+        "dice": numbers(dice),
+        "place": numbers_or_none(place),
+        "helpers": groups(helpers),
+        "boost": numbers(boost),
+        "against": numbers(against),
+        "against_place": numbers_or_none(against_place),
+        "against_helpers": groups(against_helpers),
+        "against_boost": numbers(against_boost),
+    }
+    spec = parse_spec(OddsTable.model_validate, request)
     run_job(spec, output, format, server, token, default=Format.CSV)

@@ -14,7 +14,7 @@ from awen_core.sample import SAMPLE, build_sample
 from awen_core.values import Id, Identifier
 
 
-class Rehearsal(PowerPlayJob):
+class LocalPowerPlayJob(PowerPlayJob):
     """A power play for the sample campaign, or for a random world."""
 
     campaign: Id = Identifier("campaign")
