@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from awen_api.features.pictures.lettering import width_of
+from awen_api.features.pictures.lettering import letter_width
 
 NAMES = ["D'Arcy", "Þórunn", "Ёлка", "李", "<b>Jif</b>", "=1+1", '"]]>&amp;{{ 7 * 7 }}']
 LONG_NAMES = ["W" * 200, "李" * 200, ("The Most Ancient Company of Lamplighters " * 5)[:199]]
@@ -28,7 +28,7 @@ def words(root):
     return " ".join(" ".join(f"{e.text or ''} {e.tail or ''}" for e in shown).split())
 
 
-def visibility_key(path):
+def outline(path):
     """The points of a path that is written as moves and relative steps."""
     lines = [re.findall(r"(-?\d+),(-?\d+)", line) for line in path.get("d").split("M")[1:]]
     return np.concatenate([np.cumsum([int(x) + 1j * int(y) for x, y in line]) for line in lines])
@@ -43,7 +43,7 @@ def boxes(label):
     x, y, scale = [*map(float, re.findall(r"-?[\d.]+", label.get("transform"))), 1][:3]
     for text in label.findall("{*}text"):
         size, left, base = (float(text.get(name)) for name in ("font-size", "x", "y"))
-        width = width_of(text.text, size)
+        width = size * sum(map(letter_width, text.text))
         left -= width * {"start": 0, "middle": 0.5, "end": 1}[text.get("text-anchor")]
         box = np.array([left, base - 0.8 * size, left + width, base + 0.2 * size])
         yield box * scale + [x, y, x, y]

@@ -3,7 +3,7 @@ from itertools import combinations
 import networkx as nx
 import pytest
 
-from awen_api.features.pictures.map.survey import survey
+from awen_api.features.pictures.map.layout import lay_out
 from awen_api.features.pictures.map.terrains import terrain_called
 from tests.support.pictures import (
     LONG_NAMES,
@@ -59,7 +59,7 @@ def positions(picture):
 @pytest.fixture(autouse=True)
 def one_seed(monkeypatch):
     """Outlines wander with the campaign's id, which is random."""
-    monkeypatch.setattr("awen_api.features.pictures.map.atlas.crc32", lambda _: 1)
+    monkeypatch.setattr("awen_api.features.pictures.map.drawing.crc32", lambda _: 1)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_naming_settling_and_hiding_move_nothing(guide, player):
     guide.do("updateRegion", id=region, name="The Long White", terrain="tundra")
     guide.do("updateSite", region=region, marker="SQUARE", name="Lair", hidden=True)
     guide.do("updateCampaign", name="Renamed", water="The Grey Sea")
-    survey.cache_clear()
+    lay_out.cache_clear()
     assert positions(the_map(guide)) == positions(the_map(player)) == before
 
 
@@ -148,8 +148,8 @@ def test_a_campaign_with_no_regions_has_a_map_that_says_so(guide):
 
 def test_the_most_regions_that_a_campaign_can_have_all_get_room():
     grid = nx.convert_node_labels_to_integers(nx.grid_2d_graph(10, 20))
-    shapes = survey(1, 200, tuple(grid.edges), tuple(range(20)))
-    assert (shapes.unmet, shapes.landlocked) == ((), ())
+    shapes = lay_out(1, 200, tuple(grid.edges), tuple(range(20)))
+    assert (shapes.undrawn_borders, shapes.landlocked) == ((), ())
     assert min(region.room.real for region in shapes.regions) > 150
 
 

@@ -38,23 +38,19 @@ def draw_odds(actor: Side, opposition: Side, odds: OddsReport) -> Picture:
 def draw_odds_table(
     dice: Sequence[int], against: Sequence[int], table: Sequence[Sequence[Odds | None]]
 ) -> Picture:
-    wins = [[odds and odds.win for odds in row] for row in table]
-    rows = list(zip(dice, wins, strict=True))
+    rows = [(n, [odds and odds.win for odds in row]) for n, row in zip(dice, table, strict=True)]
     return drawing("odds_table", rows=rows, against=against, shade=_shade, percent=percent)
 
 
 def _bars(wins: Sequence[SuccessOdds]) -> list[Bar]:
     """A run of rare results shares one bar."""
     grouped = groupby(wins, lambda win: win.chance >= _RARE and win.successes)
-    runs = [list(run) for _, run in grouped]
-    return [
-        Bar(_span(run), sum(win.chance for win in run), Fraction(run[0].at_least_exact))
-        for run in runs
-    ]
+    return [_bar(list(run)) for _, run in grouped]
 
 
-def _span(run: Sequence[SuccessOdds]) -> str:
-    return "\N{EN DASH}".join(dict.fromkeys(str(win.successes) for win in (run[0], run[-1])))
+def _bar(run: Sequence[SuccessOdds]) -> Bar:
+    span = "\N{EN DASH}".join(dict.fromkeys(str(win.successes) for win in (run[0], run[-1])))
+    return Bar(span, sum(win.chance for win in run), Fraction(run[0].at_least_exact))
 
 
 def _shade(win: float | Fraction) -> str:

@@ -20,13 +20,13 @@ _WIDTHS = {
 }
 
 
-class Lettering(NamedTuple):
+class FittedText(NamedTuple):
     lines: list[str]
     size: float
 
 
 @lru_cache(maxsize=4096)
-def _letter_width(letter: str) -> float:
+def letter_width(letter: str) -> float:
     if letter in _WIDTHS:
         return _WIDTHS[letter]
     if combining(letter) or category(letter) == "Cf":
@@ -36,19 +36,15 @@ def _letter_width(letter: str) -> float:
     return 0.76 if letter.isupper() else 0.57
 
 
-def width_of(text: str, size: float) -> float:
-    return size * sum(map(_letter_width, text))
-
-
-def fitted(text: str, width: float, size: float, lines: int = 1) -> Lettering:
+def fit_text(text: str, width: float, size: float, lines: int = 1) -> FittedText:
     """Wrapped, then made a little smaller, and only then cut short."""
     text = " ".join(text[:1000].split())
     for smaller in (size, size * 0.87, size * _SMALLEST):
         if len(rows := _wrapped(text, width / smaller)) <= lines:
-            return Lettering(rows, round(smaller, 1))
+            return FittedText(rows, round(smaller, 1))
     rest = text[text.index(rows[lines - 1], len("".join(rows[: lines - 1]))) :]
     last = _head(rest, width / smaller - _WIDTHS[_ELLIPSIS]).rstrip(" ,.;·")
-    return Lettering([*rows[: lines - 1], last + _ELLIPSIS], round(smaller, 1))
+    return FittedText([*rows[: lines - 1], last + _ELLIPSIS], round(smaller, 1))
 
 
 def _wrapped(text: str, ems: float) -> list[str]:
@@ -64,6 +60,6 @@ def _wrapped(text: str, ems: float) -> list[str]:
 
 def _head(text: str, ems: float) -> str:
     for count, letter in enumerate(text):
-        if (ems := ems - _letter_width(letter)) < 0:
+        if (ems := ems - letter_width(letter)) < 0:
             return text[: max(count, 1)]
     return text

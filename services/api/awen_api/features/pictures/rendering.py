@@ -6,12 +6,12 @@ from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.responses import Response
 
-from awen_api.features.pictures.direction import directed, isolated, with_names_isolated
-from awen_api.features.pictures.lettering import fitted, width_of
+from awen_api.features.pictures.direction import isolated, with_direction, with_names_isolated
+from awen_api.features.pictures.lettering import fit_text
 from awen_core.names import counted, listed
 
 _NOT_IN_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\N{REPLACEMENT CHARACTER}")
@@ -29,14 +29,12 @@ class Drawing(Picture):
     media_type = "image/svg+xml"
 
 
-def page(name: str, /, **values: object) -> Page:
-    return Page(*_filled(_templates(isolated).get_template(f"{name}.html"), "page.css", values))
+def page(name: str, /, **values: object) -> Picture:
+    return _render(Page, f"{name}.html", "page.css", values)
 
 
-def drawing(name: str, /, **values: object) -> Drawing:
-    return Drawing(
-        *_filled(_templates(_rounded).get_template(f"{name}.svg"), "drawing.css", values)
-    )
+def drawing(name: str, /, **values: object) -> Picture:
+    return _render(Drawing, f"{name}.svg", "drawing.css", values)
 
 
 @cache
@@ -45,14 +43,13 @@ def style_source(stylesheet: str) -> str:
     return f"'sha256-{b64encode(sha256(_style(stylesheet).encode()).digest()).decode()}'"
 
 
-def _filled(
-    template: Template, stylesheet: str, values: dict[str, object]
-) -> tuple[str, int, dict[str, str]]:
+def _render(kind: type[Picture], name: str, stylesheet: str, values: dict[str, object]) -> Picture:
+    template = _templates(isolated if kind is Page else _rounded).get_template(name)
     allowed = style_source(stylesheet)
     policy = f"default-src 'none'; style-src {allowed}; base-uri 'none'; form-action 'none'"
     text = template.render(values, style=_style(stylesheet), policy=policy)
     headers = {"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff"}
-    return text.translate(_NOT_IN_XML), 200, headers
+    return kind(text.translate(_NOT_IN_XML), headers=headers)
 
 
 @cache
@@ -76,7 +73,7 @@ def _templates(finalize: Callable[[object], object]) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.globals |= {"fitted": fitted, "width_of": width_of}
+    templates.globals["fit_text"] = fit_text
     templates.filters |= {"counted": counted, "listed": listed}
-    templates.filters |= {f.__name__: f for f in (directed, isolated, with_names_isolated)}
+    templates.filters |= {f.__name__: f for f in (with_direction, isolated, with_names_isolated)}
     return templates

@@ -1,4 +1,4 @@
-"""The faction web: everyone round a ring, named outside it, with quarrels and ties across it."""
+"""The faction web: factions and characters round a ring, with quarrels and ties across it."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,7 +16,7 @@ from awen_core.values import Id
 
 MAX_FACTIONS = 200
 MAX_CHARACTERS = 50
-MAX_STRANDS = 2000
+MAX_LINKS = 2000
 
 _ROW = 92
 _TOP = 100
@@ -25,18 +25,20 @@ _HOSTILE = (Relation.ENEMY, Relation.RIVAL, Relation.VICTIM)
 
 
 @dataclass(frozen=True)
-class Knot:
+class Node:
     """A faction or a character. Points are complex numbers, and `side` is -1 on the left."""
 
     name: str
     faction: FactionView | None
-    links: str
+    caption: str
     at: complex
     side: int
 
 
 @dataclass(frozen=True)
-class Strand:
+class Link:
+    """A curve between two nodes, with `bend` as its control point."""
+
     kind: str
     start: complex
     bend: complex
@@ -52,48 +54,47 @@ def draw_web(
 ) -> Picture:
     """`party` has the names of the characters to draw."""
     drawn = {faction.id: faction for faction in factions[:MAX_FACTIONS]}
-    cast = dict(islice(party.items(), MAX_CHARACTERS if drawn else 0))
-    bonds = _bonds(drawn, [tie for tie in ties if tie.character in cast])
-    names = cast | {faction.id: faction.name for faction in factions}
-    order = [*cast, *_quarrels_together(drawn)]
+    characters = dict(islice(party.items(), MAX_CHARACTERS if drawn else 0))
+    relations = _relations(drawn, [tie for tie in ties if tie.character in characters])
+    names = characters | {faction.id: faction.name for faction in factions}
+    order = [*characters, *_opponents_together(drawn)]
     rows = max(ceil(len(order) / 2), 1)
     radius = min(max(rows * _ROW / 2, 150), 520)
     centre = complex(_LABEL + radius, _TOP + rows * _ROW / 2)
-    knots = {
-        id: Knot(names[id], drawn.get(id), _links(id, drawn, bonds, names), centre + at, side)
+    nodes = {
+        id: Node(names[id], drawn.get(id), _caption(id, drawn, relations, names), centre + at, side)
         for id, (at, side) in zip(order, _ring(len(order), radius), strict=True)
     }
-    strands = list(islice(_strands(knots, bonds, centre), MAX_STRANDS + 1))
+    links = list(islice(_links(nodes, relations, centre), MAX_LINKS + 1))
+    too_many = len(factions) > MAX_FACTIONS or len(party) > MAX_CHARACTERS
     return drawing(
         "web",
         campaign=campaign,
-        knots=knots.values(),
-        strands=strands[:MAX_STRANDS],
-        partial=len(factions) > len(drawn)
-        or len(strands) > MAX_STRANDS
-        or len(party) > MAX_CHARACTERS,
+        nodes=nodes.values(),
+        links=links[:MAX_LINKS],
+        partial=too_many or len(links) > MAX_LINKS,
         size=complex(2 * centre.real, _TOP + rows * _ROW + 82),
     )
 
 
-Bonds = Mapping[Id, Mapping[Id, list[Relation]]]
+Relations = Mapping[Id, Mapping[Id, list[Relation]]]
 
 
-def _bonds(factions: Mapping[Id, FactionView], ties: Sequence[TieView]) -> Bonds:
+def _relations(factions: Mapping[Id, FactionView], ties: Sequence[TieView]) -> Relations:
     """What each faction is to each character. A tie to one of its groups counts for it."""
-    behind: dict[Id | None, list[Id]] = {}
+    factions_of: dict[Id | None, list[Id]] = {}
     for faction in factions.values():
         for end in (faction.id, *faction.groups):
-            behind.setdefault(end, []).append(faction.id)
-    bonds = defaultdict[Id, dict[Id, list[Relation]]](dict)
+            factions_of.setdefault(end, []).append(faction.id)
+    relations = defaultdict[Id, dict[Id, list[Relation]]](dict)
     for tie in ties:
-        for id in behind.get(tie.faction or tie.group, ()):
-            bonds[tie.character].setdefault(id, []).append(tie.relation)
-    return bonds
+        for id in factions_of.get(tie.faction or tie.group, ()):
+            relations[tie.character].setdefault(id, []).append(tie.relation)
+    return relations
 
 
-def _quarrels_together(factions: Mapping[Id, FactionView]) -> list[Id]:
-    """Each faction followed by its opponents, which keeps strands short."""
+def _opponents_together(factions: Mapping[Id, FactionView]) -> list[Id]:
+    """Each faction followed by its opponents, which keeps links short."""
     order: dict[Id, None] = {}
     waiting = list(factions)[::-1]
     while waiting:
@@ -109,43 +110,42 @@ def _ring(count: int, radius: float) -> Iterator[tuple[complex, int]]:
     for side, places in ((-1, rows), (1, count - rows)):
         for place in range(places):
             height = side * (1 - (2 * place + 1) / places)
-            yield (
-                complex(side * radius * (1 - 0.8 * height**2) ** 0.5, height * rows * _ROW / 2),
-                side,
-            )
+            x = side * radius * (1 - 0.8 * height**2) ** 0.5
+            yield complex(x, height * rows * _ROW / 2), side
 
 
-def _links(
-    id: Id, factions: Mapping[Id, FactionView], bonds: Bonds, names: Mapping[Id, str]
+def _caption(
+    id: Id, factions: Mapping[Id, FactionView], relations: Relations, names: Mapping[Id, str]
 ) -> str:
     if faction := factions.get(id):
         opponents = listed(names[other] for other in faction.opposed_by)
         return opponents and f"Opposed by {opponents}"
-    return "; ".join(f"{names[other]}: {_said(how)}" for other, how in bonds.get(id, {}).items())
+    tied = relations.get(id, {}).items()
+    return "; ".join(f"{names[other]}: {_in_words(how)}" for other, how in tied)
 
 
-def _said(relations: list[Relation]) -> str:
+def _in_words(relations: list[Relation]) -> str:
     return listed(dict.fromkeys(relation.replace("_", " ") for relation in relations))
 
 
-def _strands(knots: Mapping[Id, Knot], bonds: Bonds, centre: complex) -> Iterator[Strand]:
-    def strand(kind: str, one: Knot, other: Knot, title: str) -> Strand:
+def _links(nodes: Mapping[Id, Node], relations: Relations, centre: complex) -> Iterator[Link]:
+    def link(kind: str, one: Node, other: Node, title: str) -> Link:
         middle = (one.at + other.at) / 2
         inward = complex(centre.real - middle.real, 0.3 * (centre.imag - middle.imag))
         bend = middle + inward * min(0.8, 0.55 * abs(one.at - other.at) / (abs(inward) + 1))
         start, end = (at + 15 * (bend - at) / abs(bend - at) for at in (one.at, other.at))
-        return Strand(kind, start, bend, end, title)
+        return Link(kind, start, bend, end, title)
 
-    for character, tied in bonds.items():
+    for character, tied in relations.items():
         for id, how in tied.items():
-            one, other = knots[character], knots[id]
+            one, other = nodes[character], nodes[id]
             kind = "grudge" if set(how) & set(_HOSTILE) else "tie"
-            yield strand(kind, one, other, f"{other.name}: {_said(how)} of {one.name}")
-    opposed = {id: knot.faction.opposed_by for id, knot in knots.items() if knot.faction}
+            yield link(kind, one, other, f"{other.name}: {_in_words(how)} of {one.name}")
+    opposed = {id: node.faction.opposed_by for id, node in nodes.items() if node.faction}
     for id, opponents in opposed.items():
         for opponent in filter(opposed.__contains__, opponents):
-            one, other = knots[opponent], knots[id]
+            one, other = nodes[opponent], nodes[id]
             if id not in opposed[opponent]:
-                yield strand("opposes", one, other, f"{one.name} opposes {other.name}")
+                yield link("opposes", one, other, f"{one.name} opposes {other.name}")
             elif (one.at.imag, one.side) < (other.at.imag, other.side):
-                yield strand("feud", one, other, f"{one.name} and {other.name} oppose each other")
+                yield link("feud", one, other, f"{one.name} and {other.name} oppose each other")

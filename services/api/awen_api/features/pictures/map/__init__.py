@@ -1,1 +1,1 @@
-"""The map. `atlas.py` draws it; the rest loads numpy, and so is imported on first use."""
+"""The map. `drawing.py` draws it; the rest loads numpy, and so is imported on first use."""

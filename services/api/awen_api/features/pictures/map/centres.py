@@ -7,7 +7,7 @@ import numpy as np
 from networkx.algorithms.planar_drawing import triangulate_embedding
 from numpy.typing import NDArray
 
-from awen_api.features.pictures.map.borders import OUTSIDE, Land, embedded, opened_out
+from awen_api.features.pictures.map.borders import OUTSIDE, Graph, planar_embedding, with_open_rim
 
 Points = NDArray[np.complex128]
 Lengths = NDArray[np.float64]
@@ -18,24 +18,25 @@ _STEPS = 150
 _MOST_TO_SPREAD = 40
 
 
-def arrangements(flat: Land, coast: Sequence[int]) -> Iterator[Points]:
-    """Centres for connected regions numbered from 0: the shapeliest first, the surest last."""
-    land = flat.subgraph(set(flat) - {OUTSIDE})
-    if len(land) < 3:
-        yield np.arange(len(land), dtype=complex)
+def arrangements(planar: Graph, coast: Sequence[int]) -> Iterator[Points]:
+    """Centres for connected regions numbered from 0: the best-looking first, the safest last."""
+    graph = planar.subgraph(set(planar) - {OUTSIDE})
+    if len(graph) < 3:
+        yield np.arange(len(graph), dtype=complex)
         return
-    apart = nx.floyd_warshall_numpy(land, sorted(land))
-    borders = np.array(land.edges)
-    centres = _projected(apart)
+    apart = nx.floyd_warshall_numpy(graph, sorted(graph))
+    borders = np.array(graph.edges)
+    centres = _classical_scaling(apart)
     for _ in range(_STEPS):
-        centres = centres + _pull(centres, apart)
-    centres = _levelled(_eased(centres, apart, borders, _STEPS // 5), coast)
+        centres = centres + _stress_step(centres, apart)
+    centres = _oriented(_spread_out(centres, apart, borders, _STEPS // 5), coast)
     if np.ptp(centres.real) > 5 * (np.ptp(centres.imag) + 0.5):
         yield _round_a_bay(centres)
     yield centres
-    untangled = _levelled(_eased(_untangled(opened_out(flat)), apart, borders, _STEPS), coast)
+    untangled = _tutte_drawing(with_open_rim(planar))
+    untangled = _oriented(_spread_out(untangled, apart, borders, _STEPS), coast)
     yield untangled
-    if len(land) <= _MOST_TO_SPREAD:
+    if len(graph) <= _MOST_TO_SPREAD:
         yield from (spread * each for spread in (1.5, 2.2) for each in (centres, untangled))
 
 
@@ -54,7 +55,7 @@ def _round_a_bay(centres: Points) -> Points:
     return np.asarray(-1j * (radius + inland) * np.exp(1j * along / radius))
 
 
-def _projected(lengths: Lengths) -> Points:
+def _classical_scaling(lengths: Lengths) -> Points:
     """Classical scaling, shaken a little to part regions that have the same neighbours."""
     squares = lengths**2 - (lengths**2).mean(axis=0)
     sizes, axes = np.linalg.eigh((squares.mean(axis=1, keepdims=True) - squares) / 2)
@@ -62,7 +63,7 @@ def _projected(lengths: Lengths) -> Points:
     return np.asarray(y + 1j * x + 0.05 * np.exp(2.4j * np.arange(len(lengths))))
 
 
-def _pull(centres: Points, lengths: Lengths) -> Points:
+def _stress_step(centres: Points, lengths: Lengths) -> Points:
     """One step of stress majorisation, towards every pair being its proper length apart."""
     between = centres[:, None] - centres
     weights = np.divide(1, lengths**2, out=np.zeros_like(lengths), where=lengths > 0)
@@ -70,10 +71,10 @@ def _pull(centres: Points, lengths: Lengths) -> Points:
     return np.asarray(0.9 * (weights * wanted).sum(axis=1) / weights.sum(axis=1))
 
 
-def _untangled(flat: Land) -> Points:
+def _tutte_drawing(planar: Graph) -> Points:
     """Tutte's drawing, in which no borders cross: a ring, and the rest each amid its neighbours."""
-    mesh, _ = triangulate_embedding(embedded(flat), fully_triangulate=True)
-    ring, regions = list(mesh.neighbors_cw_order(OUTSIDE)), range(len(flat) - 1)
+    mesh, _ = triangulate_embedding(planar_embedding(planar), fully_triangulate=True)
+    ring, regions = list(mesh.neighbors_cw_order(OUTSIDE)), range(len(planar) - 1)
     joined = nx.to_numpy_array(mesh, regions)
     balance = np.diag(joined.sum(axis=1)) - joined
     balance[ring] = np.eye(len(regions))[ring]
@@ -82,14 +83,14 @@ def _untangled(flat: Land) -> Points:
     return np.asarray(np.linalg.solve(balance, pinned), dtype=complex)
 
 
-def _eased(centres: Points, lengths: Lengths, borders: Pairs, steps: int) -> Points:
+def _spread_out(centres: Points, lengths: Lengths, borders: Pairs, steps: int) -> Points:
     """Give regions room, in steps too short for any to cross a line between two others."""
     own = (np.arange(len(centres))[:, None, None] == borders).any(axis=2)
     for step in range(steps):
         away = offsets(centres, *centres[borders.T])
         gaps = np.where(own, np.inf, abs(away) + 1e-12)
         pushes = away / gaps * (_CLEARANCE / gaps - 1).clip(0)
-        moves, room = _pull(centres, lengths) + 0.4 * pushes.sum(axis=1), gaps.min(axis=1)
+        moves, room = _stress_step(centres, lengths) + 0.4 * pushes.sum(axis=1), gaps.min(axis=1)
         for ends in borders.T:
             np.add.at(moves, ends, -0.2 * pushes.sum(axis=0))
             np.minimum.at(room, ends, gaps.min(axis=0))
@@ -98,7 +99,7 @@ def _eased(centres: Points, lengths: Lengths, borders: Pairs, steps: int) -> Poi
     return centres
 
 
-def _levelled(centres: Points, coast: Sequence[int]) -> Points:
+def _oriented(centres: Points, coast: Sequence[int]) -> Points:
     """Turned to lie along the page with the coast to the south, and spread if it is crowded."""
     centres = centres - centres.mean()
     centres = centres * np.exp(-0.5j * np.angle((centres**2).sum()))

@@ -13,7 +13,7 @@ class Terrain(NamedTuple):
     scenery: str | None = None
 
 
-_UNSETTLED = Terrain("#f3ecd8")
+_NO_TERRAIN = Terrain("#f3ecd8")
 _KNOWN = {
     "forest wood woodland jungle taiga grove": Terrain("#a5c48e", "tree"),
     "mountain peak crag cliff alpine": Terrain("#c2b9b0", "peak"),
@@ -35,7 +35,7 @@ _BY_WORD = {word: terrain for words, terrain in _KNOWN.items() for word in words
 def terrain_called(name: str | None) -> Terrain:
     """The last word that is known decides. Any other name has a pale colour of its own."""
     if name is None:
-        return _UNSETTLED
+        return _NO_TERRAIN
     for word in map(fold, filter(is_latin, reversed(re.findall(r"\w+", identity(name))))):
         for singular in (word, word.removesuffix("s"), word.removesuffix("es")):
             if singular in _BY_WORD:
