@@ -10,9 +10,9 @@ from awen_api.base.ranges import numbers
 from awen_api.context import RequestContext
 from awen_api.either_game import either_character
 from awen_api.features.pictures.charts import draw_odds, draw_odds_table
-from awen_api.features.pictures.map.atlas import draw_map
+from awen_api.features.pictures.map.drawing import draw_map
 from awen_api.features.pictures.rendering import Drawing, Page, Picture
-from awen_api.features.pictures.sheets import awen_sheet, edge_sheet, power_play_sheet
+from awen_api.features.pictures.sheets import character_sheet, power_play_sheet
 from awen_api.features.pictures.web import draw_web
 from awen_api.rest.dependencies import Context
 from awen_core.campaign.campaigns import CampaignView, campaign_of
@@ -25,7 +25,7 @@ from awen_core.characters.character import Character
 from awen_core.creation.drafts import Draft
 from awen_core.creation.party import party
 from awen_core.creation.ties import Tie
-from awen_core.edge.character import EdgeCharacter
+from awen_core.games import game_of
 from awen_core.odds import Side, estimated_table_seconds, odds_table
 from awen_core.odds.request import OddsRequest
 from awen_core.power_plays.plays import PowerPlay
@@ -59,9 +59,7 @@ def get_sheet_page(id: str, context: Context, copy: Copy = Copy.HANDOUT) -> Pict
         reader = Viewer(Role.PLAYER, character.player) if character.player else SPECTATOR
         table = _table_for(context, copy, reader)
         campaign, seat = _campaign(table), _seat(table, character.player)
-        if isinstance(character, EdgeCharacter):
-            return edge_sheet(character.view(table), campaign, seat)
-        return awen_sheet(character.view(table), campaign, seat)
+        return character_sheet(game_of(table).sheet, character.view(table), campaign, seat)
 
 
 @router.get("/campaigns/{id}/map.svg", response_class=Drawing)
