@@ -78,7 +78,7 @@ def stock(database, count):
         seats = [Seat(id, secrets.token_urlsafe(32), roll) for id in [first, *others]]
         for seat in seats:
             guide = tokens.Token(id=new_id(), name="Guide", campaign=seat.campaign, role=Role.GUIDE)
-            tokens.keep(connection, guide, seat.token)
+            tokens.add(connection, guide, seat.token)
         connection.execute(text("ANALYZE"))
     return seats
 

@@ -1,4 +1,4 @@
-"""What the API and its workers say to each other, and the names they meet under in Redis."""
+"""The messages between the API and its workers, and the names of their queues and keys."""
 
 import zlib
 from enum import StrEnum, auto
@@ -59,7 +59,7 @@ class PartStatus(StrEnum):
 
 
 class Report(Value):
-    """A worker's word on a task. It may come twice, or never."""
+    """A worker's report on a task. It may arrive twice, or never."""
 
     job: str
     """The job's id."""
@@ -71,13 +71,13 @@ class Report(Value):
     """Its text, compressed by the worker so that the API has only to store it."""
 
     @classmethod
-    def on(cls, task: QueuedPart, news: PartStatus, text: str = "") -> Self:
+    def for_task(cls, task: QueuedPart, news: PartStatus, text: str = "") -> Self:
         return cls.of(task, news=news, packed=zlib.compress(text.encode(), level=1))
 
     @property
     def text(self) -> str:
         """The part's output if it is done, or the reason if it failed."""
-        return unpacked(self.packed)
+        return decompress(self.packed)
 
     def encoded(self) -> bytes:
         """A line of JSON, and then the packed text."""
@@ -89,5 +89,5 @@ class Report(Value):
         return cls.model_validate_json(json).but(packed=packed)
 
 
-def unpacked(packed: bytes) -> str:
+def decompress(packed: bytes) -> str:
     return zlib.decompress(packed).decode()

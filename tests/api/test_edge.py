@@ -56,7 +56,7 @@ def test_the_rest_sheet_is_an_edge_sheet(player, anyone):
     assert "EdgeCharacterView" in anyone.get("/v1/openapi.json").json()["components"]["schemas"]
 
 
-def test_nothing_hidden_reaches_a_player_by_any_door(guide, player):
+def test_nothing_hidden_reaches_a_player_by_any_route(guide, player):
     isaude = add(player)
     spy = add(guide, "SECRET spy", hidden=True)
     clock = guide.do("edgeCreateClock", "EdgeClock { id }", name="SECRET", size=6, hidden=True)[

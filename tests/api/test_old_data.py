@@ -13,7 +13,7 @@ from starlette.testclient import TestClient
 from awen_api.app import create_app
 from awen_api.service import Service
 from awen_api.storage.database import Database
-from awen_core.campaign.entities import Entity
+from awen_core.games import ENTITIES
 from harness.clients import ADMIN_KEY, Client
 from tests.support.exports import numbered
 from tests.support.manual import contains
@@ -42,7 +42,7 @@ def test_its_database_keeps_every_document_token_key_and_undo(release, tmp_path)
         database.migrate()
         with database.reading() as connection:
             rows = [(kind, body) for kind, body in connection.execute(text(DOCUMENTS)) if body]
-        read = [Entity.kinds[kind].model_validate_json(body) for kind, body in rows]
+        read = [ENTITIES[kind].model_validate_json(body) for kind, body in rows]
         assert contains([entity.model_dump(mode="json") for entity in read], written)
 
         guide = Client(

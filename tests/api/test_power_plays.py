@@ -31,7 +31,7 @@ def test_power_plays_are_for_their_own_guide_alone(admin, guide, player, job):
     assert guide.post("/v1/jobs", json=spec | {"pins": {"target": "Nobody"}}).status_code == 422
 
 
-def test_a_player_gets_only_what_is_revealed_by_any_door(guide, player, job):
+def test_a_player_gets_only_what_is_revealed_by_any_route(guide, player, job):
     play = guide.do("keepPowerPlayDraft", "PowerPlay { id }", job=job)["id"]
     guide.do("adoptPowerPlay", id=play)
     assert player.campaign("powerPlays { id }") == {"powerPlays": []}
@@ -39,8 +39,8 @@ def test_a_player_gets_only_what_is_revealed_by_any_door(guide, player, job):
     assert player.campaign("powerPlays { location factions { name } }") == {
         "powerPlays": [{"location": "Crossways", "factions": []}]
     }
-    for door in ("export", "changes?since=0"):
-        reply = player.get(f"/v1/campaigns/{guide.campaign_id}/{door}")
+    for route in ("export", "changes?since=0"):
+        reply = player.get(f"/v1/campaigns/{guide.campaign_id}/{route}")
         assert "Crossways" in reply.text
         assert "Hidden Ones" not in reply.text
     assert "Hidden Ones" not in str(player.campaign("history { nodes { touched { after } } }"))

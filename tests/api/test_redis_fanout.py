@@ -9,19 +9,19 @@ from harness.processes import QUEUES, own_queue
 
 
 @pytest.mark.parametrize("queue", QUEUES)
-def test_a_bell_rung_in_one_process_is_heard_in_another_through_redis(queue, monkeypatch):
-    monkeypatch.setattr(module, "LOOK_AGAIN_SECONDS", 3600)
+def test_a_change_in_one_process_wakes_subscribers_in_another(queue, monkeypatch):
+    monkeypatch.setattr(module, "POLL_SECONDS", 3600)
     here, there = ChangeNotifier(), ChangeNotifier()
 
     async def ring_until_heard():
         with there.listening("campaign") as channel:
-            rung = channel.rung
+            changed = channel.changed
             for _ in range(600):
                 here.notify("campaign")
                 await asyncio.sleep(0.05)
-                if rung.is_set():
+                if changed.is_set():
                     break
-            return rung.is_set()
+            return changed.is_set()
 
     with own_queue(queue) as url, redis_fanout(here, url), redis_fanout(there, url):
         assert asyncio.run(ring_until_heard())

@@ -7,8 +7,7 @@ from itertools import product
 
 from sqlalchemy import select
 
-from awen_api.storage.job_tables import jobs
-from awen_api.storage.tables import log
+from awen_api.storage.tables import jobs, log
 from awen_core.odds import Side, odds_table
 from tests.chaos.following import fresh_sync
 from tests.chaos.playing import faces

@@ -4,20 +4,20 @@ import time
 
 from sqlalchemy import func, select
 
-from awen_api.features.jobs import ledger
+from awen_api.storage import job_parts
 from awen_core.games import read_spec
 from awen_queue.messages import PartStatus, Report
 
 
 def due(database):
     with database.reading() as connection:
-        return ledger.due(connection, time.time())
+        return job_parts.due(connection, time.time())
 
 
 def report(database, task, news=PartStatus.DONE, text=None):
     text = text or read_spec(task.spec).work(task.part)
     with database.writing() as connection:
-        ledger.record(connection, Report.on(task, news, text))
+        job_parts.record(connection, Report.for_task(task, news, text))
 
 
 def work_off(database):

@@ -10,7 +10,7 @@ from awen_core.creation.importing import ImportCharacter
 from awen_core.creation.questions import Story
 from awen_core.creation.table_rules import Waivers
 from awen_core.creation.ties import Tie
-from awen_core.exchange.exchanges import Exchange
+from awen_core.exchange.exchanges import Exchange, following_changes
 from awen_core.games.registration import Registration
 from awen_core.injuries.curses import Curse
 from awen_core.jobs.odds_table import OddsTable
@@ -41,8 +41,12 @@ AWEN = Registration(
         Exchange,
         PowerPlay,
     ),
+    listed=(Character, Draft, Tie, Condition, Project, RuneDuel, Curse, PowerPlay),
+    paged=(Exchange,),
+    by_id=(Character, Draft, Exchange, Project),
     jobs=(OddsTable, FightJob, ProjectJob, HealingJob, RuneDuelJob, PowerPlayJob),
     character=Character,
     sheet="awen_sheet",
     importer=ImportCharacter.from_entities,
+    affected_by=following_changes,
 )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.rulesets import Ruleset
+from awen_core.campaign.table import Table
 from awen_core.jobs.spec import JobSpec
 
 
@@ -16,6 +17,12 @@ class Registration:
     ruleset: Ruleset
     commands: tuple[type[Command], ...]
     entities: tuple[type[Entity], ...]
+    listed: tuple[type[Entity], ...]
+    """Those of its entities that a client reads as a whole list."""
+    paged: tuple[type[Entity], ...]
+    """Those that a client reads a page at a time, because there are many."""
+    by_id: tuple[type[Entity], ...]
+    """Those that a client can ask for by id."""
     jobs: tuple[type[JobSpec], ...]
     character: type[Entity]
     """Which of its entities is a character sheet."""
@@ -23,3 +30,7 @@ class Registration:
     """The name of the template that prints one."""
     importer: Callable[[Sequence[Entity]], Command]
     """Makes the command that adds a character, from the entities in their export."""
+    affected_by: Callable[[Table, set[type[Entity]]], Sequence[Entity]] = lambda *_: ()
+    """For sync: the entities that may look different once things of these kinds have changed."""
+    attached_to: Callable[[Table, Sequence[Entity]], Sequence[Entity]] = lambda *_: ()
+    """For sync: what else to send again when something that these mention is hidden or shown."""

@@ -1,4 +1,4 @@
-"""The web application: GraphQL, REST and the health routes, behind the door."""
+"""The web application: GraphQL, REST, the health routes and the page, behind the middleware."""
 
 from starlette.applications import Starlette
 from starlette.middleware.cors import CORSMiddleware

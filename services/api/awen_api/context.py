@@ -1,4 +1,4 @@
-"""One request's dealings with the service. GraphQL and REST both go through here."""
+"""The state of one request: its caller, its database snapshot and its transactions."""
 
 import asyncio
 import secrets
@@ -8,14 +8,14 @@ from contextvars import copy_context
 from functools import cache, partial
 from typing import Any, Self, TypeVar, get_type_hints
 
-from sqlalchemy import Connection
 from starlette.concurrency import run_in_threadpool
+from starlette.types import Scope
 
 from awen_api.base.callers import ADMIN, Caller
 from awen_api.base.odds_budget import OddsBudget
 from awen_api.base.rate_limit import Allowance
 from awen_api.service import Service
-from awen_api.storage import tokens
+from awen_api.storage import Connection, tokens
 from awen_api.storage.campaigns import StoredCampaign, no_such_campaign
 from awen_api.storage.idempotency import idempotent
 from awen_core.campaign.commands import Command, Undoing
@@ -27,6 +27,7 @@ from awen_core.refusals import Unauthenticated
 from awen_core.values import Id, Identifier, Value
 
 T = TypeVar("T")
+V = TypeVar("V", bound=Value)
 
 
 def new_id() -> Id:
@@ -47,7 +48,7 @@ def reply_type(command: type[Command]) -> type[Value]:
 class RequestContext:
     """Nothing is looked up until it is needed, and every read sees the same snapshot.
 
-    Its plain methods block. Call them through `reading`, or off the event loop in a `with`.
+    Plain methods block. Call them through `run_read` or `run_write`, or in a thread in a `with`.
     """
 
     def __init__(
@@ -62,51 +63,54 @@ class RequestContext:
         self.address = address
         self.authorization = authorization
         self.connection_params: dict[str, Any] = {}  # A WebSocket's `connection_init` payload.
-        self.uncacheable = (
-            False  # Whether the reply depends on more than the campaign and the book.
-        )
+        self.uncacheable = False  # Whether the reply depends on more than the campaign and book.
+        self.advice_given = 0
         self.odds_budget = OddsBudget()
         self._identity: tuple[Caller | None, int] | None = (caller, 0) if caller else None
         self._connection: Connection | None = None
         self._table: Table | None = None
 
+    @classmethod
+    def from_scope(cls, service: Service, scope: Scope) -> Self:
+        authorization = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1")
+        return cls(service, authorization, str(scope["client"][0]) if scope.get("client") else "")
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.refresh()
+        self.release()
 
     def for_operation(self) -> "RequestContext":
-        """A visit for one operation on a connection that carries many."""
+        """A new context for one operation on a WebSocket or an event stream."""
         sent = {name.lower(): str(value) for name, value in self.connection_params.items()}
-        return RequestContext(
-            self.service, sent.get("authorization", self.authorization), self.address
-        )
+        authorization = sent.get("authorization", self.authorization)
+        return RequestContext(self.service, authorization, self.address)
 
-    def refresh(self) -> None:
+    def release(self) -> None:
         """Let go of the snapshot, so that the next read sees what has been written since."""
         connection, self._connection, self._table = self._connection, None, None
         if connection:
             connection.close()
 
-    async def reading(self, work: Callable[[], T], *, brief: bool = False) -> T:
-        """Do blocking work on one snapshot. A brief read of a local file needs no other thread."""
-        if brief and self.service.database.is_local:
-            return self._within(work)
-        return await run_in_threadpool(self._within, work)
+    async def run_read(self, work: Callable[[], T], *, cheap: bool = False) -> T:
+        """Do blocking work on one snapshot. A cheap read of SQLite stays on the event loop."""
+        if cheap and self.service.database.is_local:
+            return self._run_and_release(work)
+        return await run_in_threadpool(self._run_and_release, work)
 
-    async def changing(self, work: Callable[[], T]) -> T:
-        """As `reading`, for work that writes.
+    async def run_write(self, work: Callable[[], T]) -> T:
+        """As `run_read`, for work that writes.
 
         SQLite takes one writer at a time, and one thread that takes them in turn spends far less
         time switching than many that wait for each other.
         """
         if not self.service.database.is_local:
-            return await self.reading(work)
-        in_context = partial(copy_context().run, self._within, work)
+            return await self.run_read(work)
+        in_context = partial(copy_context().run, self._run_and_release, work)
         return await asyncio.wrap_future(self.service.writer.submit(in_context))
 
-    async def admit(self) -> Allowance:
+    async def count_request(self) -> Allowance:
         """Count this request against its token or, with no valid one, against its address."""
         local = self.service.database.is_local
         caller, _ = self.identity if local else await run_in_threadpool(lambda: self.identity)
@@ -115,7 +119,7 @@ class RequestContext:
     async def revalidate(self) -> int:
         """For a subscription: check the token again, and give the campaign's revision now."""
         self._identity, self.odds_budget = None, OddsBudget()
-        await self.reading(lambda: self.caller, brief=True)
+        await self.run_read(lambda: self.caller, cheap=True)
         return self.identity[1]
 
     @property
@@ -125,16 +129,14 @@ class RequestContext:
 
     @property
     def identity(self) -> tuple[Caller | None, int]:
-        """Who is calling, and the revision that their campaign had when they arrived."""
+        """Who is calling, and the revision that their campaign had when the request came."""
         if self._identity is None:
             secret = self.secret
             if secrets.compare_digest(secret.encode(), self.service.admin_key.encode()):
                 self._identity = ADMIN, 0
             else:
-                self._identity = (secret and tokens.holder(self.service.database, secret)) or (
-                    None,
-                    0,
-                )
+                found = secret and tokens.authenticate(self.service.database, secret)
+                self._identity = found or (None, 0)
         return self._identity
 
     @property
@@ -160,7 +162,7 @@ class RequestContext:
     def table(self) -> Table:
         """The caller's campaign, as they see it."""
         if self._table is None:
-            id, viewer = self.caller.seat()
+            id, viewer = self.caller.require_seat()
             self._table = self.table_at(StoredCampaign.open(self._snapshot(), id), viewer)
         return self._table
 
@@ -171,33 +173,36 @@ class RequestContext:
 
     def require_campaign(self, id: str) -> None:
         """Refuse the id of any campaign but the caller's own, whether or not it exists."""
-        if id != self.caller.seat()[0]:
+        if id != self.caller.require_seat()[0]:
             raise no_such_campaign(id)
 
     @contextmanager
     def writing(self, campaign: str | None = None) -> Iterator[Connection]:
-        """A transaction. Once it commits, subscribers to the campaign are told to look again."""
+        """A transaction. Once it commits, subscribers to the campaign are notified."""
         self.uncacheable = True
-        self.refresh()
+        self.release()
         with self.service.database.writing() as connection:
             yield connection
         if changed := campaign or self.caller.campaign:
             self.service.notifier.notify(changed)
 
+    def write_idempotently(
+        self, request: Value, key: str | None, reply: type[V], work: Callable[[Connection], V]
+    ) -> V:
+        """Do `work` in a transaction, once for each key."""
+        caller = self.caller
+        with self.writing() as connection:
+            return idempotent(connection, caller, key, request, reply, partial(work, connection))
+
     def run(self, command: Command, key: str | None = None, expected: int | None = None) -> Any:
         """Apply a command once, durably, and return the caller's view of its outcome."""
-        id, viewer = self.caller.seat()
+        id, viewer = self.caller.require_seat()
         self.caller.require_writer()
         with self.writing() as connection:
             campaign = StoredCampaign.open(connection, id, lock=True)
-            return idempotent(
-                connection,
-                self.caller,
-                key,
-                command,
-                reply_type(type(command)),
-                lambda: self.apply(command, campaign, viewer, expected),
-            )
+            work = partial(self.apply, command, campaign, viewer, expected)
+            reply = reply_type(type(command))
+            return idempotent(connection, self.caller, key, command, reply, work)
 
     def apply(
         self,
@@ -217,7 +222,7 @@ class RequestContext:
     def table_at(self, state: State, viewer: Viewer) -> Table:
         return Table(state, viewer, self.service.dice, new_id)
 
-    def _within(self, work: Callable[[], T]) -> T:
+    def _run_and_release(self, work: Callable[[], T]) -> T:
         with self:
             return work()
 

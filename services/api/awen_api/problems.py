@@ -60,41 +60,37 @@ class ProblemDocument(Value):
     """Choices that would be accepted, where they are known."""
 
 
-def problem_response(status: int, detail: str, **more: object) -> Response:
+def _problem_response(status: int, detail: str, **more: object) -> Response:
     fields = {"title": HTTPStatus(status).phrase, "status": status, "detail": detail}
     document = ProblemDocument.model_validate(fields | more)
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
     return Response(document.model_dump_json(), status, headers, MEDIA_TYPE)
 
 
-def refusal_response(refusal: Refusal) -> Response:
-    status = STATUSES[refusal.code]
-    return problem_response(status, refusal.message, code=refusal.code, options=refusal.options)
-
-
-def response_to(error: Exception) -> Response:
+def error_response(error: Exception) -> Response:
     """The problem document for anything that a request can raise."""
     match error:
         case Refusal():
-            return refusal_response(error)
+            status = STATUSES[error.code]
+            return _problem_response(status, error.message, code=error.code, options=error.options)
         case HTTPException(__cause__=Refusal() as refusal):  # FastAPI wraps a body's faults.
-            return refusal_response(refusal)
+            return error_response(refusal)
         case HTTPException(status_code=404):
-            return refusal_response(NotFound("There is no such route. See /v1/openapi.json."))
+            return error_response(NotFound("There is no such route. See /v1/openapi.json."))
         case HTTPException():
-            response = problem_response(error.status_code, error.detail)
+            response = _problem_response(error.status_code, error.detail)
             response.headers.update(error.headers or {})
             return response
         case Unavailable():
             logger.warning("The database is not available: %s", error)
-            response = problem_response(503, UNAVAILABLE)
+            response = _problem_response(503, UNAVAILABLE)
             response.headers["Retry-After"] = "1"
             return response
-    return problem_response(500, FAILED)
+    return _problem_response(500, FAILED)
 
 
 async def _handle(_request: object, error: Exception) -> Response:
-    return response_to(error)
+    return error_response(error)
 
 
 HANDLERS: dict[Any, Any] = dict.fromkeys((Refusal, HTTPException, Unavailable, Exception), _handle)

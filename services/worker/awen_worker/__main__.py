@@ -1,3 +1,3 @@
-from awen_worker.main import main
+from awen_worker.main import app
 
-main()
+app()

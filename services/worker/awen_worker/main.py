@@ -34,17 +34,12 @@ def work(attached: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
     redis = _redis()
     if attached:
         Thread(target=_end_with_parent, daemon=True).start()
-    elif trouble := _trouble(redis):
-        sys.exit(f"The Redis at AWEN_REDIS_URL cannot be used: {trouble}")
     else:
+        _require_reachable(redis)
         logger.info("Waiting for jobs.")
     Thread(target=_take_slow_parts, args=[redis], daemon=True).start()
     while not _work_until_stopped(redis):
         time.sleep(1)
-
-
-def main() -> None:
-    app()
 
 
 def _redis() -> Redis:
@@ -59,12 +54,11 @@ def _redis() -> Redis:
     return redis
 
 
-def _trouble(redis: Redis) -> RedisError | None:
+def _require_reachable(redis: Redis) -> None:
     try:
         redis.ping()
     except RedisError as error:
-        return error
-    return None
+        sys.exit(f"The Redis at AWEN_REDIS_URL cannot be used: {error}")
 
 
 def _work_until_stopped(redis: Redis) -> bool:

@@ -14,28 +14,28 @@ from awen_core.jobs.spec import RULES_VERSION
 from awen_core.refusals import Refusal
 from awen_queue.messages import LEASE_SECONDS, REPORTS, PartStatus, QueuedPart, Report, cancel_key
 
-_BEAT_SECONDS = 0.5
+_HEARTBEAT_SECONDS = 0.5
 
 logger = logging.getLogger(__name__)
 
 
-class _Recalled(BaseException):
-    """Nobody wants the task's job any more."""
+class _Cancelled(BaseException):
+    """The task's job has ended or been deleted."""
 
 
 def run_task(redis: Redis, json: str) -> None:
-    """Work out one part of a job, and tell whichever API process is listening."""
+    """Work out one part of a job, and report to whichever API process is listening."""
     task = QueuedPart.model_validate_json(json)
     if redis.exists(cancel_key(task.job)):
         return
-    _tell(redis, task, PartStatus.STARTED)
-    with suppress(_Recalled):
-        with _watched(redis, task):
-            outcome = _outcome(task)
-        _tell(redis, task, *outcome)
+    _report(redis, task, PartStatus.STARTED)
+    with suppress(_Cancelled):
+        with _heartbeat(redis, task):
+            outcome = _work_out(task)
+        _report(redis, task, *outcome)
 
 
-def _outcome(task: QueuedPart) -> tuple[PartStatus, str]:
+def _work_out(task: QueuedPart) -> tuple[PartStatus, str]:
     if task.rules_version != RULES_VERSION:
         return PartStatus.FAILED, (
             f"The job was accepted under version {task.rules_version} of the rules, "
@@ -52,28 +52,28 @@ def _outcome(task: QueuedPart) -> tuple[PartStatus, str]:
         return PartStatus.FAILED, f"A worker met a {type(error).__name__}. Its log has the details."
 
 
-def _tell(redis: Redis, task: QueuedPart, news: PartStatus, text: str = "") -> None:
-    """Report, and renew the lease. It is left to lapse, which covers the last report's way."""
+def _report(redis: Redis, task: QueuedPart, status: PartStatus, text: str = "") -> None:
+    """Report, and renew the lease. It is never released, so it lasts until a report is stored."""
     redis.set(task.lease, 1, ex=LEASE_SECONDS)
-    redis.rpush(REPORTS, Report.on(task, news, text).encoded())
+    redis.rpush(REPORTS, Report.for_task(task, status, text).encoded())
 
 
 @contextmanager
-def _watched(redis: Redis, task: QueuedPart) -> Iterator[None]:
-    """Keep telling the API of the task, and raise `_Recalled` in the block if it says to stop."""
+def _heartbeat(redis: Redis, task: QueuedPart) -> Iterator[None]:
+    """Report progress while the block runs, and raise `_Cancelled` in it if the job has ended."""
     working, ended, ending = get_ident(), Event(), Lock()
 
-    def watch() -> None:
-        while not ended.wait(_BEAT_SECONDS):
+    def beat() -> None:
+        while not ended.wait(_HEARTBEAT_SECONDS):
             with suppress(RedisError):
                 if redis.exists(cancel_key(task.job)):
                     break
-                _tell(redis, task, PartStatus.WORKING)
+                _report(redis, task, PartStatus.WORKING)
         with ending:
             if not ended.is_set():
                 _interrupt(working)
 
-    Thread(target=watch, daemon=True).start()
+    Thread(target=beat, daemon=True).start()
     try:
         yield
     finally:
@@ -83,4 +83,4 @@ def _watched(redis: Redis, task: QueuedPart) -> Iterator[None]:
 
 def _interrupt(thread: int) -> None:
     """Raise in another thread, as rq does for its time limits. The work is pure, so it is safe."""
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_Recalled))
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_Cancelled))

@@ -1,4 +1,4 @@
-"""An rq worker that does nothing a queue entry asks except run one of Awen's tasks."""
+"""An rq worker that runs only Awen's tasks. No other module uses rq's internals."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,14 +16,14 @@ from rq.timeouts import TimerDeathPenalty
 from awen_queue.messages import FUNCTION, LONG_JOBS, SHORT_JOBS, SLOW_PARTS
 from awen_worker.tasks import run_task
 
-_HEEDED = {b"data", b"origin", b"status", b"timeout", b"result_ttl", b"failure_ttl", b"enqueued_at"}
+_FIELDS = {b"data", b"origin", b"status", b"timeout", b"result_ttl", b"failure_ttl", b"enqueued_at"}
 
 
-class OwnJob(Job):
+class RestrictedJob(Job):
     """Stock rq imports any function or callback that an entry names, and calls its webhooks."""
 
     def restore(self, raw_data: dict[bytes, bytes]) -> Any:
-        return super().restore({field: raw_data[field] for field in raw_data.keys() & _HEEDED})
+        return super().restore({field: raw_data[field] for field in raw_data.keys() & _FIELDS})
 
     @property
     def func(self) -> Callable[[str], None]:
@@ -32,7 +32,7 @@ class OwnJob(Job):
         return partial(run_task, self.connection)
 
 
-def _is_news(record: LogRecord) -> bool:
+def _is_worth_logging(record: LogRecord) -> bool:
     """rq logs a traceback if Redis goes during its housekeeping, which is no fault of ours."""
     return not (record.exc_info and isinstance(record.exc_info[1], RedisError))
 
@@ -40,26 +40,26 @@ def _is_news(record: LogRecord) -> bool:
 class Worker(SimpleWorker):
     """Tasks are pure, so they run in this process: no fork to pay for or to orphan."""
 
-    lanes: tuple[str, ...] = (SHORT_JOBS, LONG_JOBS)
+    listens_to: tuple[str, ...] = (SHORT_JOBS, LONG_JOBS)
     death_penalty_class = TimerDeathPenalty  # The default works only on the main thread.
     max_connection_wait_time = 4.0
     told_to_stop = False
 
     def __init__(self, redis: Redis) -> None:
         super().__init__(
-            self.lanes,
+            self.listens_to,
             connection=redis,
-            job_class=OwnJob,
+            job_class=RestrictedJob,
             serializer=JSONSerializer,
             worker_ttl=20,  # Makes rq ask for work every 5 s, so a dead connection is noticed.
         )
-        self.log.addFilter(_is_news)
+        self.log.addFilter(_is_worth_logging)
 
     def subscribe(self) -> None:
         """Take no commands from Redis. Only a signal stops this worker."""
 
     def execute_job(self, job: Job, queue: Queue) -> None:
-        """Losing Redis mid-task ends this spell of work quietly. The API sends the task again."""
+        """Losing Redis mid-task ends the work loop quietly. The API sends the task again."""
         try:
             super().execute_job(job, queue)
         except RedisError:
@@ -74,7 +74,7 @@ class SlowWorker(Worker):
     """Takes slow parts, on a second thread. The API sends again one that is cut off at exit."""
 
     # With only one queue rq waits by BLMOVE, and two such waits keep fakeredis spinning.
-    lanes = (SLOW_PARTS, SLOW_PARTS)
+    listens_to = (SLOW_PARTS, SLOW_PARTS)
 
     def _install_signal_handlers(self) -> None:
         """Signals are for the main thread."""

@@ -6,8 +6,8 @@ import time
 
 import pytest
 
-from awen_api.features.jobs import ledger
-from awen_api.storage.job_tables import jobs, parts
+from awen_api.storage import job_parts
+from awen_api.storage.tables import jobs, parts
 from awen_core.jobs import odds_table
 from awen_queue.messages import PartStatus
 from harness.processes import rows_of, submit
@@ -140,13 +140,13 @@ def test_of_two_dispatchers_only_one_sends_a_part(admin, database):
     submit(admin, **SMALL)
     batch, now = due(database), time.time()
     with database.writing() as connection:
-        assert ledger.claim(connection, batch, now) == batch
-        assert ledger.claim(connection, batch, now) == []
+        assert job_parts.claim(connection, batch, now) == batch
+        assert job_parts.claim(connection, batch, now) == []
 
 
 def test_a_long_job_leaves_room_in_the_queue_for_the_next(admin, database, tiny_parts):
     long = submit(admin, dice=[1], against=[1], boost=list(range(100)))
-    assert [entry.task.job for entry in due(database)] == [long] * ledger.WINDOW
+    assert [entry.task.job for entry in due(database)] == [long] * job_parts.WINDOW
 
 
 def test_a_failed_job_says_why_and_sends_no_more_parts(admin, database, tiny_parts):

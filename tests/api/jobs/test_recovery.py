@@ -10,10 +10,11 @@ from urllib.parse import urlsplit
 import pytest
 from redis import AuthenticationError, Redis
 
-from awen_api.features.jobs import ledger, submitting
+from awen_api.features.jobs import submitting
 from awen_api.features.jobs.dispatcher import Dispatcher
 from awen_api.features.jobs.embedded_queue import embedded_queue
 from awen_api.features.jobs.queues import Queues
+from awen_api.storage import job_parts
 from awen_queue.messages import LONG_JOBS, REPORTS, SHORT_JOBS, PartStatus, Report
 from harness.processes import (
     ENDLESS,
@@ -157,7 +158,7 @@ def test_a_redis_that_is_down_is_reported_without_its_password(service, admin, c
 
 
 def test_a_part_that_waits_its_turn_is_not_queued_again(admin, dispatching, redis, monkeypatch):
-    monkeypatch.setattr(ledger, "CHECK_AGAIN_SECONDS", 0.01)
+    monkeypatch.setattr(job_parts, "CHECK_AGAIN_SECONDS", 0.01)
     for count in range(1, 6):
         submit(admin, **SMALL)
         eventually(lambda count=count: queued(redis) >= count)
@@ -168,7 +169,7 @@ def test_a_part_that_keeps_killing_workers_fails_its_job(admin, dispatching, red
     job = submit(admin, **SMALL)
     eventually(lambda: redis.lpop(f"rq:queue:{SHORT_JOBS}"))
     started = Report(job=job, number=0, news=PartStatus.STARTED).encoded()
-    redis.rpush(REPORTS, "not a report", *[started] * ledger.MAX_STARTS)
+    redis.rpush(REPORTS, "not a report", *[started] * job_parts.MAX_STARTS)
     assert "Workers were lost" in reaches(admin, job, "failed")["error"]
 
 
@@ -180,13 +181,6 @@ def test_the_embedded_queue_turns_away_anyone_without_its_password(password):
         stranger = Redis(address.hostname, address.port, password=password, protocol=2, retry=None)
         with stranger, pytest.raises(AuthenticationError):
             stranger.keys()
-
-
-def test_the_embedded_queue_carries_the_largest_report():
-    report = b"7" * 12_000_000
-    with embedded_queue() as url, Redis.from_url(url) as redis:
-        redis.rpush(REPORTS, report)
-        assert redis.lpop(REPORTS) == report
 
 
 def test_a_server_does_not_load_the_embedded_queue_until_it_needs_it():

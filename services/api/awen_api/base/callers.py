@@ -25,8 +25,8 @@ class Caller:
     def is_guide(self) -> bool:
         return self.viewer is not None and self.viewer.is_guide
 
-    def seat(self) -> tuple[Id, Viewer]:
-        """The campaign that this caller reaches, and as whom."""
+    def require_seat(self) -> tuple[Id, Viewer]:
+        """The caller's campaign, and who they are in it. Refuses a caller who has none."""
         if self.campaign is None or self.viewer is None:
             raise Forbidden(
                 "This needs a token for a campaign: a Guide's, player's or spectator's."

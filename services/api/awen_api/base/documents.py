@@ -15,7 +15,7 @@ ENCODING = "utf-8-sig"
 STRAY_COMMA = "there is a comma before this closing bracket"
 CUT_SHORT = "it ends too soon"
 
-_FAULT = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
+_ERROR = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
 _REASONS = {
     "trailing comma": STRAY_COMMA,
     "EOF .*": CUT_SHORT,
@@ -29,7 +29,7 @@ _REASONS = {
 
 @contextmanager
 def decoding(what: str) -> Iterator[None]:
-    """Refuse whatever fails to decode within."""
+    """Turn a decoding error in the block into a refusal."""
     try:
         yield
     except UnicodeDecodeError:
@@ -47,7 +47,7 @@ def read_json(data: bytes, what: str) -> Any:
     try:
         return from_json(text)
     except ValueError as error:
-        [(reason, line, byte)] = _FAULT.findall(str(error))
+        [(reason, line, byte)] = _ERROR.findall(str(error))
         # The parser counts bytes along a line, and an editor counts characters.
         passed = text.split("\n")[int(line) - 1].encode()[: int(byte)].decode(errors="replace")
         reason = reworded(reason, _REASONS) or reason

@@ -1,4 +1,4 @@
-"""Odds that are worked out while the caller waits."""
+"""The limit on the time that one request may spend working out odds."""
 
 from awen_core.odds import Odds, Side, estimated_seconds, exchange_odds
 from awen_core.odds.report import OddsReport

@@ -14,7 +14,7 @@ HEADERS = ("RateLimit-Limit", "RateLimit-Remaining", "RateLimit-Reset", "Retry-A
 
 
 class Allowance(NamedTuple):
-    """Where one caller stands in the current window."""
+    """What one caller has left of the current window."""
 
     limit: int
     remaining: int

@@ -1,4 +1,4 @@
-"""Carrying bells between API processes through Redis. Only campaign ids travel."""
+"""Passing change notifications between API processes through Redis. Only campaign ids travel."""
 
 import secrets
 from collections.abc import Iterator
@@ -19,11 +19,11 @@ _RETRY_SECONDS = 1
 
 @contextmanager
 def redis_fanout(notifier: ChangeNotifier, url: str) -> Iterator[None]:
-    """Redis is never waited for. While it is away, subscribers still look every few seconds."""
+    """Redis is never waited for. While it is down, subscribers still poll every few seconds."""
     redis = Redis.from_url(url, retry=Retry(NoBackoff(), 0), decode_responses=True)
     outbox, stopped, me = Queue[str | None](_BACKLOG), Event(), secrets.token_hex(8)
 
-    def post(campaign: str | None) -> None:
+    def enqueue(campaign: str | None) -> None:
         with suppress(Full):
             outbox.put_nowait(campaign)
 
@@ -45,10 +45,10 @@ def redis_fanout(notifier: ChangeNotifier, url: str) -> Iterator[None]:
 
     for work in (publish, listen):
         Thread(target=work, daemon=True).start()
-    notifier.fanout = post
+    notifier.fanout = enqueue
     try:
         yield
     finally:
         notifier.fanout = None
         stopped.set()
-        post(None)
+        enqueue(None)

@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 from limits import parse_many
 from pydantic import BeforeValidator, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
-from sqlalchemy import URL, make_url
 
 from awen_api.base.documents import read_text
 from awen_api.base.rate_limit import DEFAULT_RATE
@@ -25,7 +24,7 @@ class Settings(BaseSettings):
 
     @field_validator("rate_limit")
     @classmethod
-    def _is_a_rate(cls, rate: str) -> str:
+    def _check_rate(cls, rate: str) -> str:
         try:
             (only,) = parse_many(rate)
         except ValueError:
@@ -39,11 +38,12 @@ class Settings(BaseSettings):
         self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         return self.data_dir
 
-    def database(self) -> URL:
+    def database(self) -> str | Path:
+        """The database's URL, or else a SQLite file in the data folder."""
         if self.database_url:
-            return make_url(self.database_url.get_secret_value())
+            return self.database_url.get_secret_value()
         self.data_folder()
-        return URL.create("sqlite", database=str(self.sqlite_file))
+        return self.sqlite_file
 
     @property
     def sqlite_file(self) -> Path:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
-from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from awen_api.base.callers import ADMIN, Caller
 from awen_api.base.rate_limit import RateLimit
@@ -14,7 +13,6 @@ from awen_api.base.settings import Settings
 from awen_api.context import RequestContext
 from awen_api.service import Service
 from awen_api.storage.database import Database
-from awen_api.storage.engines import Unavailable
 from awen_core.campaign.viewers import GUIDE
 from awen_core.refusals import Conflict, InvalidInput
 from awen_core.validation import describe_error
@@ -48,11 +46,9 @@ def locked(settings: Settings) -> Iterator[None]:
 @contextmanager
 def open_service(settings: Settings) -> Iterator[Service]:
     with ExitStack() as stack:
-        with _using_folder(settings), _using_database():
-            database = Database(settings.database())
-            stack.callback(database.close)
-            database.migrate()
         with _using_folder(settings):
+            database = Database.open(settings.database())
+            stack.callback(database.close)
             admin_key = settings.admin_secret()
         yield Service(database, admin_key, rate_limit=RateLimit(settings.rate_limit))
 
@@ -82,19 +78,3 @@ def _using_folder(settings: Settings) -> Iterator[None]:
         raise InvalidInput(
             f"Cannot use {where}: {error.strerror}. Choose another --data-dir."
         ) from None
-
-
-@contextmanager
-def _using_database() -> Iterator[None]:
-    try:
-        yield
-    except (ArgumentError, ImportError, ValueError):
-        # The library's own message can quote the password.
-        forms = "postgresql://user:password@host/awen or sqlite:///path/awen.sqlite"
-        raise InvalidInput(
-            f"AWEN_DATABASE_URL must look like {forms}, with @ in a password as %40."
-        ) from None
-    except Unavailable as error:
-        raise InvalidInput(f"Cannot open the database: {error}.") from None
-    except DBAPIError as error:
-        raise InvalidInput(f"Cannot open the database: {error.orig}.") from None

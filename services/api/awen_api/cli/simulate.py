@@ -58,11 +58,11 @@ def _run(spec: object, output: Path | None, format: Format | None, *server: str 
     from pydantic import ValidationError
 
     from awen_api.cli.running import run_job
-    from awen_api.features.jobs.specs import written_spec
+    from awen_api.features.jobs.specs import parse_spec
     from awen_core.validation import invalid_input
 
     try:
-        job = written_spec(spec)
+        job = parse_spec(spec)
     except ValidationError as error:
         raise invalid_input(error.errors()) from None
     readable = Format.MARKDOWN in job.formats()

@@ -1,13 +1,13 @@
 """Starting and deleting whole campaigns."""
 
 from awen_api.context import RequestContext, new_id
-from awen_api.features.tokens import mint
+from awen_api.features.tokens import guide_token, issue_token
 from awen_api.storage.campaigns import StoredCampaign
 from awen_api.storage.idempotency import idempotent
 from awen_api.storage.tokens import Token
 from awen_core.campaign.campaigns import CampaignFields, StartCampaign
 from awen_core.campaign.entities import Removed
-from awen_core.campaign.viewers import GUIDE, Role
+from awen_core.campaign.viewers import GUIDE
 from awen_core.refusals import Forbidden
 from awen_core.values import Id, Value
 
@@ -28,12 +28,12 @@ class CreateCampaign(CampaignFields):
         context.caller.require_admin("create a campaign")
         with context.writing() as connection:
 
-            def found() -> Token:
+            def create() -> Token:
                 campaign = StoredCampaign.create(connection, new_id())
                 context.apply(StartCampaign.of(self), campaign, GUIDE)
-                return Token(id=new_id(), name="Guide", campaign=campaign.id, role=Role.GUIDE)
+                return guide_token(campaign.id)
 
-            token = mint(context, connection, key, self, found)
+            token = issue_token(context, connection, key, self, create)
         return NewCampaign.model_validate({"campaign": token.campaign, "guide_token": token.secret})
 
 

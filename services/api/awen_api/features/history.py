@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from pydantic import AwareDatetime
 
 from awen_api.context import RequestContext
-from awen_api.features.paging import newest_first
+from awen_api.features.paging import CursorPage, page_before
 from awen_api.features.revisions import TableAtRevision
-from awen_api.storage.log import LogEntry, entries_before
+from awen_api.storage.log import LogEntry
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
@@ -47,29 +47,24 @@ class HistoryEntry(Value):
     """What it changed, as far as the viewer could see then and can see now."""
 
 
-class HistoryPage(Value):
-    """A run of actions."""
-
-    nodes: tuple[HistoryEntry, ...]
-    """The actions, oldest first."""
-    cursor: str | None
-    """Pass this as `before` for the page before. None where there are no earlier actions."""
+class HistoryPage(CursorPage[HistoryEntry]):
+    """A page of actions."""
 
 
 def latest_history(context: RequestContext, last: int, before: str | None) -> HistoryPage:
     def seen(start: int, batch: int) -> Iterator[tuple[int, HistoryEntry]]:
-        while entries := entries_before(context.campaign, start, batch):
+        while entries := context.campaign.log.entries_before(start, batch):
             context.table.expect((type(c.entity), c.entity.id) for e in entries for c in e.changes)
             for entry in entries:
                 if touched := tuple(_touched(context, entry)):
-                    yield entry.revision, _told(entry, touched)
+                    yield entry.revision, _history_entry(entry, touched)
             start = entries[-1].revision
 
-    nodes, cursor = newest_first(seen, last, before)
+    nodes, cursor = page_before(seen, last, before)
     return HistoryPage(nodes=nodes, cursor=cursor)
 
 
-def _told(entry: LogEntry, touched: tuple[Touched, ...]) -> HistoryEntry:
+def _history_entry(entry: LogEntry, touched: tuple[Touched, ...]) -> HistoryEntry:
     return HistoryEntry(
         revision=entry.revision,
         at=datetime.fromtimestamp(entry.at, UTC),
@@ -82,10 +77,8 @@ def _told(entry: LogEntry, touched: tuple[Touched, ...]) -> HistoryEntry:
 
 
 def _touched(context: RequestContext, entry: LogEntry) -> Iterator[Touched]:
-    just_before, just_after = (
-        TableAtRevision(context, entry.revision - 1),
-        TableAtRevision(context, entry.revision),
-    )
+    just_before = TableAtRevision(context, entry.revision - 1)
+    just_after = TableAtRevision(context, entry.revision)
     for change in entry.changes:
         before = _as_seen(change.before, just_before, context.table)
         after = _as_seen(change.after, just_after, context.table)

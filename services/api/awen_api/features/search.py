@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from awen_core.campaign.entities import Entity
 from awen_core.campaign.regions import Region
 from awen_core.campaign.table import Table
+from awen_core.games import ENTITIES
 from awen_core.names import fold, identity, is_latin
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Value
@@ -23,7 +23,7 @@ class Found(Value):
     """Its name."""
 
 
-def search(table: Table, text: str) -> list[Found]:
+def search_names(table: Table, text: str) -> list[Found]:
     """Names that hold the text as it is typed, and then those that hold it in plain Latin letters.
 
     Unrelated words sound alike in other scripts, so text in one is matched loosely only when
@@ -33,15 +33,15 @@ def search(table: Table, text: str) -> list[Found]:
     if not identity(text):
         raise InvalidInput("Give some of a name to search for.")
     everything = list(_named(table))
-    found = _holding(text, everything, identity)
+    found = _containing(text, everything, identity)
     if is_latin(text):
-        found += _holding(text, everything, fold)
+        found += _containing(text, everything, fold)
     elif not found:
-        found = _holding(text, [each for each in everything if not is_latin(each.name)], fold)
+        found = _containing(text, [each for each in everything if not is_latin(each.name)], fold)
     return list(dict.fromkeys(found))[:MAX_FOUND]
 
 
-def _holding(text: str, among: list[Found], form: Callable[[str], str]) -> list[Found]:
+def _containing(text: str, among: list[Found], form: Callable[[str], str]) -> list[Found]:
     """The closest come first."""
     wanted = form(text)
     found = [each for each in among if wanted in form(each.name)]
@@ -49,7 +49,7 @@ def _holding(text: str, among: list[Found], form: Callable[[str], str]) -> list[
 
 
 def _named(table: Table) -> Iterator[Found]:
-    for kind in Entity.kinds.values():
+    for kind in ENTITIES.values():
         for entity in table.visible(kind) if "name" in kind.model_fields else ():
             if name := getattr(entity.view(table), "name", None):
                 yield Found(kind=kind.kind, id=entity.id, name=name)

@@ -8,10 +8,9 @@ from datetime import UTC, datetime
 from typing import Annotated
 
 from pydantic import AwareDatetime, Field
-from sqlalchemy import Connection
 
 from awen_api.context import RequestContext, new_id
-from awen_api.storage import tokens
+from awen_api.storage import Connection, tokens
 from awen_api.storage.campaigns import StoredCampaign
 from awen_api.storage.idempotency import idempotent
 from awen_api.storage.tokens import Token
@@ -33,8 +32,8 @@ class IssuedToken(Token):
     """What to send as `Authorization: Bearer SECRET`."""
 
 
-class _Salted(Value):
-    """What is kept to answer a repeated request. The secret also takes the issuer's own."""
+class _SaltedToken(Value):
+    """Stored to answer a retry. Rebuilding the secret takes the salt and the issuer's secret."""
 
     token: Token
     salt: str
@@ -44,7 +43,7 @@ class _Salted(Value):
         return f"awen_{urlsafe_b64encode(digest).decode().rstrip('=')}"
 
 
-def mint(
+def issue_token(
     context: RequestContext,
     connection: Connection,
     key: str | None,
@@ -53,27 +52,36 @@ def mint(
 ) -> IssuedToken:
     """Store the token that `make` gives. A retry gets the same secret, though none is stored."""
 
-    def first_time() -> _Salted:
-        salted = _Salted(token=make(), salt=secrets.token_hex(32))
-        tokens.keep(connection, salted.token, salted.secret(context.secret))
+    def first_time() -> _SaltedToken:
+        salted = _SaltedToken(token=make(), salt=secrets.token_hex(32))
+        tokens.add(connection, salted.token, salted.secret(context.secret))
         return salted
 
-    salted = idempotent(connection, context.caller, key, request, _Salted, first_time)
+    salted = idempotent(connection, context.caller, key, request, _SaltedToken, first_time)
     return IssuedToken.of(salted.token, secret=salted.secret(context.secret))
 
 
-class TokenTerms(Value):
+def store_token(context: RequestContext, connection: Connection, token: Token) -> str:
+    """Store a token for a request that has no idempotency key, and give its secret."""
+    return issue_token(context, connection, None, token, lambda: token).secret
+
+
+def guide_token(campaign: Id) -> Token:
+    return Token(id=new_id(), name="Guide", campaign=campaign, role=Role.GUIDE)
+
+
+class TokenFields(Value):
     name: Name
     """Whom or what it is for."""
     expires_at: Expiry | None = None
     """When it stops working."""
 
     def token(self, **more: object) -> Token:
-        _check_to_come(self.expires_at)
+        _require_future(self.expires_at)
         return Token.of(self, id=new_id(), **more)
 
 
-class IssueToken(TokenTerms):
+class IssueToken(TokenFields):
     """Make a token for the Guide's campaign."""
 
     role: Role
@@ -84,8 +92,8 @@ class IssueToken(TokenTerms):
     """Bar it from changing anything."""
 
     def run(self, context: RequestContext, key: str | None = None) -> IssuedToken:
-        id, _ = context.caller.seat()
-        _managed_campaign(context)
+        id, _ = context.caller.require_seat()
+        _require_manager(context)
         context.caller.require_writer()
         with context.writing() as connection:
             campaign = StoredCampaign.open(connection, id, lock=True)
@@ -95,11 +103,11 @@ class IssueToken(TokenTerms):
                     raise TooLarge(
                         f"A campaign has at most {MAX_TOKENS} tokens. Revoke some first."
                     )
-                return self.token(campaign=id, player=self._seat(context, campaign))
+                return self.token(campaign=id, player=self._find_or_add_seat(context, campaign))
 
-            return mint(context, connection, key, self, make)
+            return issue_token(context, connection, key, self, make)
 
-    def _seat(self, context: RequestContext, campaign: StoredCampaign) -> Id | None:
+    def _find_or_add_seat(self, context: RequestContext, campaign: StoredCampaign) -> Id | None:
         if self.role is not Role.PLAYER:
             if self.player:
                 raise InvalidInput("Only a player's token has a seat.")
@@ -119,15 +127,13 @@ class ExpireToken(Value):
     """When. None means never."""
 
     def run(self, context: RequestContext, key: str | None = None) -> Token:
-        with context.writing() as connection:
+        def expire(connection: Connection) -> Token:
+            token = _another_token(context, connection, self.id)
+            _require_future(self.at)
+            tokens.set_expiry(connection, token.id, self.at)
+            return token.but(expires_at=self.at)
 
-            def expire() -> Token:
-                token = _another_token(context, connection, self.id)
-                _check_to_come(self.at)
-                tokens.expire(connection, token.id, self.at)
-                return token.but(expires_at=self.at)
-
-            return idempotent(connection, context.caller, key, self, Token, expire)
+        return context.write_idempotently(self, key, Token, expire)
 
 
 class RevokeToken(Value):
@@ -137,30 +143,27 @@ class RevokeToken(Value):
     """The token's id, not its secret."""
 
     def run(self, context: RequestContext, key: str | None = None) -> Removed:
-        with context.writing() as connection:
+        def revoke(connection: Connection) -> Removed:
+            tokens.revoke(connection, [_another_token(context, connection, self.id).id])
+            return Removed(id=self.id)
 
-            def revoke() -> Removed:
-                tokens.revoke(connection, [_another_token(context, connection, self.id).id])
-                return Removed(id=self.id)
-
-            return idempotent(connection, context.caller, key, self, Removed, revoke)
+        return context.write_idempotently(self, key, Removed, revoke)
 
 
 def list_tokens(context: RequestContext) -> list[Token]:
-    return tokens.tokens_of(context.connection, _managed_campaign(context))
+    return tokens.tokens_of(context.connection, _require_manager(context))
 
 
-def _managed_campaign(context: RequestContext) -> Id | None:
-    """A Guide manages their campaign's tokens, and the admin those that have no campaign."""
+def _require_manager(context: RequestContext) -> Id | None:
+    """The campaign whose tokens the caller manages. The admin manages those that have none."""
     if not (context.caller.is_guide or context.caller.is_admin):
         raise Forbidden("Only the Guide can manage tokens.")
     return context.caller.campaign
 
 
 def _another_token(context: RequestContext, connection: Connection, id: Id) -> Token:
-    managed = {
-        token.id: token for token in tokens.tokens_of(connection, _managed_campaign(context))
-    }
+    campaign = _require_manager(context)
+    managed = {token.id: token for token in tokens.tokens_of(connection, campaign)}
     context.caller.require_writer()
     if id not in managed:
         raise NotFound(f'You manage no token with the id "{id}".')
@@ -169,6 +172,6 @@ def _another_token(context: RequestContext, connection: Connection, id: Id) -> T
     return managed[id]
 
 
-def _check_to_come(expiry: datetime | None) -> None:
+def _require_future(expiry: datetime | None) -> None:
     if expiry and expiry < datetime.now(UTC):
         raise InvalidInput("That time has already passed. To stop a token now, revoke it.")

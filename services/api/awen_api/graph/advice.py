@@ -1,14 +1,10 @@
-"""Advice that is worked out at once, within the request's allowance of odds."""
+"""Advice that is worked out at once, within the request's budget for odds."""
 
 from collections.abc import Callable
 from inspect import getdoc
-from typing import Annotated, Any, get_type_hints
-from weakref import WeakKeyDictionary
+from typing import Any, get_type_hints
 
-import strawberry
-
-from awen_api.context import RequestContext
-from awen_api.graph.types import Info, described, input_for, output
+from awen_api.graph.types import Fields, Info, Resolver, declare, input_argument
 from awen_core.advice.placements import placements
 from awen_core.advice.purchases import best_purchases
 from awen_core.advice.threats import nearest_threat
@@ -16,29 +12,26 @@ from awen_core.refusals import TooCostly
 
 MAX_QUESTIONS = 10
 
-_asked: WeakKeyDictionary[RequestContext, int] = WeakKeyDictionary()
 
-
-def _advice(advise: Callable[..., object]) -> Any:
-    """A field for a function of a table, a question and a way to reckon odds."""
+def _advice(name: str, advise: Callable[..., object]) -> Resolver:
+    """A query that calls `advise(table, question, odds)`."""
     hints = get_type_hints(advise)
 
     def resolve(info: Info, input: Any) -> object:
         context = info.context
-        _asked[context] = _asked.get(context, 0) + 1
-        if _asked[context] > MAX_QUESTIONS:
+        context.advice_given += 1
+        if context.advice_given > MAX_QUESTIONS:
             raise TooCostly(f"One request can ask for {MAX_QUESTIONS} pieces of advice at most.")
         return advise(context.table, input, context.odds_budget.odds)
 
-    resolve.__annotations__ |= {
-        "input": Annotated[input_for(hints["question"]), described("The question.")],
-        "return": output(hints["return"]) | None,
-    }
-    return strawberry.field(resolve, description=getdoc(hints["return"]))
+    answer, question = hints["return"], input_argument(hints["question"], "The question.")
+    return declare(resolve, name, getdoc(answer), answer | None, input=question)
 
 
-@strawberry.type
-class AdviceReads:
-    threat_advice = _advice(nearest_threat)
-    purchase_advice = _advice(best_purchases)
-    placement_advice = _advice(placements)
+FIELDS: Fields = {
+    "Query": (
+        _advice("threat_advice", nearest_threat),
+        _advice("purchase_advice", best_purchases),
+        _advice("placement_advice", placements),
+    )
+}

@@ -1,6 +1,7 @@
 """What a query would cost, judged from its text before it runs."""
 
 from graphql import (
+    DocumentNode,
     FieldNode,
     FragmentDefinitionNode,
     FragmentSpreadNode,
@@ -16,7 +17,8 @@ from graphql import (
     get_nullable_type,
     is_list_type,
 )
-from graphql.language import DocumentNode
+
+from awen_api.graph.strawberry_internals import attribute_of
 
 MAX_COST = 100_000
 
@@ -59,9 +61,8 @@ class QueryCost:
     def _fragment(
         self, node: FragmentDefinitionNode | InlineFragmentNode, parent: GraphQLNamedType | None
     ) -> int:
-        on = (
-            self._schema.get_type(node.type_condition.name.value) if node.type_condition else parent
-        )
+        condition = node.type_condition
+        on = self._schema.get_type(condition.name.value) if condition else parent
         return self._all(node.selection_set, on)
 
     def _field(self, node: FieldNode, parent: GraphQLNamedType | None) -> int:
@@ -72,7 +73,7 @@ class QueryCost:
         if field is None:
             return 1
         named = get_named_type(field.type)
-        is_looked_up = field.extensions["strawberry-definition"].base_resolver is not None
+        is_looked_up = attribute_of(field) is None
         self.only_reads_by_id &= not is_looked_up or list(field.args) == ["id"]
         own = _PAGE if named.name.endswith(("Page", "Changes")) else _LOOK_UP if is_looked_up else 1
         times = _LIST_LENGTH if is_list_type(get_nullable_type(field.type)) else 1

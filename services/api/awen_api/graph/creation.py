@@ -1,7 +1,9 @@
 """The fields that guide a table through creation."""
 
-from awen_api.graph.types import Info, field_of
+from awen_api.graph.campaign import require_game
+from awen_api.graph.types import Fields, Info
 from awen_core.campaign.campaigns import CampaignView
+from awen_core.campaign.rulesets import Ruleset
 from awen_core.catalog.catalog import Catalog
 from awen_core.catalog.homebrew import Homebrew, HomebrewView, catalog_of
 from awen_core.characters.character import CharacterView
@@ -13,48 +15,48 @@ from awen_core.creation.progress import Progress, progress
 from awen_core.creation.ties import Tie, TieView
 
 
-@field_of(CampaignView)
 def creation(info: Info) -> Progress:
     """Where creation stands for the whole table."""
-    return progress(info.context.table)
+    return progress(require_game(info, Ruleset.AWEN))
 
 
-@field_of(CampaignView)
 def catalog(info: Info) -> Catalog:
     """What can be chosen here: the book and the homebrew, less what is switched off."""
-    return catalog_of(info.context.table)
+    return catalog_of(require_game(info, Ruleset.AWEN))
 
 
-@field_of(CampaignView)
 def homebrew(info: Info) -> HomebrewView:
     """How the campaign's catalog differs from the book."""
-    table = info.context.table
+    table = require_game(info, Ruleset.AWEN)
     return Homebrew.at(table).view(table)
 
 
-@field_of(DraftView)
 def guidance(root: DraftView, info: Info) -> guide.Guidance:
     """What can be done next, and what still blocks finishing."""
     return guide.guidance(info.context.table, Draft.of(root))
 
 
-@field_of(DraftView, CharacterView)
 def open_questions(root: DraftView | CharacterView, info: Info) -> list[questions.OpenQuestion]:
     """The questions about their traits that have no answer yet. They never block finishing."""
     table = info.context.table
     return questions.open_questions(table, member(table, root.id))
 
 
-@field_of(DraftView, CharacterView)
 def answers(root: DraftView | CharacterView, info: Info) -> tuple[questions.Answer, ...]:
     """What has been told of their past."""
     table = info.context.table
     return questions.story_of(table, root.id).view(table).answers
 
 
-@field_of(DraftView, CharacterView)
 def ties(root: DraftView | CharacterView, info: Info) -> list[TieView]:
     """Their ties, and those of other characters to them."""
     table = info.context.table
     theirs = (tie for tie in table.all(Tie) if root.id in (tie.character, tie.other_character))
     return [tie.view(table) for tie in theirs if tie.seen_by(table)]
+
+
+FIELDS: Fields = {
+    CampaignView: (creation, catalog, homebrew),
+    DraftView: (guidance, open_questions, answers, ties),
+    CharacterView: (open_questions, answers, ties),
+}

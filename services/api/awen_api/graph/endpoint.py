@@ -14,7 +14,6 @@ from strawberry.subscriptions import GRAPHQL_SSE_PROTOCOL, GRAPHQL_TRANSPORT_WS_
 from awen_api.base.documents import read_json
 from awen_api.context import RequestContext
 from awen_api.graph.schema import schema
-from awen_api.middleware.authentication import address_of
 from awen_api.service import Service
 from awen_api.storage.engines import Unavailable
 from awen_core.refusals import InvalidInput
@@ -33,20 +32,16 @@ class Endpoint(GraphQL[RequestContext, None]):
         self.service = service
 
     async def get_context(self, request: HTTPConnection, response: object) -> RequestContext:
-        if request.scope["type"] == "http":
-            context: RequestContext = request.scope["context"]
-            return context
-        return RequestContext(
-            self.service, request.headers.get("authorization"), address_of(request.scope)
-        )
+        """The middleware makes one for an HTTP request, but not for a WebSocket."""
+        scope = request.scope
+        return scope.get("context") or RequestContext.from_scope(self.service, scope)
 
     async def on_ws_connect(self, context: RequestContext) -> None:
         """A bad token closes the socket with 4403. With none, it serves the catalog and odds."""
         context = context.for_operation()
         with suppress(Unavailable):  # Each operation checks the token again, and will say so.
-            if (await context.admit()).refusal() or (
-                context.authorization and not context.token_id
-            ):
+            allowance = await context.count_request()
+            if allowance.refusal() or (context.authorization and not context.token_id):
                 raise ConnectionRejectionError
 
     async def run(self, *args: Any, **kwargs: Any) -> Any:

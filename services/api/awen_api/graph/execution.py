@@ -8,17 +8,9 @@ from functools import lru_cache, partial
 from typing import Any
 
 import strawberry
-from graphql import (
-    ASTValidationRule,
-    GraphQLError,
-    OperationType,
-    get_operation_ast,
-    parse,
-)
+from graphql import ASTValidationRule, GraphQLError, OperationType, get_operation_ast, parse
+from strawberry import extensions
 from strawberry.exceptions import MissingQueryError
-from strawberry.extensions import AddValidationRules, MaxTokensLimiter, ParserCache, ValidationCache
-from strawberry.extensions.max_aliases import create_validator as alias_rule
-from strawberry.extensions.query_depth_limiter import create_validator as depth_rule
 from strawberry.pydantic import InputValidationError
 from strawberry.schema.exceptions import CannotGetOperationTypeError
 from strawberry.types import ExecutionResult
@@ -26,8 +18,9 @@ from strawberry.types.execution import PreExecutionError
 
 from awen_api.context import RequestContext
 from awen_api.graph.cost import CostLimit, QueryCost
+from awen_api.graph.error_messages import in_plain_words
 from awen_api.graph.mutations import problem_from
-from awen_api.graph.wording import in_plain_words
+from awen_api.graph.strawberry_internals import core_schema
 from awen_api.problems import FAILED, UNAVAILABLE
 from awen_api.storage.engines import Unavailable
 from awen_core.refusals import InvalidInput, Refusal, TooLarge
@@ -37,30 +30,30 @@ MAX_TOKENS = 10_000
 MAX_ALIASES = 100
 MAX_DEPTH = 15
 
-_BRIEF_COST = 1_000
+_CHEAP_COST = 1_000
 _CACHED_QUERIES = 256
 
 logger = logging.getLogger(__name__)
 
 # Made once: a new rule class for each request would defeat the validation cache.
 _RULES: list[type[ASTValidationRule]] = [
-    alias_rule(MAX_ALIASES),
-    depth_rule(MAX_DEPTH, None),
+    *extensions.MaxAliasesLimiter(MAX_ALIASES).validation_rules,
+    *extensions.QueryDepthLimiter(MAX_DEPTH).validation_rules,
     CostLimit,
 ]
 
 EXTENSIONS = [
-    lambda: MaxTokensLimiter(MAX_TOKENS),
-    lambda: AddValidationRules(_RULES),
-    lambda: ParserCache(_CACHED_QUERIES),
-    lambda: ValidationCache(_CACHED_QUERIES),
+    lambda: extensions.MaxTokensLimiter(MAX_TOKENS),
+    lambda: extensions.AddValidationRules(_RULES),
+    lambda: extensions.ParserCache(_CACHED_QUERIES),
+    lambda: extensions.ValidationCache(_CACHED_QUERIES),
 ]
 
 
 @dataclass(frozen=True)
-class _Shape:
+class _QueryInfo:
     operation: OperationType | None = None
-    is_brief_read: bool = False
+    is_cheap_read: bool = False
 
 
 class Schema(strawberry.Schema):
@@ -76,58 +69,57 @@ class Schema(strawberry.Schema):
         """Resolvers are synchronous, so a whole operation runs in one go, on one snapshot."""
         context: RequestContext = options["context_value"]
         if query and len(query) > MAX_CHARACTERS:
-            return self._refusing(
-                context, TooLarge(f"A query is at most {MAX_CHARACTERS:,} characters.")
-            )
-        shape = self._shape(query, options["operation_name"])
-        if shape.operation is OperationType.SUBSCRIPTION:
+            refusal = TooLarge(f"A query is at most {MAX_CHARACTERS:,} characters.")
+            return self._refuse(context, refusal)
+        info = self._inspect(query, options["operation_name"])
+        if info.operation is OperationType.SUBSCRIPTION:
             advice = 'A subscription needs a WebSocket, or "Accept: text/event-stream".'
-            return self._refusing(context, InvalidInput(advice))
+            return self._refuse(context, InvalidInput(advice))
         work = partial(self.execute_sync, query, **options)
-        if shape.operation is OperationType.MUTATION:
-            result = await context.changing(work)
+        if info.operation is OperationType.MUTATION:
+            result = await context.run_write(work)
         else:
-            result = await context.reading(work, brief=shape.is_brief_read)
+            result = await context.run_read(work, cheap=info.is_cheap_read)
         context.uncacheable |= bool(result.errors)
         return result
 
     async def stream(self, query: str | None, *_: Any, **options: Any) -> Any:
-        """An operation over a WebSocket or SSE. Each is a visit of its own."""
+        """An operation over a WebSocket or SSE. Each gets a context of its own."""
         context: RequestContext = options["context_value"].for_operation()
         options["context_value"] = context
         try:
-            refusal: Exception | None = (await context.admit()).refusal()
+            refusal: Exception | None = (await context.count_request()).refusal()
         except Unavailable as error:
             refusal = error
         if refusal:
-            return _once(self._refusing(context, refusal))
-        if self._shape(query, options["operation_name"]).operation is OperationType.SUBSCRIPTION:
-            return _letting_go(context, await super().stream(query, **options))
+            return _single_result(self._refuse(context, refusal))
+        if self._inspect(query, options["operation_name"]).operation is OperationType.SUBSCRIPTION:
+            return _releasing_snapshots(context, await super().stream(query, **options))
         try:
             result = await self._run(query, **options)
         except (MissingQueryError, CannotGetOperationTypeError):
-            result = self._refusing(context, InvalidInput("The query has no such operation."))
+            result = self._refuse(context, InvalidInput("The query has no such operation."))
         failed_to_start = result.data is None and result.errors
-        return _once(PreExecutionError(None, result.errors) if failed_to_start else result)
+        return _single_result(PreExecutionError(None, result.errors) if failed_to_start else result)
 
-    def _shape(self, query: str | None, name: object) -> _Shape:
+    def _inspect(self, query: str | None, name: object) -> _QueryInfo:
         readable = query and len(query) <= MAX_CHARACTERS and isinstance(name, str | None)
-        return self._known_shape(query, name) if readable else _Shape()
+        return self._inspect_cached(query, name) if readable else _QueryInfo()
 
     @lru_cache(_CACHED_QUERIES)  # noqa: B019  There is one schema, and it lasts.
-    def _known_shape(self, query: str, name: str | None) -> _Shape:
+    def _inspect_cached(self, query: str, name: str | None) -> _QueryInfo:
         try:
             document = parse(query, no_location=True, max_tokens=MAX_TOKENS)
             operation = get_operation_ast(document, name)
-            appraisal = QueryCost(self._schema, document)
-            cost = appraisal.of(operation) if operation else 0
+            estimate = QueryCost(core_schema(self), document)
+            cost = estimate.of(operation) if operation else 0
         except (GraphQLError, RecursionError):  # Running it will say what is wrong.
-            return _Shape()
+            return _QueryInfo()
         kind = operation.operation if operation else None
-        brief = kind is OperationType.QUERY and appraisal.only_reads_by_id and cost <= _BRIEF_COST
-        return _Shape(kind, brief)
+        cheap = kind is OperationType.QUERY and estimate.only_reads_by_id and cost <= _CHEAP_COST
+        return _QueryInfo(kind, cheap)
 
-    def _refusing(self, context: RequestContext, refusal: Exception) -> ExecutionResult:
+    def _refuse(self, context: RequestContext, refusal: Exception) -> ExecutionResult:
         context.uncacheable = True
         errors = [GraphQLError(str(refusal), original_error=refusal)]
         self.process_errors(errors)
@@ -148,7 +140,7 @@ class Schema(strawberry.Schema):
                 error.message = FAILED
                 error.extensions = {"code": "INTERNAL_SERVER_ERROR"}
             else:
-                error.message = in_plain_words(error, self._schema)
+                error.message = in_plain_words(error, core_schema(self))
                 error.extensions = {"code": "INVALID_INPUT"} | (error.extensions or {})
 
 
@@ -158,16 +150,16 @@ def _is_unexpected(error: GraphQLError) -> bool:
     return cause is not None and not isinstance(cause, GraphQLError | RecursionError)
 
 
-async def _once(result: ExecutionResult) -> AsyncGenerator[ExecutionResult, None]:
+async def _single_result(result: ExecutionResult) -> AsyncGenerator[ExecutionResult, None]:
     yield result
 
 
-async def _letting_go(
+async def _releasing_snapshots(
     context: RequestContext, results: AsyncGenerator[Any, None]
 ) -> AsyncGenerator[Any, None]:
     """Release each event's snapshot before it is sent, however long the client takes to read."""
     with context:
         async with aclosing(results):
             async for result in results:
-                context.refresh()
+                context.release()
                 yield result

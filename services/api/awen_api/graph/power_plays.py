@@ -3,11 +3,12 @@
 from pydantic import Field
 
 from awen_api.context import RequestContext
-from awen_api.features.jobs.job import JobStatus, JobView, find_job
+from awen_api.features.jobs.listing import find_job
 from awen_api.features.jobs.results import JobResult
 from awen_api.features.jobs.submitting import submit
 from awen_api.graph.mutations import service_mutation
-from awen_api.graph.types import Info, field_of
+from awen_api.graph.types import Fields, Info
+from awen_api.storage.jobs import JobStatus, JobView
 from awen_core.jobs.power_play import PowerPlayJob, PowerPlayRequest, drafts_in, sheets_in
 from awen_core.names import counted
 from awen_core.power_plays.adopting import KeepPowerPlay
@@ -18,7 +19,6 @@ from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Value
 
 
-@field_of(JobView)
 def drafts(root: JobView, info: Info) -> tuple[PowerPlayDraft, ...] | None:
     """A power play job's drafts, best first, once it is done."""
     if root.kind != "power_play" or root.status is not JobStatus.DONE:
@@ -26,7 +26,6 @@ def drafts(root: JobView, info: Info) -> tuple[PowerPlayDraft, ...] | None:
     return drafts_in(JobResult.open(info.context, root).outputs())
 
 
-@field_of(PowerPlayDraft, PowerPlayView)
 def markdown(root: PowerPlayDraft) -> str:
     """As much of it as the viewer may see, written out for their notes."""
     return as_markdown(root)
@@ -61,4 +60,9 @@ class KeepPowerPlayDraft(Value):
         return kept
 
 
-POWER_PLAYS = (service_mutation(SubmitPowerPlay), service_mutation(KeepPowerPlayDraft))
+FIELDS: Fields = {
+    "Mutation": (service_mutation(SubmitPowerPlay), service_mutation(KeepPowerPlayDraft)),
+    JobView: (drafts,),
+    PowerPlayDraft: (markdown,),
+    PowerPlayView: (markdown,),
+}

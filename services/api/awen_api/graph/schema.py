@@ -1,68 +1,62 @@
-"""The schema: every read, and a line for every command."""
+"""The schema, assembled from each module's `FIELDS` and a mutation for every command."""
 
+from collections import defaultdict
 from typing import Any
 
-import strawberry
 from strawberry.schema.config import StrawberryConfig
-from strawberry.schema.types.scalar import DEFAULT_SCALAR_REGISTRY
 from strawberry.tools import create_type
 
-from awen_api.features.admin import IssueBatchToken, ReplaceGuideToken
-from awen_api.features.campaigns import CreateCampaign, DeleteCampaign
-from awen_api.features.jobs.ending import CancelJob, DeleteJob
-from awen_api.features.tokens import ExpireToken, IssueToken, RevokeToken
-from awen_api.graph import campaign, creation, play  # noqa: F401  They add fields to the types.
-from awen_api.graph.advice import AdviceReads
-from awen_api.graph.edge import EdgeReads, EdgeSubmitHarmTable, EdgeSubmitOddsTable
-from awen_api.graph.execution import EXTENSIONS, Schema
-from awen_api.graph.jobs import JobReads, SubmitOddsTable
-from awen_api.graph.mutations import ProblemHandler, mutation, service_mutation
-from awen_api.graph.power_plays import POWER_PLAYS
-from awen_api.graph.queries import Reads
-from awen_api.graph.short_cuts import ShortCuts
-from awen_api.graph.simulation import SIMULATIONS
-from awen_api.graph.subscriptions import Subscription
-from awen_core.games import COMMANDS
-from awen_core.values import Document, Identifier
-
-SERVICE_MUTATIONS = (
-    service_mutation(CreateCampaign),
-    service_mutation(DeleteCampaign),
-    service_mutation(IssueToken),
-    service_mutation(ExpireToken),
-    service_mutation(RevokeToken),
-    service_mutation(ReplaceGuideToken),
-    service_mutation(IssueBatchToken),
-    service_mutation(SubmitOddsTable),
-    *SIMULATIONS,
-    *POWER_PLAYS,
-    service_mutation(EdgeSubmitOddsTable),
-    service_mutation(EdgeSubmitHarmTable),
-    service_mutation(CancelJob),
-    service_mutation(DeleteJob),
+from awen_api.graph import (
+    access,
+    advice,
+    campaign,
+    creation,
+    edge,
+    entities,
+    jobs,
+    play,
+    power_plays,
+    rules,
+    simulation,
+    subscriptions,
 )
+from awen_api.graph.execution import EXTENSIONS, Schema
+from awen_api.graph.fast_executor import FastExecutor
+from awen_api.graph.mutations import ProblemHandler, command_mutation
+from awen_api.graph.strawberry_internals import SCALARS, add_field
+from awen_api.graph.types import make_field, register_output
+from awen_core.games import COMMANDS
 
-
-@strawberry.type(description="Everything that can be read.")
-class Query(Reads, JobReads, AdviceReads, EdgeReads):
-    pass
-
-
-_SCALARS: dict[object, Any] = {
-    Identifier: DEFAULT_SCALAR_REGISTRY[strawberry.ID],
-    Document: DEFAULT_SCALAR_REGISTRY[strawberry.scalars.JSON],
+_SERVICE = entities, campaign, access, jobs, subscriptions
+_GAMES = rules, advice, creation, play, power_plays, simulation, edge
+_ROOTS = {
+    "Query": "Everything that can be read.",
+    "Mutation": "Every change. Each acts on the token's campaign, whole or not at all.",
+    "Subscription": "Live events, over graphql-transport-ws or SSE.",
 }
 
-schema = Schema(
-    Query,
-    create_type(
-        "Mutation",
-        [*SERVICE_MUTATIONS, *map(mutation, COMMANDS)],
-        description="Every change. Each acts on the token's campaign, whole or not at all.",
-    ),
-    Subscription,
-    config=StrawberryConfig(scalar_map=_SCALARS),
-    exception_handlers=[ProblemHandler()],
-    extensions=EXTENSIONS,
-    execution_context_class=ShortCuts,
-)
+
+def _build_schema() -> Schema:
+    fields = defaultdict[Any, list[Any]](list)
+    for module in (*_SERVICE, *_GAMES):
+        for owner, resolvers in module.FIELDS.items():
+            fields[owner] += map(make_field, resolvers)
+    fields["Mutation"] += (make_field(command_mutation(command)) for command in COMMANDS)
+    roots = [create_type(name, fields.pop(name), description=doc) for name, doc in _ROOTS.items()]
+    for model, added in fields.items():
+        register_output(model)
+        for field in added:
+            add_field(model, field)
+    query, mutation, subscription = roots
+    return Schema(
+        query,
+        mutation,
+        subscription,
+        config=StrawberryConfig(scalar_map=SCALARS),
+        exception_handlers=[ProblemHandler()],
+        extensions=EXTENSIONS,
+        execution_context_class=FastExecutor,
+    )
+
+
+schema = _build_schema()

@@ -1,35 +1,55 @@
-"""Turning models into GraphQL types, along with every model and enum that they mention."""
+"""Turning models into GraphQL types, and functions into fields."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Enum
 from functools import cache, reduce
-from inspect import getdoc, isclass
+from inspect import getdoc, isasyncgenfunction, isclass
 from operator import or_
 from types import UnionType
-from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin
+from typing import Annotated, Any, Union, get_args, get_origin
 
 import strawberry
 import strawberry.pydantic
 from pydantic import BaseModel, Field, create_model
 from pydantic.fields import FieldInfo
-from strawberry.types import get_object_definition
 
 from awen_api.context import RequestContext
-
-F = TypeVar("F", bound=Callable[..., object])
-M = TypeVar("M", bound=BaseModel)
+from awen_api.graph.strawberry_internals import is_registered
 
 Info = strawberry.Info[RequestContext, None]
+Resolver = Callable[..., object]
+"""Its name, docstring and annotations describe its field. It gets the parent object as `root`."""
+Fields = Mapping[Any, Sequence[Resolver]]
+"""What a module adds to "Query", "Mutation", "Subscription" and the types of models."""
 
 
-def output(model: type[M]) -> type[M]:
-    """Make a model an output type. `FactionView` becomes `Faction`."""
-    if not _is_registered(model):
-        for mentioned in _mentioned(model):
-            output(mentioned)
-        name = model.__name__.removesuffix("View")
-        strawberry.pydantic.type(model, name=name, description=getdoc(model))
-    return model
+def make_field(resolver: Resolver) -> Any:
+    """A resolver's field. Every model that it returns is registered as a type."""
+    for model in _models_in(resolver.__annotations__["return"]):
+        register_output(model)
+    is_stream = isasyncgenfunction(resolver)
+    return strawberry.field(resolver, description=getdoc(resolver), is_subscription=is_stream)
+
+
+def declare(resolver: Resolver, name: str, doc: str | None, returns: Any, **types: Any) -> Resolver:
+    """Give a generated resolver the name, docstring and annotations that a written one has."""
+    resolver.__name__, resolver.__doc__ = name, doc
+    resolver.__annotations__ |= {"return": returns, **types}
+    return resolver
+
+
+def type_name(model: type[BaseModel]) -> str:
+    """`FactionView` is `Faction` in the schema."""
+    return model.__name__.removesuffix("View")
+
+
+def register_output(model: type[BaseModel]) -> None:
+    """Make a model an output type, along with every model and enum that it mentions."""
+    if not is_registered(model):
+        for field in model.model_fields.values():
+            for mentioned in _models_in(field.annotation):
+                register_output(mentioned)
+        strawberry.pydantic.type(model, name=type_name(model), description=getdoc(model))
 
 
 @cache
@@ -42,6 +62,8 @@ def input_for(model: type[BaseModel]) -> Any:
             as_input = strawberry.field(graphql_type=_as_input(field.annotation))
             annotation = Annotated[annotation, as_input]
         changed[name] = annotation, _input_default(field)
+    # The fields have their descriptions already, and the subclass has no source to read them from.
+    changed["__cls_kwargs__"] = {"use_attribute_docstrings": False}
     twin = create_model(model.__name__, __base__=model, __module__=model.__module__, **changed)
     return strawberry.pydantic.input(twin, name=f"{model.__name__}Input", description=getdoc(model))
 
@@ -55,50 +77,20 @@ def _input_default(field: FieldInfo) -> Any:
     return field
 
 
-def read(resolver: F) -> F:
-    """Make a method a field of a strawberry type, described by its docstring."""
-    return cast(F, strawberry.field(resolver, description=getdoc(resolver)))
-
-
-def add_field(model: type[BaseModel], resolver: Callable[..., object]) -> None:
-    """Give a model's type a field that is worked out only when it is asked for."""
-    for mentioned in _models_in(resolver.__annotations__["return"]):
-        output(mentioned)
-    field = strawberry.field(resolver, description=getdoc(resolver))
-    field.origin = model
-    get_object_definition(output(model), strict=True).fields.append(field)
-
-
-def field_of(*models: type[BaseModel]) -> Callable[[F], F]:
-    """`add_field` as a decorator. The resolver gets the model as `root`."""
-
-    def decorate(resolver: F) -> F:
-        for model in models:
-            add_field(model, resolver)
-        return resolver
-
-    return decorate
-
-
 def described(description: str) -> Any:
     """For `Annotated`: the description of a resolver's argument."""
     return strawberry.argument(description=description)
 
 
-def _is_registered(cls: type) -> bool:
-    return "__strawberry_definition__" in vars(cls)
-
-
-def _mentioned(model: type[BaseModel]) -> Iterator[type[BaseModel]]:
-    for field in model.model_fields.values():
-        yield from _models_in(field.annotation)
+def input_argument(model: type[BaseModel], description: str) -> Any:
+    return Annotated[input_for(model), described(description)]
 
 
 def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
     """The models in an annotation. Enums met on the way are registered, with their docstrings."""
     if isclass(annotation) and issubclass(annotation, BaseModel):
         yield annotation
-    elif isclass(annotation) and issubclass(annotation, Enum) and not _is_registered(annotation):
+    elif isclass(annotation) and issubclass(annotation, Enum) and not is_registered(annotation):
         strawberry.enum(annotation, description=getdoc(annotation))
     for argument in get_args(annotation):
         yield from _models_in(argument)
@@ -113,3 +105,8 @@ def _as_input(annotation: Any) -> Any:
     if origin is tuple:
         return list[_as_input(arguments[0])]  # type: ignore[misc]
     return input_for(annotation) if issubclass(annotation, BaseModel) else annotation
+
+
+ById = Annotated[strawberry.ID, described("Its id.")]
+PageSize = Annotated[int, described("How many, up to 200.")]
+Before = Annotated[str | None, described("A page's `cursor`, for the one before.")]

@@ -1,4 +1,4 @@
-"""Giving each request an id, and noting how it went in the log and the metrics."""
+"""Giving each request an id, and recording its status and time in the log and the metrics."""
 
 import logging
 import re
@@ -34,7 +34,7 @@ class AccessLog:
         id, start, status, seconds = next(self._ids), perf_counter(), 0, 0.0
         request_id.set(id)
 
-        async def send_and_note(message: Message) -> None:
+        async def send_and_time(message: Message) -> None:
             nonlocal status, seconds
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], (b"x-request-id", id.encode())]
@@ -42,13 +42,13 @@ class AccessLog:
             await send(message)
 
         try:
-            return await self.app(scope, receive, send_and_note)
+            return await self.app(scope, receive, send_and_time)
         finally:
             if status:
-                _note(scope, status, seconds)
+                _record(scope, status, seconds)
 
 
-def _note(scope: Scope, status: int, seconds: float) -> None:
+def _record(scope: Scope, status: int, seconds: float) -> None:
     area = _AREA.match(scope["path"])
     _timings(area[1] or area[2] if area else "other", status).observe(seconds)
     if (context := scope.get("context")) and not scope.get("cached"):

@@ -1,8 +1,8 @@
-"""The cap on a request's size. Starlette's own answers in plain text, not with a problem."""
+"""The cap on a request's size. Starlette's own cap answers in text, not a problem document."""
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from awen_api.problems import refusal_response
+from awen_api.problems import error_response
 from awen_core.refusals import TooLarge
 
 MAX_BODY_BYTES = 1024 * 1024
@@ -26,7 +26,7 @@ class BodyLimit:
             more = message.get("more_body", False)
             if len(body) > MAX_BODY_BYTES:
                 refusal = TooLarge(f"A request's body is at most {MAX_BODY_BYTES:,} bytes.")
-                return await refusal_response(refusal)(scope, receive, send)
+                return await error_response(refusal)(scope, receive, send)
         scope["body"] = bytes(body)
         unread: list[Message] = [{"type": "http.request", "body": scope["body"]}]
 

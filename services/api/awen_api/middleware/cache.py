@@ -1,4 +1,4 @@
-"""Replies to reads, kept until the campaign's revision moves on, and their ETags."""
+"""The cache of replies to reads, and their ETags. A reply lasts until its campaign changes."""
 
 from collections import OrderedDict
 from dataclasses import dataclass
@@ -35,8 +35,8 @@ class _Reply:
 class ResponseCache:
     """Never stale, whichever process wrote.
 
-    A reply is stamped with the token and the revision that the doorkeeper read from the database
-    before it was made, and is served only while the doorkeeper reads the same again.
+    A reply is stamped with the token and the revision that authentication read from the database
+    before it was made, and is served only while authentication reads the same again.
     """
 
     def __init__(self, app: ASGIApp) -> None:
@@ -59,20 +59,20 @@ class ResponseCache:
             return await reply.send(send, if_none_match)
         held: list[Message] = []
 
-        async def send_and_keep(message: Message) -> None:
-            if message["type"] == "http.response.start" and _may_keep(message, context):
+        async def send_and_store(message: Message) -> None:
+            if message["type"] == "http.response.start" and _is_cacheable(message, context):
                 held.append(message)
             elif not held:
                 await send(message)
             else:
                 start = held.pop()
                 reply = _reply(stamp, start, message, len(body) + len(scope["query_string"]))
-                self._keep(key, reply)
+                self._store(key, reply)
                 await reply.send(send, if_none_match)
 
-        return await self.app(scope, receive, send_and_keep)
+        return await self.app(scope, receive, send_and_store)
 
-    def _keep(self, key: object, reply: _Reply) -> None:
+    def _store(self, key: object, reply: _Reply) -> None:
         if old := self._replies.pop(key, None):
             self._size -= old.size
         if reply.size <= _MAX_REPLY_BYTES:
@@ -82,15 +82,17 @@ class ResponseCache:
             self._size -= self._replies.popitem(last=False)[1].size
 
 
-def _may_keep(start: Message, context: RequestContext) -> bool:
+def _is_cacheable(start: Message, context: RequestContext) -> bool:
     """A whole, successful reply that follows from the campaign's state and the book alone."""
     names = dict(start["headers"])
     whole = b"content-length" in names and b"etag" not in names
     return start["status"] == 200 and whole and not context.uncacheable
 
 
-def _reply(stamp: object, start: Message, end: Message, asked: int) -> _Reply:
+def _reply(stamp: object, start: Message, end: Message, request_size: int) -> _Reply:
     # The tag comes from the bytes, so a release that changes a reply changes its tag.
     etag = b'"%s"' % blake2b(end["body"], digest_size=12).hexdigest().encode()
     headers = [*start["headers"], (b"etag", etag), (b"cache-control", b"private, no-cache")]
-    return _Reply(stamp, etag, headers, end["body"], len(end["body"]) + asked + _OVERHEAD_BYTES)
+    return _Reply(
+        stamp, etag, headers, end["body"], len(end["body"]) + request_size + _OVERHEAD_BYTES
+    )

@@ -6,13 +6,7 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 
-from awen_api.problems import (
-    HANDLERS,
-    MEDIA_TYPE,
-    STATUSES,
-    ProblemDocument,
-    refusal_response,
-)
+from awen_api.problems import HANDLERS, MEDIA_TYPE, STATUSES, ProblemDocument, error_response
 from awen_api.rest import campaigns, export, jobs, pictures, rules
 from awen_core.refusals import InvalidInput
 from awen_core.validation import invalid_input
@@ -34,15 +28,15 @@ def create_api() -> FastAPI:
         redoc_url=None,
         # Calls carry a bearer token, never a cookie, so there is no forged form to guard against.
         strict_content_type=False,
-        exception_handlers={**HANDLERS, RequestValidationError: _malformed},
+        exception_handlers={**HANDLERS, RequestValidationError: _refuse_malformed},
     )
     for routes in (rules, campaigns, export, jobs, pictures):
         api.include_router(routes.router)
     return api
 
 
-async def _malformed(_: Request, error: RequestValidationError) -> Response:
+async def _refuse_malformed(_: Request, error: RequestValidationError) -> Response:
     if isinstance(error.body, bytes):
-        return refusal_response(InvalidInput('Send JSON, with "Content-Type: application/json".'))
+        return error_response(InvalidInput('Send JSON, with "Content-Type: application/json".'))
     errors = (e | {"loc": e["loc"][1:]} for e in error.errors())
-    return refusal_response(invalid_input(errors))
+    return error_response(invalid_input(errors))

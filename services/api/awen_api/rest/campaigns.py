@@ -4,13 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from awen_api.either_game import either_character
+from awen_api.features.characters import AnySheet, find_character
 from awen_api.features.sync.changes import Changes, changes_since
 from awen_api.rest.bodies import JsonRoute
 from awen_api.rest.dependencies import Context, IdempotencyKey
 from awen_core.blank_names import refuse_blank_names
-from awen_core.characters.character import CharacterView
-from awen_core.edge.character import EdgeCharacterView
 from awen_core.exchange.one_step import RollExchange
 from awen_core.exchange.views import ExchangeView
 
@@ -18,14 +16,12 @@ router = APIRouter(tags=["Campaigns"], route_class=JsonRoute)
 
 
 @router.get(
-    "/characters/{id}/sheet",
-    response_model=CharacterView | EdgeCharacterView,
-    responses={304: {"description": "It is as it was."}},
+    "/characters/{id}/sheet", response_model=AnySheet, responses={304: {"description": "Unchanged"}}
 )
 async def get_sheet(id: str, context: Context) -> Response:
     """A character's record sheet. With its ETag as `If-None-Match`, an unchanged one is a 304."""
-    sheet = await context.reading(
-        lambda: either_character(context.table, id).view(context.table), brief=True
+    sheet = await context.run_read(
+        lambda: find_character(context.table, id)[1].view(context.table), cheap=True
     )
     # Writing through the union would take longer than writing the sheet's own type.
     return Response(sheet.model_dump_json(), media_type="application/json")
@@ -38,7 +34,7 @@ async def roll_exchange(
     """Play a whole exchange in one step."""
     context.require_campaign(id)
     refuse_blank_names(command)
-    exchange: ExchangeView = await context.changing(lambda: context.run(command, idempotency_key))
+    exchange: ExchangeView = await context.run_write(lambda: context.run(command, idempotency_key))
     return exchange
 
 
@@ -50,4 +46,4 @@ async def get_changes(
 ) -> Changes:
     """What has changed for this viewer, including what has been deleted, hidden or revealed."""
     context.require_campaign(id)
-    return await context.reading(lambda: changes_since(context, since))
+    return await context.run_read(lambda: changes_since(context, since))

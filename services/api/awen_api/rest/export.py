@@ -9,17 +9,16 @@ from fastapi import APIRouter, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import StreamingResponse
 
+from awen_api.features.characters import AnySheet
 from awen_api.features.export import exporting, importing
 from awen_api.features.export.reading import MAX_IMPORT_BYTES
 from awen_api.rest.dependencies import Context, IdempotencyKey
-from awen_core.characters.character import CharacterView
-from awen_core.edge.character import EdgeCharacterView
 from awen_core.refusals import TooLarge
 
 router = APIRouter(tags=["Export and import"])
 
-_AN_EXPORT = {"content": {"application/json": {"schema": {"type": "object"}}}}
-_TAKES_ONE: dict[str, Any] = {"requestBody": {"required": True, **_AN_EXPORT}}
+_EXPORT = {"content": {"application/json": {"schema": {"type": "object"}}}}
+_EXPORT_BODY: dict[str, Any] = {"requestBody": {"required": True, **_EXPORT}}
 
 
 def _download(pieces: Iterator[str], name: str) -> StreamingResponse:
@@ -37,11 +36,10 @@ def export_campaign(id: str, context: Context) -> StreamingResponse:
 @router.get("/characters/{id}/export")
 def export_character(id: str, context: Context) -> StreamingResponse:
     """One character as a document, with their story, groups and homebrew."""
-    with context:
-        return _download(exporting.export_character(context, id), "character")
+    return _download(exporting.export_character(context, id), "character")
 
 
-@router.post("/campaigns/import", status_code=201, openapi_extra=_TAKES_ONE)
+@router.post("/campaigns/import", status_code=201, openapi_extra=_EXPORT_BODY)
 async def import_campaign(request: Request, context: Context) -> importing.Imported:
     """Make a new campaign from an export, with new ids. This takes the admin key."""
     context.caller.require_admin("import a campaign")
@@ -49,13 +47,13 @@ async def import_campaign(request: Request, context: Context) -> importing.Impor
         return await run_in_threadpool(importing.import_campaign, context, file)
 
 
-@router.post("/campaigns/{id}/characters/import", status_code=201, openapi_extra=_TAKES_ONE)
+@router.post("/campaigns/{id}/characters/import", status_code=201, openapi_extra=_EXPORT_BODY)
 async def import_character(
     id: str, request: Request, context: Context, idempotency_key: IdempotencyKey = None
-) -> CharacterView | EdgeCharacterView:
+) -> AnySheet:
     """Add an exported character to the campaign, with a new id. For the Guide."""
     context.require_campaign(id)
-    importing.check_may_import_character(context)
+    importing.require_may_import_character(context)
     async with _spooled(request) as file:
         return await run_in_threadpool(importing.import_character, context, file, idempotency_key)
 

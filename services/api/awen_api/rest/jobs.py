@@ -7,13 +7,14 @@ from fastapi.responses import StreamingResponse
 from pydantic import BeforeValidator, PlainValidator
 
 from awen_api.features.jobs.ending import CancelJob, DeleteJob
-from awen_api.features.jobs.job import JobPage, JobStatus, JobView, find_job, latest_jobs
+from awen_api.features.jobs.listing import JobPage, find_job, latest_jobs
 from awen_api.features.jobs.results import JobResult, OddsTableResult
-from awen_api.features.jobs.specs import written_spec
+from awen_api.features.jobs.specs import parse_spec
 from awen_api.features.jobs.submitting import submit
 from awen_api.features.paging import MAX_PAGE
 from awen_api.rest.bodies import JsonRoute
 from awen_api.rest.dependencies import Context, IdempotencyKey
+from awen_api.storage.jobs import JobStatus, JobView
 from awen_core.blank_names import refuse_blank_names
 from awen_core.games import AnySpec
 from awen_core.jobs.formats import Format
@@ -23,7 +24,7 @@ from awen_core.values import Document, Id
 
 router = APIRouter(prefix="/jobs", tags=["Jobs"], route_class=JsonRoute)
 
-_Spec = Annotated[JobSpec, PlainValidator(written_spec, json_schema_input_type=AnySpec), Body()]
+_Spec = Annotated[JobSpec, PlainValidator(parse_spec, json_schema_input_type=AnySpec), Body()]
 _Format = Annotated[Format, BeforeValidator(str.lower), Query()]
 
 _TEXT = {"schema": {"type": "string"}}
@@ -43,7 +44,7 @@ def list_jobs(
     context: Context,
     last: Annotated[int, Query(ge=1, le=MAX_PAGE, description="How many.")] = 50,
     before: Annotated[str | None, Query(description="The cursor of a later page.")] = None,
-    status: Annotated[JobStatus | None, Query(description="Only those that stand so.")] = None,
+    status: Annotated[JobStatus | None, Query(description="Only those of this status.")] = None,
 ) -> JobPage:
     """The token's latest jobs. A Guide gets the whole campaign's."""
     with context:

@@ -8,11 +8,11 @@ from fastapi import APIRouter, Query
 from awen_api.base.odds_budget import OddsBudget
 from awen_api.base.ranges import numbers
 from awen_api.context import RequestContext
-from awen_api.either_game import either_character
+from awen_api.features.characters import find_character
 from awen_api.features.pictures.charts import draw_odds, draw_odds_table
 from awen_api.features.pictures.map.atlas import draw_map
 from awen_api.features.pictures.rendering import Drawing, Page, Picture
-from awen_api.features.pictures.sheets import awen_sheet, edge_sheet, power_play_sheet
+from awen_api.features.pictures.sheets import character_sheet, power_play_sheet
 from awen_api.features.pictures.web import draw_web
 from awen_api.rest.dependencies import Context
 from awen_core.campaign.campaigns import CampaignView, campaign_of
@@ -25,7 +25,6 @@ from awen_core.characters.character import Character
 from awen_core.creation.drafts import Draft
 from awen_core.creation.party import party
 from awen_core.creation.ties import Tie
-from awen_core.edge.character import EdgeCharacter
 from awen_core.odds import Side, estimated_table_seconds, odds_table
 from awen_core.odds.request import OddsRequest
 from awen_core.power_plays.plays import PowerPlay
@@ -55,13 +54,11 @@ def get_sheet_page(id: str, context: Context, copy: Copy = Copy.HANDOUT) -> Pict
     It holds only what its player can see, unless the Guide asks for their own copy.
     """
     with context:
-        character = either_character(context.table, id)
+        game, character = find_character(context.table, id)
         reader = Viewer(Role.PLAYER, character.player) if character.player else SPECTATOR
         table = _table_for(context, copy, reader)
-        campaign, seat = _campaign(table), _seat(table, character.player)
-        if isinstance(character, EdgeCharacter):
-            return edge_sheet(character.view(table), campaign, seat)
-        return awen_sheet(character.view(table), campaign, seat)
+        player = _player_name(table, character.player)
+        return character_sheet(game.sheet, character.view(table), _campaign(table), player)
 
 
 @router.get("/campaigns/{id}/map.svg", response_class=Drawing)
@@ -119,7 +116,7 @@ def get_odds_heat_map(dice: Hands = "1-8", against: Hands = "1-8") -> Picture:
 
 
 def _table_for(context: RequestContext, copy: Copy | None, reader: Viewer = SPECTATOR) -> Table:
-    """The Guide's handout is drawn as `reader` sees things. Nobody else sees past their token."""
+    """The Guide's handout is drawn as `reader` sees things. Anyone else gets their own view."""
     if copy is Copy.GUIDE:
         context.table.require_guide("have the Guide's copy")
     if copy is Copy.HANDOUT and context.caller.is_guide:
@@ -131,12 +128,12 @@ def _campaign(table: Table) -> CampaignView:
     return campaign_of(table).view(table)
 
 
-def _seat(table: Table, id: Id | None) -> str | None:
+def _player_name(table: Table, id: Id | None) -> str | None:
     player = table.seen(Player, id)
     return player.view(table).name if player else None
 
 
 def _names(table: Table) -> dict[Id, str]:
-    """Of every character and draft in sight."""
+    """The name of every character and draft that the viewer can see."""
     characters = {c.id: c.view(table).name for c in table.visible(Character)}
     return characters | {d.id: d.view(table).name or "Unnamed" for d in table.visible(Draft)}

@@ -1,1 +1,3 @@
-"""Everything that touches SQL."""
+"""Everything that touches SQL. Other layers only pass a `Connection` back in."""
+
+from sqlalchemy import Connection as Connection

@@ -8,12 +8,14 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from awen_api.storage.engines import first_value
-from awen_api.storage.log import entries_after
+from awen_api.storage.log import CampaignLog
 from awen_api.storage.tables import campaigns, changes, entities, log
+from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Change, LoggedAction
 from awen_core.campaign.viewers import Role
+from awen_core.games import ENTITIES
 from awen_core.refusals import NotFound
 from awen_core.values import Id
 
@@ -56,6 +58,7 @@ class StoredCampaign:
     connection: Connection
     id: Id
     revision: int
+    kinds = ENTITIES
 
     @classmethod
     def open(cls, connection: Connection, id: Id, *, lock: bool = False) -> "StoredCampaign":
@@ -71,10 +74,21 @@ class StoredCampaign:
         connection.execute(insert(campaigns), row)
         return cls(connection, id, 0)
 
+    @property
+    def log(self) -> CampaignLog:
+        return CampaignLog(self.connection, self.id)
+
     def find(self, kind: type[E], id: str) -> E | None:
         # PostgreSQL refuses even to look for text with a null in it.
         body = "\0" not in id and first_value(self.connection, _FIND, self._where(kind, entity=id))
         return kind.model_validate_json(body) if body else None
+
+    def find_at(self, revision: int, kind: type[E], id: str) -> E | None:
+        """An entity as it was at an earlier revision."""
+        change = self.log.next_change(kind, id, revision)
+        if change is None:
+            return self.find(kind, id)
+        return kind.model_validate_json(change.before) if change.before else None
 
     def all(self, kind: type[E]) -> list[E]:
         bodies = self.connection.scalars(_ALL, self._where(kind))
@@ -99,30 +113,22 @@ class StoredCampaign:
             _ours, entities.c.body.contains(id, autoescape=True)
         )
         rows = self.connection.execute(mentions, {"owner": self.id})
-        return [Entity.kinds[kind].model_validate_json(body) for kind, body in rows]
+        return [ENTITIES[kind].model_validate_json(body) for kind, body in rows]
 
     def last_action(self) -> LoggedAction | None:
         revision = self.next_to_undo()
-        return entries_after(self, revision - 1, revision)[0] if revision else None
+        return self.log.entries_between(revision - 1, revision)[0] if revision else None
 
     def record(self, command: Command, made: Sequence[Change], author: str, role: Role) -> None:
         """Store what a command changed, log it, and advance the campaign's revision."""
-        revision = self.advanced_to(self.revision + 1).revision
-        entry = {"campaign": self.id, "revision": revision}
-        self.connection.execute(
-            _LOG,
-            entry
-            | {"at": time.time(), "author": author, "role": role}
-            | {
-                "command": command.mutation(),
-                "input": command.model_dump_json(exclude_defaults=True),
-            }
-            | self._undo_stack(command.undoing),
-        )
+        revision = self.advance_to(self.revision + 1).revision
+        sent = command.model_dump_json(exclude_defaults=True)
+        entry = log_row(self.id, revision, author, role, command.mutation(), sent)
+        self.connection.execute(_LOG, entry | self._undo_stack(command.undoing))
         if made:
             self.connection.execute(_LOG_CHANGE, [self._store(revision, change) for change in made])
 
-    def advanced_to(self, revision: int) -> "StoredCampaign":
+    def advance_to(self, revision: int) -> "StoredCampaign":
         self.connection.execute(_ADVANCE, {"owner": self.id, "revision": revision})
         return replace(self, revision=revision)
 
@@ -159,6 +165,28 @@ class StoredCampaign:
 
     def _where(self, kind: type[Entity], **more: object) -> dict[str, object]:
         return {"owner": self.id, "of_kind": kind.kind, **more}
+
+
+def campaigns_after(connection: Connection, after: str, most: int) -> list[Campaign]:
+    """A page of campaigns, in order of id."""
+    ids = select(campaigns.c.id).where(campaigns.c.id > after).order_by(campaigns.c.id).limit(most)
+    rows = select(entities.c.body).where(
+        entities.c.campaign.in_(ids), entities.c.kind == Campaign.kind
+    )
+    bodies = connection.scalars(rows.order_by(entities.c.campaign))
+    return [Campaign.model_validate_json(body) for body in bodies]
+
+
+def sample_id(connection: Connection) -> Id | None:
+    id: Id | None = connection.scalar(select(campaigns.c.id).where(campaigns.c.sample))
+    return id
+
+
+def log_row(
+    campaign: Id, revision: int, author: str, role: Role, command: str, input: str
+) -> dict[str, Any]:
+    place = {"campaign": campaign, "revision": revision, "at": time.time()}
+    return place | {"author": author, "role": role, "command": command, "input": input}
 
 
 def entity_row(campaign: Id, entity: Entity, body: str) -> dict[str, Any]:

@@ -6,20 +6,12 @@ from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, Self
 
-from sqlalchemy import (
-    URL,
-    Connection,
-    Select,
-    exc,
-    func,
-    inspect,
-    select,
-    text,
-)
+from sqlalchemy import URL, Connection, Select, exc, func, inspect, make_url, select, text
 
-from awen_api.storage.engines import Unavailable, as_sqlite, directly, engines_for
+from awen_api.storage.engines import Unavailable, as_sqlite, engines_for, execute_raw
+from awen_api.storage.tables import campaigns
 from awen_core.refusals import Conflict, InvalidInput
 
 
@@ -29,28 +21,51 @@ class Database:
     def __init__(self, url: URL) -> None:
         self.is_local = url.get_backend_name() == "sqlite"
         self._engines = engines_for(url)
-        self._glancer: Connection | None = None
-        self._one_at_a_time = Lock()
+        self._lookup: Connection | None = None
+        self._lookup_lock = Lock()
+
+    @classmethod
+    def open(cls, location: str | Path) -> Self:
+        """Connect to a URL or a SQLite file, and migrate it. Any fault is refused in one line."""
+        try:
+            is_file = isinstance(location, Path)
+            url = URL.create("sqlite", database=str(location)) if is_file else str(location)
+            database = cls(make_url(url))
+            database.migrate()
+        except (exc.ArgumentError, ImportError, ValueError):
+            # The library's own message can quote the password.
+            forms = "postgresql://user:password@host/awen or sqlite:///path/awen.sqlite"
+            raise InvalidInput(
+                f"AWEN_DATABASE_URL must look like {forms}, with @ in a password as %40."
+            ) from None
+        except (Unavailable, exc.DBAPIError) as error:
+            reason = getattr(error, "orig", error)
+            raise InvalidInput(f"Cannot open the database: {reason}.") from None
+        return database
 
     def reading(self) -> Connection:
         """A connection for reads. Close it, or use it in a `with`."""
-        with _promptly():
+        with _translating_timeouts():
             return self._engines.readers.connect()
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """A transaction that commits when its block ends and rolls back if it raises."""
-        with _promptly(), self._engines.writers.begin() as connection:
+        with _translating_timeouts(), self._engines.writers.begin() as connection:
             yield connection
 
     def fetch_one(self, query: Select[Any], **values: object) -> Sequence[Any] | None:
         """One row, outside any transaction. Every request makes one, so it has to be quick."""
         if not self.is_local:
-            with _promptly(), self._engines.glancers.connect() as connection:
+            with _translating_timeouts(), self._engines.lookups.connect() as connection:
                 return connection.execute(query, values).first()
-        with self._one_at_a_time:
-            self._glancer = self._glancer or self._engines.glancers.connect()
-            return next(iter(directly(self._glancer, as_sqlite(query), values)), None)
+        with self._lookup_lock:
+            self._lookup = self._lookup or self._engines.lookups.connect()
+            return next(iter(execute_raw(self._lookup, as_sqlite(query), values)), None)
+
+    def check_ready(self) -> None:
+        with self.reading() as connection:
+            connection.execute(select(campaigns.c.id).limit(1))
 
     def back_up(self, file: Path) -> None:
         """Write a consistent copy, readable only by its owner, while others go on writing."""
@@ -87,9 +102,9 @@ class Database:
             command.upgrade(config, "head")
 
     def close(self) -> None:
-        if self._glancer:
-            self._glancer.close()
-            self._glancer = None
+        if self._lookup:
+            self._lookup.close()
+            self._lookup = None
         for engine in self._engines:
             engine.dispose()
 
@@ -107,13 +122,13 @@ def _latest_version() -> str:
 
 
 def advisory_lock(connection: Connection, name: str) -> None:
-    """Wait for any other transaction that has asked for this name. SQLite's always take turns."""
+    """Hold a lock on a name until the transaction ends. SQLite has one writer, and needs none."""
     if connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
 
 
 @contextmanager
-def _promptly() -> Iterator[None]:
+def _translating_timeouts() -> Iterator[None]:
     try:
         yield
     except exc.TimeoutError as error:

@@ -5,15 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import (
-    URL,
-    Connection,
-    Engine,
-    Select,
-    create_engine,
-    event,
-    exc,
-)
+from sqlalchemy import URL, Connection, Engine, Select, create_engine, event, exc
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.engine import ExceptionContext
 
@@ -34,7 +26,7 @@ class Unavailable(Exception):
 class Engines(NamedTuple):
     readers: Engine
     writers: Engine
-    glancers: Engine
+    lookups: Engine
 
 
 def engines_for(url: URL) -> Engines:
@@ -54,7 +46,7 @@ def engines_for(url: URL) -> Engines:
     raise exc.ArgumentError("neither a SQLite file nor PostgreSQL")
 
 
-def directly(connection: Connection, sql: str, values: Mapping[str, object]) -> list[Any]:
+def execute_raw(connection: Connection, sql: str, values: Mapping[str, object]) -> list[Any]:
     """Run a statement on SQLite itself, in a tenth of the time that SQLAlchemy would take."""
     driver: Any = connection.connection.dbapi_connection
     try:
@@ -75,7 +67,7 @@ def first_value(connection: Connection, query: Select[Any], values: Mapping[str,
         return connection.scalar(query, values)
     if not connection.in_transaction():
         connection.begin()
-    rows = directly(connection, as_sqlite(query), values)
+    rows = execute_raw(connection, as_sqlite(query), values)
     return rows[0][0] if rows else None
 
 
@@ -95,7 +87,7 @@ def _sqlite(url: URL, begin: str, **pool: int) -> Engine:
 
     @event.listens_for(engine, "begin")
     def start(connection: Connection) -> None:
-        directly(connection, begin, {})
+        execute_raw(connection, begin, {})
 
     return engine
 

@@ -20,7 +20,7 @@ MAX_KEY_LENGTH = 200
 _FIND = select(replies.c.request, replies.c.reply).where(
     replies.c.token == bindparam("sender"), replies.c.key == bindparam("sent")
 )
-_KEEP = insert(replies)
+_ADD = insert(replies)
 
 # A stored key has to match its retry after an upgrade. So a field that requests have gained since
 # the first release is left out of the digest while it is null.
@@ -35,7 +35,7 @@ def idempotent(
     reply_type: type[R],
     work: Callable[[], R],
 ) -> R:
-    """Do `work` unless this caller has already used `key`, in the transaction that does it."""
+    """Do `work` and store its reply. If the caller has used `key` before, give that reply."""
     if key is None:
         return work()
     if not (0 < len(key) <= MAX_KEY_LENGTH and key.isprintable()):
@@ -48,7 +48,7 @@ def idempotent(
         return reply_type.model_validate_json(first.reply)
     reply = work()
     sender = {"token": caller.id, "key": key, "campaign": caller.campaign}
-    connection.execute(_KEEP, sender | {"request": digest, "reply": reply.model_dump_json()})
+    connection.execute(_ADD, sender | {"request": digest, "reply": reply.model_dump_json()})
     return reply
 
 

@@ -1,20 +1,18 @@
-"""Reading a campaign's log, and the campaign as it once stood."""
+"""Reading a campaign's log."""
 
-from collections import defaultdict
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from itertools import groupby
+from typing import Any
 
-from sqlalchemy import BigInteger, Row, bindparam, select
+from sqlalchemy import BigInteger, Connection, Row, bindparam, select
 
 from awen_api.storage.tables import changes, log
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Change, LoggedAction
+from awen_core.games import ENTITIES
 from awen_core.values import Id
 
-if TYPE_CHECKING:
-    from awen_api.storage.campaigns import StoredCampaign
-
-E = TypeVar("E", bound=Entity)
+OF_ENTRY = (changes.c.campaign == log.c.campaign) & (changes.c.revision == log.c.revision)
 
 _logged = log.c.campaign == bindparam("owner")
 _changed = changes.c.campaign == bindparam("owner")
@@ -27,9 +25,7 @@ _EARLIER = (
 _BETWEEN = (
     select(*log.c["revision", "command", "at", "author", "role", "undid", "imported"])
     .add_columns(*changes.c["kind", "before", "after"])
-    .outerjoin(
-        changes, (changes.c.campaign == log.c.campaign) & (changes.c.revision == log.c.revision)
-    )
+    .outerjoin(changes, OF_ENTRY)
     .where(_logged, log.c.revision > bindparam("after"), log.c.revision <= bindparam("through"))
     .order_by(log.c.revision)
 )
@@ -51,53 +47,43 @@ class LogEntry(LoggedAction):
     imported: bool
 
 
-def entries_after(campaign: "StoredCampaign", after: int, through: int) -> list[LogEntry]:
-    """The entries in a range of revisions, oldest first."""
-    span = {"owner": campaign.id, "after": after, "through": through}
-    heads: dict[int, Row[Any]] = {}
-    made = defaultdict[int, list[Change]](list)
-    for row in campaign.connection.execute(_BETWEEN, span):
-        heads[row.revision] = row
-        if row.kind:
-            read = Entity.kinds[row.kind].model_validate_json
-            made[row.revision].append(
-                Change(row.before and read(row.before), row.after and read(row.after))
-            )
-    return [
-        LogEntry(
-            revision,
-            head.command,
-            made[revision],
-            head.at,
-            head.author,
-            head.role,
-            head.undid,
-            bool(head.imported),
-        )
-        for revision, head in heads.items()
-    ]
+@dataclass(frozen=True)
+class CampaignLog:
+    connection: Connection
+    campaign: Id
+
+    def entries_between(self, after: int, through: int) -> list[LogEntry]:
+        """The entries in a range of revisions, oldest first."""
+        span = {"owner": self.campaign, "after": after, "through": through}
+        rows = self.connection.execute(_BETWEEN, span)
+        return [_entry(list(group)) for _, group in groupby(rows, lambda row: row.revision)]
+
+    def entries_before(self, before: int, most: int) -> list[LogEntry]:
+        """Up to `most` entries from before a revision, newest first."""
+        wanted = {"owner": self.campaign, "before": before, "most": most}
+        revisions = self.connection.scalars(_EARLIER, wanted).all()
+        return self.entries_between(revisions[-1] - 1, revisions[0])[::-1] if revisions else []
+
+    def changed_through(self, through: int) -> list[tuple[type[Entity], Id]]:
+        """The kind and id of everything that has been changed, up to a revision."""
+        keys = select(changes.c.kind, changes.c.entity).order_by(changes.c.revision)
+        changed = keys.where(_changed, changes.c.revision <= through)
+        rows = self.connection.execute(changed, {"owner": self.campaign})
+        return [(ENTITIES[kind], id) for kind, id in rows]
+
+    def next_change(self, kind: type[Entity], id: str, after: int) -> Row[Any] | None:
+        """An entity's first change after a revision. Its `before` is the entity's JSON, or null."""
+        wanted = {"owner": self.campaign, "of_kind": kind.kind, "id": id, "after": after}
+        return self.connection.execute(_NEXT_CHANGE, wanted).first()
 
 
-def touched_through(campaign: "StoredCampaign", through: int) -> list[tuple[type[Entity], Id]]:
-    """The kind and id of everything that has been changed, up to a revision."""
-    touched = select(changes.c.kind, changes.c.entity).where(
-        _changed, changes.c.revision <= through
-    )
-    rows = campaign.connection.execute(touched.order_by(changes.c.revision), {"owner": campaign.id})
-    return [(Entity.kinds[kind], id) for kind, id in rows]
+def _entry(rows: list[Any]) -> LogEntry:
+    """An entry has a row for each of its changes, or one row if it has none."""
+    revision, command, at, author, role, undid, imported, *_ = rows[0]
+    made = [_change(row) for row in rows if row.kind]
+    return LogEntry(revision, command, made, at, author, role, undid, bool(imported))
 
 
-def entries_before(campaign: "StoredCampaign", before: int, most: int) -> list[LogEntry]:
-    """Up to `most` entries from before a revision, newest first."""
-    wanted = {"owner": campaign.id, "before": before, "most": most}
-    revisions = campaign.connection.scalars(_EARLIER, wanted).all()
-    return entries_after(campaign, revisions[-1] - 1, revisions[0])[::-1] if revisions else []
-
-
-def as_it_was(campaign: "StoredCampaign", kind: type[E], id: str, revision: int) -> E | None:
-    """One entity at an earlier revision."""
-    wanted = {"owner": campaign.id, "of_kind": kind.kind, "id": id, "after": revision}
-    change = campaign.connection.execute(_NEXT_CHANGE, wanted).first()
-    if change is None:
-        return campaign.find(kind, id)
-    return kind.model_validate_json(change.before) if change.before else None
+def _change(row: Row[Any]) -> Change:
+    parse = ENTITIES[row.kind].model_validate_json
+    return Change(row.before and parse(row.before), row.after and parse(row.after))

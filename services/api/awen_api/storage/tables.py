@@ -1,4 +1,4 @@
-"""The tables that hold campaigns. Entities are JSON documents, so the models define them."""
+"""The database's tables. Entities are JSON documents, so the models define them."""
 
 from sqlalchemy import (
     BigInteger,
@@ -8,6 +8,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -17,7 +18,7 @@ metadata = MetaData()
 
 
 def owned_by_campaign(*, primary_key: bool = False) -> Column[str]:
-    """The column through which a row goes when its campaign does."""
+    """A foreign key that deletes the row along with its campaign."""
     key = ForeignKey("campaigns.id", ondelete="CASCADE")
     return Column("campaign", Text, key, primary_key=primary_key, index=not primary_key)
 
@@ -91,4 +92,41 @@ replies = Table(
     owned_by_campaign(),
     Column("request", Text, nullable=False),
     Column("reply", Text, nullable=False),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    owned_by_campaign(),
+    Column("submitter", Text, nullable=False, index=True),
+    Column("kind", Text, nullable=False),
+    Column("spec", Text, nullable=False),
+    Column("rules_version", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("error", Text),
+    Column("seconds", Double, nullable=False),
+    Column("parts", Integer, nullable=False),
+    Column("parts_done", Integer, nullable=False),
+    Column("fingerprint", Text, nullable=False, index=True),  # Equal for jobs of equal results.
+    Column("size", BigInteger, nullable=False),  # The bytes that count against the submitter.
+    # When it was accepted, in microseconds. As a cursor, it tells nothing of others' jobs.
+    Column("ordinal", BigInteger, nullable=False, index=True),
+    Column("ended_at", Double),
+    # Its time limit while it is under way, and its expiry once it has ended.
+    Column("lapses_at", Double, nullable=False, index=True),
+)
+
+parts = Table(
+    "job_parts",
+    metadata,
+    Column("job", Text, ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("start", Integer, nullable=False),
+    Column("stop", Integer, nullable=False),
+    Column("seconds", Double, nullable=False),
+    # When to check that Redis has the part. Null before its turn comes, and once it has ended.
+    Column("due_at", Double, index=True),
+    Column("starts", Integer, nullable=False),
+    Column("output", LargeBinary),  # JSON Lines, compressed with zlib.
 )

@@ -4,10 +4,9 @@ import time
 from datetime import datetime
 from functools import lru_cache
 from hashlib import sha256
-from typing import Any
 
 from pydantic import AwareDatetime
-from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, or_, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, insert, or_, select, update
 
 from awen_api.base.callers import Caller
 from awen_api.storage.database import Database
@@ -16,7 +15,7 @@ from awen_core.campaign.players import Player
 from awen_core.campaign.viewers import Role, Viewer
 from awen_core.values import Id, Name, Value
 
-_HOLDER = (
+_CALLER = (
     select(*tokens.c["id", "name", "campaign", "role", "player", "read_only"], campaigns.c.revision)
     .outerjoin(campaigns)
     .where(
@@ -58,9 +57,9 @@ def _hash(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()
 
 
-def holder(database: Database, secret: str) -> tuple[Caller, int] | None:
-    """Who holds a secret, and their campaign's revision, unless it or its seat is gone."""
-    row = database.fetch_one(_HOLDER, secret=_hash(secret), now=time.time(), seat=Player.kind)
+def authenticate(database: Database, secret: str) -> tuple[Caller, int] | None:
+    """Whose secret this is, and their campaign's revision. None if the token no longer works."""
+    row = database.fetch_one(_CALLER, secret=_hash(secret), now=time.time(), seat=Player.kind)
     if row is None:
         return None
     return _caller(*row[:-1]), row[-1] or 0
@@ -73,7 +72,7 @@ def _caller(
     return Caller(id, name, campaign, Viewer(Role(role), player) if role else None, bool(read_only))
 
 
-def keep(connection: Connection, token: Token, secret: str) -> None:
+def add(connection: Connection, token: Token, secret: str) -> None:
     expires_at = token.expires_at.timestamp() if token.expires_at else None
     stored = {"hash": _hash(secret), "created_at": time.time(), "expires_at": expires_at}
     connection.execute(insert(tokens), token.model_dump() | stored)
@@ -82,17 +81,13 @@ def keep(connection: Connection, token: Token, secret: str) -> None:
 def tokens_of(connection: Connection, campaign: str | None) -> list[Token]:
     """A campaign's tokens, or for `None` the batch tokens, oldest first."""
     rows = select(tokens).where(tokens.c.campaign == campaign).order_by(tokens.c.created_at)
-    return [_token(row) for row in connection.execute(rows)]
+    return [Token.model_validate(row, from_attributes=True) for row in connection.execute(rows)]
 
 
 def revoke(connection: Connection, ids: list[Id]) -> None:
     connection.execute(delete(tokens).where(tokens.c.id.in_(ids)))
 
 
-def expire(connection: Connection, id: Id, at: datetime | None) -> None:
+def set_expiry(connection: Connection, id: Id, at: datetime | None) -> None:
     change = update(tokens).where(tokens.c.id == id)
     connection.execute(change.values(expires_at=at.timestamp() if at else None))
-
-
-def _token(row: Row[Any]) -> Token:
-    return Token.model_validate(row, from_attributes=True)

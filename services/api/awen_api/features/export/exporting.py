@@ -1,51 +1,45 @@
 """Writing an export, a piece at a time, from one snapshot."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 from typing import Any
 
 from pydantic_core import from_json, to_json
-from sqlalchemy import ColumnElement, Row, select, true
 
 from awen_api.context import RequestContext
-from awen_api.either_game import either_character
+from awen_api.features.characters import find_character
 from awen_api.features.export import FORMAT, VERSION
-from awen_api.storage.tables import changes, entities, log
+from awen_api.storage.export import stream_entities, stream_log
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.groups import Group
 from awen_core.catalog.homebrew import Homebrew
 from awen_core.creation.questions import Story
 from awen_core.creation.ties import Tie
+from awen_core.games import ENTITIES
 
 _CHUNK_CHARACTERS = 256 * 1024
-_ROWS_AT_ONCE = 200
 
 
 def export_campaign(context: RequestContext) -> Iterator[str]:
     """The Guide gets everything, with its history. Anyone else gets what they can see now."""
-    ours = select(entities.c.kind, entities.c.body).where(
-        entities.c.campaign == context.campaign.id
-    )
-    rows = _streamed(context, ours.order_by(entities.c.kind, entities.c.ordinal))
+    rows = stream_entities(context.campaign)
     if context.caller.is_guide:
-        return _document(context, "campaign", ((row.kind, row.body) for row in rows), true())
-    stored = (Entity.kinds[row.kind].model_validate_json(row.body) for row in rows)
-    return _document(context, "campaign", _shared(context, stored), None)
+        return _document(context, "campaign", rows, stream_log(context.campaign))
+    stored = (ENTITIES[kind].model_validate_json(body) for kind, body in rows)
+    return _document(context, "campaign", _visible(context, stored), ())
 
 
 def export_character(context: RequestContext, id: str) -> Iterator[str]:
     """A sheet with its story, its ties to groups, and the campaign's homebrew."""
     table = context.table
-    character = either_character(table, id)
+    _, character = find_character(table, id)
     ties = [tie for tie in table.visible(Tie) if tie.character == id and tie.group]
     groups = [table.get(Group, id) for id in dict.fromkeys(str(tie.group) for tie in ties)]
     parts = [character, table.find(Story, id), *groups, *ties, table.find(Homebrew, Homebrew.kind)]
-    history = (changes.c.kind == character.kind) & (changes.c.entity == id)
-    shared = _shared(context, filter(None, parts))
-    return _document(context, "character", shared, history if context.caller.is_guide else None)
+    history = stream_log(context.campaign, character) if context.caller.is_guide else ()
+    return _document(context, "character", _visible(context, filter(None, parts)), history)
 
 
-def _shared(context: RequestContext, stored: Iterable[Entity]) -> Iterator[tuple[str, str]]:
+def _visible(context: RequestContext, stored: Iterable[Entity]) -> Iterator[tuple[str, str]]:
     table = context.table
     for entity in stored:
         copy = entity if table.viewer.is_guide else entity.seen_by(table) and entity.as_seen(table)
@@ -53,21 +47,14 @@ def _shared(context: RequestContext, stored: Iterable[Entity]) -> Iterator[tuple
             yield entity.kind, copy.model_dump_json()
 
 
-def _streamed(context: RequestContext, rows: Any) -> Iterator[Row[Any]]:
-    yield from context.campaign.connection.execute(rows.execution_options(yield_per=_ROWS_AT_ONCE))
-
-
 def _document(
-    context: RequestContext,
-    scope: str,
-    bodies: Iterable[tuple[str, str]],
-    history: ColumnElement[bool] | None,
+    context: RequestContext, scope: str, bodies: Iterable[tuple[str, str]], log: Iterable[Any]
 ) -> Iterator[str]:
     def pieces() -> Iterator[str]:
         yield f'{{"format":"{FORMAT}","version":{VERSION},"scope":"{scope}",\n"entities":['
         yield from _joined(f'{{"kind":"{kind}","data":{body}}}' for kind, body in bodies)
         yield '],\n"history":['
-        yield from _joined(() if history is None else _history(context, history))
+        yield from _joined(map(_history_entry, log))
         yield "]}\n"
 
     with context:
@@ -86,27 +73,16 @@ def _joined(items: Iterable[str]) -> Iterator[str]:
     return (f",\n{item}" if number else f"\n{item}" for number, item in enumerate(items))
 
 
-def _history(context: RequestContext, wanted: ColumnElement[bool]) -> Iterator[str]:
-    made = (changes.c.campaign == log.c.campaign) & (changes.c.revision == log.c.revision)
-    rows = (
-        select(log, *changes.c["kind", "before", "after"])
-        .outerjoin(changes, made)
-        .where(log.c.campaign == context.campaign.id, wanted)
-        .order_by(log.c.revision, changes.c.kind)
+def _history_entry(rows: list[Any]) -> str:
+    fields = ("revision", "at", "author", "role", "command", "undid")
+    head = to_json({field: getattr(rows[0], field) for field in fields}).decode()
+    changes = ",".join(
+        f'{{"kind":"{row.kind}","before":{row.before or "null"},"after":{row.after or "null"}}}'
+        for row in sorted((row for row in rows if row.kind), key=_sort_key)
     )
-    for _, group in groupby(_streamed(context, rows), key=lambda row: row.revision):
-        entry = list(group)
-        fields = ("revision", "at", "author", "role", "command", "undid")
-        head = to_json({field: getattr(entry[0], field) for field in fields}).decode()
-        touched = ",".join(
-            f'{{"kind":"{row.kind}","before":{row.before or "null"},"after":{row.after or "null"}}}'
-            for row in sorted(entry, key=_place)
-            if row.kind
-        )
-        yield f'{head[:-1]},"input":{entry[0].input},"changes":[{touched}]}}'
+    return f'{head[:-1]},"input":{rows[0].input},"changes":[{changes}]}}'
 
 
-def _place(row: Row[Any]) -> tuple[str, int]:
+def _sort_key(row: Any) -> tuple[str, int]:
     """An order that does not depend on ids, so that a copy exports just as its original does."""
-    body = from_json(row.after or row.before) if row.kind else {"ordinal": 0}
-    return row.kind or "", body["ordinal"]
+    return row.kind, from_json(row.after or row.before)["ordinal"]

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from hashlib import sha256
 from itertools import islice
 from mmap import ACCESS_READ, mmap
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 import ijson
 from pydantic import Field, ValidationError
@@ -15,16 +15,16 @@ from pydantic_core import to_json
 
 from awen_api.context import new_id
 from awen_api.features.export import FORMAT, VERSION
-from awen_api.features.export.syntax import CHUNK, syntax_fault
+from awen_api.features.export.syntax import CHUNK, syntax_error
+from awen_api.storage.export import ImportedEntry
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Change
 from awen_core.campaign.viewers import Role
+from awen_core.games import ENTITIES
 from awen_core.names import pick, same
 from awen_core.refusals import InvalidInput
 from awen_core.validation import invalid_input
 from awen_core.values import Document, Name, Value
-
-V = TypeVar("V", bound=Value)
 
 MAX_IMPORT_BYTES = 16 * 1024**3
 
@@ -32,18 +32,18 @@ _ID = re.compile("[0-9a-f]{20}")
 _DECLARED_ID = re.compile(rb'"id"\s*:\s*"([0-9a-f]{20})"')
 
 
-class _Head(Value):
+class _Header(Value):
     format: str
     version: int
     scope: str
 
 
-class _Stored(Value):
+class _ExportedEntity(Value):
     kind: str
     data: Document
 
 
-class _Touched(Value):
+class _ExportedChange(Value):
     kind: str
     before: Document | None
     after: Document | None
@@ -53,7 +53,7 @@ class _Digest(Value):
     sha256: str
 
 
-class PastAction(Value):
+class _ExportedAction(Value):
     revision: int = Field(ge=1, lt=2**30)
     at: float = Field(ge=0, lt=2**35)
     author: Name
@@ -61,62 +61,59 @@ class PastAction(Value):
     command: Name
     undid: int | None = Field(ge=1, lt=2**30)
     input: Document
-    changes: tuple[_Touched, ...]
+    changes: tuple[_ExportedChange, ...]
 
 
 class ExportReader:
     def __init__(self, file: IO[bytes], scope: str) -> None:
         self._file = file
-        self._check_head(scope)
+        self._check_header(scope)
         with mmap(file.fileno(), 0, access=ACCESS_READ) as text:
             declared = {match[1].decode() for match in _DECLARED_ID.finditer(text)}
             self.digest = _Digest(sha256=sha256(text).hexdigest())
         self._new_ids = {id: new_id() for id in declared}
 
-    def gave(self, id: str) -> bool:
-        """Whether this is one of the new ids."""
+    def is_new_id(self, id: str) -> bool:
         return id in self._new_ids.values()
 
     def entities(self) -> Iterator[Entity]:
         for number, item in enumerate(self._items("entities.item")):
-            with _within(part := f"entities[{number}]"):
-                stored = _Stored.model_validate(item)
+            with _locating_errors(part := f"entities[{number}]"):
+                stored = _ExportedEntity.model_validate(item)
             name = stored.data.get("name")
-            with _within(f"{part}, the {stored.kind} {to_json(name).decode()}" if name else part):
+            named = f"{part}, the {stored.kind} {to_json(name).decode()}" if name else part
+            with _locating_errors(named):
                 yield self._entity(stored.kind, stored.data)
 
-    def history(self) -> Iterator[tuple[PastAction, str, list[Change]]]:
-        """Each action, with its input as JSON and what it changed."""
+    def history(self) -> Iterator[ImportedEntry]:
         for number, item in enumerate(self._items("history.item")):
-            with _within(f"history[{number}]"):
-                action = PastAction.model_validate(item)
-                made = [
-                    Change(
-                        *(
-                            self._entity(c.kind, data) if data else None
-                            for data in (c.before, c.after)
-                        )
-                    )
-                    for c in action.changes
-                    if c.before or c.after
-                ]
-                yield action, self._renewed(action.input), made
+            with _locating_errors(f"history[{number}]"):
+                action = _ExportedAction.model_validate(item)
+                made = [self._change(each) for each in action.changes if each.before or each.after]
+                entry = action.model_dump(exclude={"changes", "input"})
+                yield entry | {"input": self._with_new_ids(action.input)}, made
+
+    def _change(self, change: _ExportedChange) -> Change:
+        both = change.before, change.after
+        return Change(*(self._entity(change.kind, data) if data else None for data in both))
 
     def _entity(self, kind: str, data: Document) -> Entity:
-        model = Entity.kinds.get(kind) or pick(kind, Entity.kinds, "a kind of entity")
-        return model.model_validate_json(self._renewed(data))
+        model = ENTITIES.get(kind) or pick(kind, ENTITIES, "a kind of entity")
+        return model.model_validate_json(self._with_new_ids(data))
 
-    def _renewed(self, data: Document) -> str:
+    def _with_new_ids(self, data: Document) -> str:
         return _ID.sub(lambda id: self._new_ids.get(id[0], id[0]), to_json(data).decode())
 
-    def _check_head(self, scope: str) -> None:
+    def _check_header(self, scope: str) -> None:
         head = {
-            field: value for field in _Head.model_fields for value in islice(self._items(field), 1)
+            field: value
+            for field in _Header.model_fields
+            for value in islice(self._items(field), 1)
         }
         if not same(str(head.get("format")), FORMAT):
             raise InvalidInput(f'This is not an Awen export: it has no "format": "{FORMAT}".')
-        with _within("the export"):
-            found = _Head.model_validate(head)
+        with _locating_errors("the export"):
+            found = _Header.model_validate(head)
         if found.version != VERSION:
             raise InvalidInput(
                 f"This export is of version {found.version}, and this Awen reads version {VERSION}."
@@ -135,11 +132,11 @@ class ExportReader:
         try:
             yield from ijson.items(self._file, path, use_float=True, buf_size=CHUNK)
         except (ijson.JSONError, UnicodeDecodeError) as error:
-            raise syntax_fault(self._file) from error
+            raise syntax_error(self._file) from error
 
 
 @contextmanager
-def _within(part: str) -> Iterator[None]:
+def _locating_errors(part: str) -> Iterator[None]:
     """Say which part of the export a fault is in."""
     try:
         yield

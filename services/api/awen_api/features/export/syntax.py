@@ -14,7 +14,7 @@ CHUNK = 16 * 1024
 _WHAT = "The export"
 
 
-def syntax_fault(file: IO[bytes]) -> InvalidInput:
+def syntax_error(file: IO[bytes]) -> InvalidInput:
     """The refusal for a file whose last `CHUNK` read would not parse. It takes little memory."""
     # A chunk of characters can be four of bytes, and the decoder reads ahead.
     near = file.tell() - 6 * CHUNK

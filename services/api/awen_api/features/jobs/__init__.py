@@ -1,1 +1,1 @@
-"""Jobs: kept in SQL, and passed to workers through a Redis that may forget them."""
+"""Jobs: stored in SQL and sent to workers through Redis. What Redis loses is sent again."""

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from subprocess import PIPE, Popen, TimeoutExpired
 from threading import Event, Thread
 
-_WATCH_SECONDS = 0.5
+_POLL_SECONDS = 0.5
 _GRACE_SECONDS = 2
 
 logger = logging.getLogger(__name__)
@@ -17,22 +17,22 @@ logger = logging.getLogger(__name__)
 @contextmanager
 def child_workers(count: int, redis_url: str) -> Iterator[None]:
     stopping = Event()
-    keepers = [Thread(target=_keep_one, args=[redis_url, stopping]) for _ in range(count)]
+    supervisors = [Thread(target=_supervise, args=[redis_url, stopping]) for _ in range(count)]
     try:
-        for keeper in keepers:
-            keeper.start()
+        for supervisor in supervisors:
+            supervisor.start()
         yield
     finally:
         stopping.set()
-        for keeper in filter(Thread.is_alive, keepers):
-            keeper.join()
+        for supervisor in filter(Thread.is_alive, supervisors):
+            supervisor.join()
 
 
-def _keep_one(redis_url: str, stopping: Event) -> None:
+def _supervise(redis_url: str, stopping: Event) -> None:
     while not stopping.is_set():
         with _start(redis_url) as worker:
             logger.info("Worker %d has started.", worker.pid)
-            while not stopping.wait(_WATCH_SECONDS) and worker.poll() is None:
+            while not stopping.wait(_POLL_SECONDS) and worker.poll() is None:
                 pass
             if stopping.is_set():
                 _stop(worker)
@@ -41,7 +41,7 @@ def _keep_one(redis_url: str, stopping: Event) -> None:
 
 
 def _start(redis_url: str) -> Popen[bytes]:
-    """The worker is told no setting but Redis, and ends by itself when its input pipe closes."""
+    """The worker gets no setting but Redis's URL, and ends by itself when its input pipe closes."""
     inherited = {k: v for k, v in os.environ.items() if not k.upper().startswith("AWEN_")}
     return Popen(
         [sys.executable, "-P", "-m", "awen_worker", "--attached"],

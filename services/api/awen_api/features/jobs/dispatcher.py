@@ -1,4 +1,4 @@
-"""Keeping Redis fed from SQL, and SQL from Redis. Every API process may run one."""
+"""Sending jobs from SQL to Redis, and storing what comes back. Each API process may run one."""
 
 import logging
 import time
@@ -8,18 +8,18 @@ from typing import Self
 
 from redis import RedisError
 
-from awen_api.features.jobs import ledger
-from awen_api.features.jobs.ending import sweep
-from awen_api.features.jobs.job import JobStatus
+from awen_api.features.jobs.ending import expire_jobs
 from awen_api.features.jobs.queues import Queues
 from awen_api.service import Service
+from awen_api.storage import job_parts, jobs
 from awen_api.storage.engines import Unavailable
+from awen_api.storage.jobs import JobStatus
 
-_LOOK_SECONDS = 1
+_POLL_SECONDS = 1
 _LISTEN_SECONDS = 0.3
-_SWEEP_SECONDS = 10
+_EXPIRE_SECONDS = 10
 _KILLS_WORKERS = (
-    f"Workers were lost {ledger.MAX_STARTS} times on one part of this job. "
+    f"Workers were lost {job_parts.MAX_STARTS} times on one part of this job. "
     "They may be running out of memory. Try a smaller job."
 )
 
@@ -35,9 +35,9 @@ class Dispatcher:
         self._queues = queues
         self._stopping = Event()
         self._threads = [
-            Thread(target=self._repeat, args=[self._feed, "Sending jobs"], daemon=True),
+            Thread(target=self._repeat, args=[self._send, "Sending jobs"], daemon=True),
             Thread(target=self._repeat, args=[self._collect, "Collecting results"], daemon=True),
-            Thread(target=self._repeat, args=[self._sweep, "Expiring jobs"], daemon=True),
+            Thread(target=self._repeat, args=[self._expire, "Expiring jobs"], daemon=True),
         ]
 
     def __enter__(self) -> Self:
@@ -51,38 +51,39 @@ class Dispatcher:
         for thread in self._threads:
             thread.join()
 
-    def _feed(self) -> None:
+    def _send(self) -> None:
         """Send the parts whose turn has come, and again those that Redis or a worker has lost."""
         now = time.time()
         with self._database.reading() as connection:
-            batch = ledger.due(connection, now)
+            batch = job_parts.due(connection, now)
         if not batch:
-            if self._jobs_waiting.wait(_LOOK_SECONDS):
+            if self._jobs_waiting.wait(_POLL_SECONDS):
                 self._jobs_waiting.clear()
             return
-        held = self._queues.held(batch)
+        pending = self._queues.pending(batch)
         with self._database.writing() as connection:
-            missing = [d for d in ledger.claim(connection, batch, now) if d.task.id not in held]
-            for job in {due.task.job for due in missing if due.starts >= ledger.MAX_STARTS}:
-                ledger.end(connection, job, JobStatus.FAILED, _KILLS_WORKERS)
-        self._queues.send([due for due in missing if due.starts < ledger.MAX_STARTS])
+            claimed = job_parts.claim(connection, batch, now)
+            missing = [d for d in claimed if d.task.id not in pending]
+            for job in {due.task.job for due in missing if due.starts >= job_parts.MAX_STARTS}:
+                jobs.end(connection, job, JobStatus.FAILED, _KILLS_WORKERS)
+        self._queues.send([due for due in missing if due.starts < job_parts.MAX_STARTS])
 
     def _collect(self) -> None:
-        """Store reports. One on a job that is over, for whatever reason, has the job recalled."""
-        if reports := self._queues.reports(_LISTEN_SECONDS):
+        """Store the workers' reports, and tell them to drop any job that has already ended."""
+        if reports := self._queues.pop_reports(_LISTEN_SECONDS):
             with self._database.writing() as connection:
                 for report in reports:
-                    ledger.record(connection, report)
-                over = ledger.unwanted(connection, {report.job for report in reports})
+                    job_parts.record(connection, report)
+                over = jobs.ended_among(connection, {report.job for report in reports})
             self._jobs_waiting.set()
             self._queues.cancel(over)
 
-    def _sweep(self) -> None:
-        sweep(self._database, time.time())
-        self._stopping.wait(_SWEEP_SECONDS)
+    def _expire(self) -> None:
+        expire_jobs(self._database, time.time())
+        self._stopping.wait(_EXPIRE_SECONDS)
 
     def _repeat(self, step: Callable[[], None], doing: str) -> None:
-        """Outlast any failure, and log only the first of a run of them."""
+        """Run a step until the dispatcher stops. Of failures in a row, only the first is logged."""
         failing = False
         while not self._stopping.is_set():
             try:
@@ -92,7 +93,7 @@ class Dispatcher:
                     unexpected = not isinstance(error, RedisError | Unavailable)
                     logger.warning("%s is on hold: %s", doing, error, exc_info=unexpected)
                 failing = True
-                self._stopping.wait(_LOOK_SECONDS)
+                self._stopping.wait(_POLL_SECONDS)
             else:
                 if failing:
                     logger.info("%s has resumed.", doing)

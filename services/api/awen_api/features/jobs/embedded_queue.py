@@ -10,10 +10,10 @@ from threading import Thread
 def embedded_queue() -> Iterator[str]:
     """Serve on a free loopback port behind a random password. Gives the URL, which is a secret."""
     # Imported here, so that a process with a real Redis does not keep fakeredis in memory.
-    from awen_api.features.jobs.guarded_server import GuardedServer
+    from awen_api.features.jobs.fakeredis_server import PasswordServer
 
     password = secrets.token_hex(32)
-    with GuardedServer(password) as server:
+    with PasswordServer(password) as server:
         Thread(target=server.serve_forever, args=[0.2], daemon=True).start()
         try:
             # Protocol 2 makes AUTH the first thing that a client says.

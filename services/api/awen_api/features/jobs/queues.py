@@ -11,7 +11,7 @@ from redis.retry import Retry
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-from awen_api.features.jobs.ledger import Due
+from awen_api.storage.job_parts import DuePart
 from awen_core.refusals import InvalidInput
 from awen_queue.messages import (
     FUNCTION,
@@ -46,7 +46,7 @@ class Queues:
             for name in (SHORT_JOBS, LONG_JOBS, SLOW_PARTS)
         }
 
-    def send(self, batch: Sequence[Due]) -> None:
+    def send(self, batch: Sequence[DuePart]) -> None:
         with self._redis.pipeline() as pipeline:
             for due in batch:
                 entry = Queue.prepare_data(
@@ -59,15 +59,15 @@ class Queues:
                     result_ttl=0,
                     failure_ttl=60,
                 )
-                self._queues[_lane(due)].enqueue_many([entry], pipeline)
+                self._queues[_queue_for(due)].enqueue_many([entry], pipeline)
             pipeline.execute()
 
     def cancel(self, jobs: Iterable[str]) -> None:
-        """Have workers drop these jobs' tasks, both in hand and in the queues."""
+        """Have workers drop these jobs' tasks, whether running or still queued."""
         for job in jobs:
             self._redis.set(cancel_key(job), 1, ex=_HOUR)
 
-    def held(self, batch: Sequence[Due]) -> set[str]:
+    def pending(self, batch: Sequence[DuePart]) -> set[str]:
         """The ids of those tasks that are waiting in a queue, or leased to a living worker."""
         sent = [due.task for due in batch if due.sent_before]
         if not sent:
@@ -77,25 +77,25 @@ class Queues:
         leases: Any = self._redis.mget([task.lease for task in sent])
         return waiting | {task.id for task, lease in zip(sent, leases, strict=True) if lease}
 
-    def reports(self, wait: float) -> list[Report]:
+    def pop_reports(self, wait: float) -> list[Report]:
         """Take the next few reports, waiting up to `wait` seconds for the first."""
         first: Any = self._redis.blpop([REPORTS], wait)
         if first is None:
             return []
         more: Any = self._redis.lpop(REPORTS, _REPORTS_AT_ONCE)
-        return [report for sent in [first[1], *(more or [])] if (report := _read(sent))]
+        return [report for sent in [first[1], *(more or [])] if (report := _decode(sent))]
 
     def close(self) -> None:
         self._redis.close()
 
 
-def _lane(due: Due) -> str:
+def _queue_for(due: DuePart) -> str:
     if due.job_seconds <= SHORT_SECONDS:
         return SHORT_JOBS
     return LONG_JOBS if due.task.part.seconds <= SHORT_SECONDS else SLOW_PARTS
 
 
-def _read(message: bytes) -> Report | None:
+def _decode(message: bytes) -> Report | None:
     try:
         return Report.decoded(message)
     except ValidationError:

@@ -5,20 +5,18 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Self
 
-from sqlalchemy import func, select
-
 from awen_api.context import RequestContext
-from awen_api.features.jobs.job import JobStatus, JobView
 from awen_api.features.paging import check_page_size
+from awen_api.storage import job_parts, jobs
 from awen_api.storage.database import Database
-from awen_api.storage.job_tables import jobs, parts
+from awen_api.storage.jobs import JobStatus, JobView
 from awen_core.games import read_spec
 from awen_core.jobs.formats import Format
 from awen_core.jobs.odds_rows import OddsRow
 from awen_core.jobs.spec import JobSpec
 from awen_core.refusals import Conflict, InvalidInput
 from awen_core.values import Value
-from awen_queue.messages import unpacked
+from awen_queue.messages import decompress
 
 
 class OddsTableResult(Value):
@@ -33,7 +31,7 @@ class OddsTableResult(Value):
 
 
 class OddsRowPage(Value):
-    """A run of an odds table's rows."""
+    """A page of an odds table's rows."""
 
     nodes: tuple[OddsRow, ...]
     """The rows, in the table's order."""
@@ -45,7 +43,7 @@ class OddsRowPage(Value):
 
 @dataclass(frozen=True)
 class JobResult:
-    """It can outlast the visit that opened it: a slow download holds no connection."""
+    """Each part is read on a connection of its own, so a slow download holds none."""
 
     database: Database
     job: JobView
@@ -58,19 +56,17 @@ class JobResult:
             waiting = "Ask again when its status is done."
             advice = job.error or ("Submit it again." if job.expires_at else waiting)
             raise Conflict(f"This job has no result: its status is {job.status}. {advice}")
-        stored = select(jobs.c.spec, jobs.c.parts).where(jobs.c.id == job.id)
-        spec, count = context.connection.execute(stored).one()
+        spec, count = jobs.spec_and_part_count(context.connection, job.id)
         return cls(context.service.database, job, read_spec(spec), count)
 
     def written(self, format: Format) -> Iterator[str]:
         return self.spec.written(format, self.outputs(), self.job.rules_version)
 
     def outputs(self) -> Iterator[str]:
-        ours = select(parts.c.output).where(parts.c.job == self.job.id)
         for number in range(self.parts):
             with self.database.reading() as connection:
-                output = connection.execute(ours.where(parts.c.number == number)).scalar_one()
-            yield unpacked(output)
+                output = job_parts.output(connection, self.job.id, number)
+            yield decompress(output)
 
 
 def odds_rows(context: RequestContext, job: JobView, first: int, start: int) -> OddsRowPage | None:
@@ -80,16 +76,11 @@ def odds_rows(context: RequestContext, job: JobView, first: int, start: int) -> 
         raise InvalidInput(f"An offset is 0 or more, not {start}.")
     if job.kind != "odds_table" or job.status is not JobStatus.DONE:
         return None
-    stop, ours = start + first, parts.c.job == job.id
-    touched = select(parts.c.start, parts.c.output).where(
-        ours, parts.c.stop > start, parts.c.start < stop
-    )
+    stop = start + first
     rows = [
         OddsRow.model_validate_json(line)
-        for part in context.connection.execute(touched.order_by(parts.c.number))
-        for line in islice(
-            unpacked(part.output).splitlines(), max(start - part.start, 0), stop - part.start
-        )
+        for offset, output in job_parts.outputs_between(context.connection, job.id, start, stop)
+        for line in islice(decompress(output).splitlines(), max(start - offset, 0), stop - offset)
     ]
-    total = context.connection.execute(select(func.max(parts.c.stop)).where(ours)).scalar_one()
+    total = job_parts.count_items(context.connection, job.id)
     return OddsRowPage(nodes=tuple(rows), total=total, next_offset=stop if stop < total else None)

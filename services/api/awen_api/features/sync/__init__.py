@@ -1,1 +1,1 @@
-"""Keeping clients up to date: what has changed since a revision, and word that something has."""
+"""Keeping clients up to date: the changes since a revision, on request or as a stream."""

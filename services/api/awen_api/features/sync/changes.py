@@ -1,4 +1,4 @@
-"""What a viewer must learn to catch up from a revision. They get current views, never the log."""
+"""What has changed for a viewer since a revision. They get current views, never the log."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,12 +9,10 @@ from pydantic import PrivateAttr
 
 from awen_api.context import RequestContext
 from awen_api.features.revisions import TableAtRevision
-from awen_api.storage.log import LogEntry, entries_after, touched_through
+from awen_api.storage.log import LogEntry
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table, revision_of_birth
-from awen_core.edge.harm import EdgeHarm
-from awen_core.edge.rolls import EdgeRoll
-from awen_core.exchange.exchanges import following_changes
+from awen_core.games import GAMES
 from awen_core.refusals import Conflict, InvalidInput
 from awen_core.values import Document, Id, Value
 
@@ -67,11 +65,12 @@ def changes_since(context: RequestContext, since: int) -> Changes:
     reached = min(campaign.revision, since + REVISIONS_A_PAGE)
     was_seen: dict[Key, bool] = defaultdict(bool)
     if since == 0:  # There is nothing to drop yet, so the log's documents need not be read.
-        was_seen.update(dict.fromkeys(touched_through(campaign, reached), False))
-    for entry in entries_after(campaign, since, reached) if since else ():
+        was_seen.update(dict.fromkeys(campaign.log.changed_through(reached), False))
+    for entry in campaign.log.entries_between(since, reached) if since else ():
         for key, seen in _affected(context, entry):
             was_seen[key] |= seen
-    for entity in following_changes(table, {kind for kind, _ in was_seen}):
+    kinds = {kind for kind, _ in was_seen}
+    for entity in (entity for game in GAMES for entity in game.affected_by(table, kinds)):
         was_seen.setdefault((type(entity), entity.id), True)
     table.expect(was_seen)
     changed = (_changed(table, key, seen) for key, seen in was_seen.items())
@@ -93,25 +92,23 @@ def _changed(table: Table, key: Key, was_seen: bool) -> Changed | None:
 
 def _affected(context: RequestContext, entry: LogEntry) -> Iterator[tuple[Key, bool]]:
     """What an action may have changed for the viewer, and whether they could see it just before."""
-    before, after = (
-        TableAtRevision(context, entry.revision - 1),
-        TableAtRevision(context, entry.revision),
-    )
+    before = TableAtRevision(context, entry.revision - 1)
+    after = TableAtRevision(context, entry.revision)
     for change in entry.changes:
         entity = change.entity
         is_new = change.before is None and not entry.undid
         if is_new or entry.imported:
             yield (type(entity), entity.id), False
             continue
-        was, now = _outline(change.before, before), _outline(change.after, after)
+        was, now = _visibility_key(change.before, before), _visibility_key(change.after, after)
         if was or now:
             yield (type(entity), entity.id), bool(was)
         if was != now:
             yield from _dependants(context, entity.id, before, after)
 
 
-def _outline(entity: Entity | None, table: Table) -> tuple[object, ...] | None:
-    """What other views can depend on. Generated text follows a rename."""
+def _visibility_key(entity: Entity | None, table: Table) -> tuple[object, ...] | None:
+    """What other views can depend on. The name counts, because generated text quotes it."""
     if not (entity and entity.seen_by(table)):
         return None
     return entity.visibility_key(table), vars(entity).get("name")
@@ -125,7 +122,7 @@ def _dependants(
     while waiting:
         for entity in _mentioning(context, waiting.pop()):
             was, now = entity.seen_by(before), entity.seen_by(after)
-            existed = revision_of_birth(entity) <= before.then
+            existed = revision_of_birth(entity) <= before.at_revision
             if existed and (was or now):
                 yield (type(entity), entity.id), was
             if was != now and entity.limit and entity.id not in done:
@@ -134,8 +131,7 @@ def _dependants(
 
 
 def _mentioning(context: RequestContext, id: str) -> list[Entity]:
-    """Rolls are too many to search for one by one, so the harm that they dealt comes with them."""
+    """The entities that mention an id, and those that their game attaches to them."""
     found = context.campaign.mentioning(id)
-    rolls = {entity.id for entity in found if isinstance(entity, EdgeRoll)} - {id}
-    harms = context.table.all(EdgeHarm) if rolls else []
-    return found + [harm for harm in harms if harm.roll in rolls]
+    others = [entity for entity in found if entity.id != id]
+    return found + [entity for game in GAMES for entity in game.attached_to(context.table, others)]

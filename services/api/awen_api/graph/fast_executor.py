@@ -1,4 +1,4 @@
-"""Two short cuts through graphql-core's executor, which does everything else."""
+"""graphql-core's executor with two fast paths. No other module uses that library's internals."""
 
 from collections.abc import Callable
 from functools import cache
@@ -11,18 +11,18 @@ from graphql import (
     GraphQLScalarType,
     get_nullable_type,
 )
-from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 
 from awen_api.features.sync.changes import Changes
+from awen_api.graph.strawberry_internals import DefaultExecutor, attribute_of
 
 
-class ShortCuts(StrawberryGraphQLCoreExecutionContext):
+class FastExecutor(DefaultExecutor):
     def execute_operation(self, serially: bool | None = None) -> Any:
-        """Subscribers who ask the same of one page get one reply. A page has only one viewer."""
-        page, place = self.root_value, self.operation.loc
-        if not (isinstance(page, Changes) and place):
+        """Subscribers who share a page of changes, and sent the same query, share its reply."""
+        page, location = self.root_value, self.operation.loc
+        if not (isinstance(page, Changes) and location):
             return super().execute_operation(serially)
-        asked = place.source.body, place.start, repr(self.variable_values.coerced)
+        asked = location.source.body, location.start, repr(self.variable_values.coerced)
         reply = page.replies.get(asked) or super().execute_operation(serially)
         if isinstance(reply, ExecutionResult) and not reply.errors:
             page.replies[asked] = reply
@@ -51,14 +51,7 @@ def _scalars_of(kind: GraphQLObjectType) -> dict[str, tuple[str, Callable[[Any],
     """Each field that is a plain scalar: its attribute, and how its value is written."""
     scalars = {}
     for name, field in kind.fields.items():
-        definition, leaf = (
-            field.extensions.get("strawberry-definition"),
-            get_nullable_type(field.type),
-        )
-        if (
-            definition
-            and definition.is_basic_field
-            and isinstance(leaf, GraphQLScalarType | GraphQLEnumType)
-        ):
-            scalars[name] = definition.python_name, leaf.coerce_output_value
+        attribute, leaf = attribute_of(field), get_nullable_type(field.type)
+        if attribute and isinstance(leaf, GraphQLScalarType | GraphQLEnumType):
+            scalars[name] = attribute, leaf.coerce_output_value
     return scalars

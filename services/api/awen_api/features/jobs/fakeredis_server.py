@@ -1,4 +1,7 @@
-"""fakeredis's TCP server, made to ask for a password and to carry large messages."""
+"""fakeredis's TCP server, made to ask for a password and to carry large messages.
+
+This is the only module that uses fakeredis's internals.
+"""
 
 import secrets
 import socket
@@ -9,11 +12,11 @@ from typing import Any
 from fakeredis import TcpFakeServer
 from fakeredis._clients._tcp_server import TCPFakeRequestHandler
 
-_GREETING_SECONDS = 10
+_AUTH_SECONDS = 10
 _CHUNK_BYTES = 1 << 20
 
 
-class _PatientSocket(socket.socket):
+class _BlockingSendSocket(socket.socket):
     """fakeredis makes its sockets non-blocking, and would cut short a reply of a few megabytes."""
 
     def sendall(self, data: Any, flags: int = 0, /) -> None:
@@ -23,7 +26,7 @@ class _PatientSocket(socket.socket):
             unsent = unsent[self.send(unsent, flags) :]
 
 
-class _BulkHandler(TCPFakeRequestHandler):
+class _LargeMessageHandler(TCPFakeRequestHandler):
     """fakeredis reads by the line and formats every reply for its log. Reports are too large."""
 
     def setup(self) -> None:
@@ -32,24 +35,24 @@ class _BulkHandler(TCPFakeRequestHandler):
         vars(self.writer)["write"] = self.wfile.write
 
 
-class GuardedServer(TcpFakeServer):
+class PasswordServer(TcpFakeServer):
     """fakeredis checks a password only if it is offered one, so this insists on it first."""
 
     def __init__(self, password: str) -> None:
         super().__init__(("127.0.0.1", 0))
-        self.RequestHandlerClass = _BulkHandler
+        self.RequestHandlerClass = _LargeMessageHandler
         self.daemon_threads = True
-        self._greeting = f"*2\r\n$4\r\nAUTH\r\n${len(password)}\r\n{password}\r\n".encode()
+        self._auth_command = f"*2\r\n$4\r\nAUTH\r\n${len(password)}\r\n{password}\r\n".encode()
 
     def get_request(self) -> tuple[socket.socket, Any]:
         connection, address = super().get_request()
-        return _PatientSocket(fileno=connection.detach()), address
+        return _BlockingSendSocket(fileno=connection.detach()), address
 
     def finish_request(self, request: Any, client_address: Any) -> None:
         with suppress(OSError):
             request.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            request.settimeout(_GREETING_SECONDS)
-            if not secrets.compare_digest(request.recv(1024), self._greeting):
+            request.settimeout(_AUTH_SECONDS)
+            if not secrets.compare_digest(request.recv(1024), self._auth_command):
                 request.sendall(b"-NOAUTH Authentication required.\r\n")
                 return
             request.sendall(b"+OK\r\n")

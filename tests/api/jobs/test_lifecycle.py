@@ -4,9 +4,10 @@ import time
 
 import pytest
 
-from awen_api.features.jobs import limits, submitting
-from awen_api.features.jobs.ending import sweep
-from awen_api.storage.job_tables import jobs, parts
+from awen_api.base import job_limits
+from awen_api.features.jobs import submitting
+from awen_api.features.jobs.ending import expire_jobs
+from awen_api.storage.tables import jobs, parts
 from awen_core.jobs.odds_table import OddsTable
 from awen_queue.messages import PartStatus
 from harness.processes import rows_of, submit
@@ -127,7 +128,7 @@ def test_a_token_may_have_a_hundred_unfinished_jobs(player, guide):
 
 
 def test_a_token_with_no_room_left_must_delete_something(admin, database, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_MEGABYTES", 0.025)
+    monkeypatch.setattr(job_limits, "MAX_MEGABYTES", 0.025)
     kept, large = submit(admin, **SMALL), submit(admin, dice=list(range(20)), against=[5, 6, 7])
     work_off(database)
     assert "no room" in seen(admin, large)["error"]
@@ -142,9 +143,9 @@ def test_a_job_past_its_time_limit_fails_and_says_why(admin, database, started, 
     job = submit(admin, **SMALL)
     if started:
         report(database, due(database)[0].task, PartStatus.STARTED)
-    sweep(database, time.time() + 6 * HOUR - 60)
+    expire_jobs(database, time.time() + 6 * HOUR - 60)
     assert seen(admin, job)["error"] is None
-    sweep(database, time.time() + 6 * HOUR)
+    expire_jobs(database, time.time() + 6 * HOUR)
     assert "time limit of 6 hours" in seen(admin, job)["error"]
     assert advice in seen(admin, job)["error"]
 
@@ -152,8 +153,8 @@ def test_a_job_past_its_time_limit_fails_and_says_why(admin, database, started, 
 def test_a_result_is_kept_for_a_week(admin, database):
     job = submit(admin, **SMALL)
     work_off(database)
-    sweep(database, time.time() + 7 * DAY - 60)
+    expire_jobs(database, time.time() + 7 * DAY - 60)
     assert len(rows_of(admin, job)) == 4
-    sweep(database, time.time() + 7 * DAY)
+    expire_jobs(database, time.time() + 7 * DAY)
     assert admin.get(f"/v1/jobs/{job}").status_code == 404
     assert count(database, parts) == 0

@@ -1,4 +1,4 @@
-"""graphql-core's complaints about a value, in the words that the rest of the service uses."""
+"""graphql-core's errors about a value, reworded to match the rest of the service."""
 
 import re
 
@@ -25,7 +25,7 @@ _COMPLAINTS = {
 
 
 def in_plain_words(error: GraphQLError, schema: GraphQLSchema) -> str:
-    """A variable's value is placed by its path, and one in the query by its line and column."""
+    """A value in a variable is named by its path, and one in the query by line and column."""
     if sent := _IN_VARIABLE.fullmatch(error.message):
         variable, path, message = sent.groups("")
         value = path[1:] if path.startswith(".") else variable + path

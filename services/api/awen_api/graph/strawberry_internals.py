@@ -1,0 +1,36 @@
+"""Every use of strawberry's internals. It has no public way to do these things."""
+
+from typing import Any
+
+from graphql import GraphQLField, GraphQLSchema
+from strawberry import ID, Schema
+from strawberry.scalars import JSON
+from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
+from strawberry.schema.types.scalar import DEFAULT_SCALAR_REGISTRY as BUILT_IN
+from strawberry.types import get_object_definition
+from strawberry.types.field import StrawberryField
+
+from awen_core.values import Document, Identifier
+
+DefaultExecutor = StrawberryGraphQLCoreExecutionContext
+SCALARS: dict[object, Any] = {Identifier: BUILT_IN[ID], Document: BUILT_IN[JSON]}
+
+
+def is_registered(cls: type) -> bool:
+    """Whether this very class is a GraphQL type, and not just one of its bases."""
+    return "__strawberry_definition__" in vars(cls)
+
+
+def add_field(cls: type, field: StrawberryField) -> None:
+    field.origin = cls
+    get_object_definition(cls, strict=True).fields.append(field)
+
+
+def attribute_of(field: GraphQLField) -> str | None:
+    """The attribute that a field simply reads. None if it has a resolver."""
+    definition = field.extensions.get("strawberry-definition")
+    return definition.python_name if definition and definition.is_basic_field else None
+
+
+def core_schema(schema: Schema) -> GraphQLSchema:
+    return schema._schema

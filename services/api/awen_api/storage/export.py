@@ -1,0 +1,87 @@
+"""Reading and writing a whole campaign's rows, a batch at a time, for export and import."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
+from typing import Any
+
+from sqlalchemy import Row, Select, Table, insert, literal, select
+from sqlalchemy.exc import IntegrityError
+
+from awen_api.storage.campaigns import StoredCampaign, change_row, entity_row, log_row
+from awen_api.storage.log import OF_ENTRY
+from awen_api.storage.tables import changes, entities, log
+from awen_core.campaign.entities import Entity
+from awen_core.campaign.table import Change
+from awen_core.campaign.viewers import Role
+from awen_core.refusals import InvalidInput
+
+_BATCH_ROWS = 200
+
+ImportedEntry = tuple[dict[str, Any], Sequence[Change]]
+"""The columns of an entry in the log, and what it changed."""
+
+
+def stream_entities(campaign: StoredCampaign) -> Iterator[Any]:
+    """The kind and JSON of every entity."""
+    ours = select(entities.c.kind, entities.c.body).where(entities.c.campaign == campaign.id)
+    return _stream(campaign, ours.order_by(entities.c.kind, entities.c.ordinal))
+
+
+def stream_log(campaign: StoredCampaign, only: Entity | None = None) -> Iterator[list[Row[Any]]]:
+    """Each entry, as a row for each of its changes. `only` keeps those of one entity."""
+    rows = (
+        select(log, *changes.c["kind", "before", "after"])
+        .outerjoin(changes, OF_ENTRY)
+        .where(log.c.campaign == campaign.id)
+        .order_by(log.c.revision, changes.c.kind)
+    )
+    if only:
+        rows = rows.where(changes.c.kind == only.kind, changes.c.entity == only.id)
+    return (list(entry) for _, entry in groupby(_stream(campaign, rows), lambda row: row.revision))
+
+
+def add_entities(campaign: StoredCampaign, added: Iterable[Entity]) -> None:
+    _insert(campaign, entities, (entity_row(campaign.id, e, e.model_dump_json()) for e in added))
+
+
+def add_log(campaign: StoredCampaign, entries: Iterator[ImportedEntry]) -> int:
+    """Add imported entries, which undo passes over. Gives the last revision, or 0."""
+    shared = {"campaign": campaign.id, "next_to_undo": campaign.next_to_undo(), "imported": True}
+    last = 0
+    while batch := list(islice(entries, _BATCH_ROWS)):
+        _insert(campaign, log, (entry | shared for entry, _ in batch))
+        rows = (change_row(campaign.id, e["revision"], c) for e, made in batch for c in made)
+        _insert(campaign, changes, rows)
+        last = max(last, *(entry["revision"] for entry, _ in batch))
+    return last
+
+
+def finish_import(campaign: StoredCampaign, revision: int, author: str) -> None:
+    """Log the entities that the imported log does not mention, so that a first sync finds them."""
+    mentioned = select(changes.c.entity).where(
+        changes.c.campaign == entities.c.campaign,
+        changes.c.kind == entities.c.kind,
+        changes.c.entity == entities.c.id,
+    )
+    arrivals = select(
+        entities.c.campaign, literal(revision + 1), entities.c.kind, entities.c.id, entities.c.body
+    ).where(entities.c.campaign == campaign.id, ~mentioned.exists())
+    if campaign.connection.execute(arrivals.limit(1)).first():
+        columns = ["campaign", "revision", "kind", "entity", "after"]
+        campaign.connection.execute(insert(changes).from_select(columns, arrivals))
+        revision += 1
+        entry = log_row(campaign.id, revision, author, Role.GUIDE, "importCampaign", "{}")
+        campaign.connection.execute(insert(log), entry)
+    campaign.advance_to(revision)
+
+
+def _stream(campaign: StoredCampaign, rows: Select[*tuple[Any, ...]]) -> Iterator[Row[Any]]:
+    yield from campaign.connection.execute(rows.execution_options(yield_per=_BATCH_ROWS))
+
+
+def _insert(campaign: StoredCampaign, table: Table, rows: Iterator[dict[str, Any]]) -> None:
+    try:
+        while batch := list(islice(rows, _BATCH_ROWS)):
+            campaign.connection.execute(insert(table), batch)
+    except IntegrityError as error:
+        raise InvalidInput("This export repeats an id or a revision.") from error
