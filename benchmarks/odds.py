@@ -92,7 +92,7 @@ def awen(case):
 
 def icepool(case):
     """The same work on the baseline, with each evaluator kept for every cell that can use it."""
-    from icepool_exchange import Exchange
+    from harness.icepool_exchange import Exchange
 
     evaluator = cache(Exchange)
     extras = {

@@ -1,6 +1,7 @@
 import json
 import os
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from redis import Redis, RedisError
@@ -14,12 +15,13 @@ from awen_queue.messages import (
     LONG_JOBS,
     REPORTS,
     SHORT_JOBS,
+    SLOW_PARTS,
     PartStatus,
     QueuedPart,
     Report,
 )
 from awen_worker.main import _redis
-from awen_worker.worker import SlowWorker
+from awen_worker.worker import RestrictedJob, SlowWorker, Worker
 from harness.processes import ENDLESS, PATIENCE, QUEUES, WORKER, Process, own_queue, run
 
 TASK = QueuedPart(
@@ -127,3 +129,16 @@ def test_losing_redis_during_housekeeping_logs_no_traceback(redis, caplog, error
 
     Interrupted(redis).work(burst=True)
     assert sum(bool(record.exc_info) for record in caplog.records) == tracebacks
+
+
+def test_the_slow_worker_runs_its_parts_off_the_main_thread(redis):
+    send(redis, queue=SLOW_PARTS)
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(SlowWorker(redis).work, burst=True).result(PATIENCE)
+    assert outcome(redis).news is PartStatus.DONE
+
+
+@pytest.mark.parametrize("ours", [RestrictedJob, Worker, SlowWorker])
+def test_rq_still_has_everything_that_the_worker_overrides(ours):
+    overridden = {name for name in vars(ours) if not name.startswith("__")}
+    assert overridden - {"listens_to", "told_to_stop"} <= set(dir(ours.__base__))
