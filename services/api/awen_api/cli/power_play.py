@@ -43,7 +43,7 @@ def power_play(
 ) -> None:
     """Draft an intrigue from a party's history, as Markdown. With no --server, for the sample."""
     from awen_api.cli.local_power_play import LocalPowerPlayJob
-    from awen_api.cli.running import parse_spec, run_job
+    from awen_api.cli.running import run_job, validate_spec
     from awen_core.jobs.power_play import PowerPlayJob
 
     if server and (not campaign or world is not None):
@@ -59,5 +59,5 @@ def power_play(
     else:
         request["world"] = world
     kind = PowerPlayJob if server else LocalPowerPlayJob
-    spec = parse_spec(kind.model_validate, request | {"pins": pins})
+    spec = validate_spec(kind.model_validate, request | {"pins": pins})
     run_job(spec, output, format, server, token, default=Format.MARKDOWN)

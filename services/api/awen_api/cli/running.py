@@ -24,7 +24,7 @@ from awen_core.jobs.spec import JobSpec
 from awen_core.validation import invalid_input
 
 
-def parse_spec(parse: Callable[[Any], JobSpec], fields: object) -> JobSpec:
+def validate_spec(parse: Callable[[Any], JobSpec], fields: object) -> JobSpec:
     """A spec from a command's arguments, with any fault put into plain words."""
     try:
         return parse(fields)

@@ -52,10 +52,10 @@ def _contender(text: str) -> Fields:
 
 
 def _run(spec: object, output: Output, format: OutputFormat, url: ServerUrl, token: Token) -> None:
-    from awen_api.cli.running import parse_spec, run_job
-    from awen_api.features.jobs.specs import written_spec
+    from awen_api.cli.running import run_job, validate_spec
+    from awen_api.features.jobs.specs import parse_spec
 
-    job = parse_spec(written_spec, spec)
+    job = validate_spec(parse_spec, spec)
     default = Format.MARKDOWN if Format.MARKDOWN in job.formats() else Format.JSON
     run_job(job, output, format, url, token, default)
 

@@ -28,7 +28,7 @@ def table(
     token: Token = None,
 ) -> None:
     """Write exact odds for every pairing, such as `awen table 1-14 1-14`, as CSV unless told."""
-    from awen_api.cli.running import parse_spec, run_job
+    from awen_api.cli.running import run_job, validate_spec
     from awen_core.jobs.odds_table import OddsTable
 
     request = {
@@ -42,5 +42,5 @@ def table(
         "against_helpers": groups(against_helpers),
         "against_boost": numbers(against_boost),
     }
-    spec = parse_spec(OddsTable.model_validate, request)
+    spec = validate_spec(OddsTable.model_validate, request)
     run_job(spec, output, format, server, token, default=Format.CSV)
