@@ -1,7 +1,7 @@
 """Talking to the service as a client would, in process or over a socket."""
 
+from harness.mutations import note_successes
 from harness.sheets import RAIDER, rated
-from tests.support.mutations import note_successes
 
 ADMIN_KEY = "admin-key-for-tests"
 

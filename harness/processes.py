@@ -17,7 +17,7 @@ from redis import Redis, RedisError
 
 from awen_api.features.jobs.embedded_queue import embedded_queue
 from harness.clients import ADMIN_KEY, Client
-from tests.support.databases import POSTGRESQL, database_for
+from harness.databases import POSTGRESQL, database_for
 
 AWEN = [Path(sys.executable).with_name("awen")]
 WORKER = [Path(sys.executable).with_name("awen-worker")]

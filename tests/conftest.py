@@ -5,4 +5,4 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 pytest.register_assert_rewrite("tests.support", "harness")
-pytest_plugins = ["tests.support.mutations"]
+pytest_plugins = ["harness.mutations"]

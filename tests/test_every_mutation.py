@@ -8,7 +8,7 @@ import pytest
 from harness.processes import run
 
 SUITE = """
-from tests.support.mutations import note_successes
+from harness.mutations import note_successes
 
 def test_one():
     note_successes("mutation { made: add { ... on Note { id } } }", {"made": {"id": "1"}})
@@ -16,9 +16,7 @@ def test_one():
 def test_other():
     note_successes("mutation { remove { ... on Problem { code } } }", {"remove": %s})
 """
-SETTINGS = (
-    f"[pytest]\ntestpaths = .\npythonpath = {Path.cwd()}\naddopts = -p tests.support.mutations"
-)
+SETTINGS = f"[pytest]\ntestpaths = .\npythonpath = {Path.cwd()}\naddopts = -p harness.mutations"
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from awen_api.service import Service
 from awen_api.storage.database import Database
 from awen_api.storage.tables import metadata
 from harness.clients import ADMIN_KEY, Client
+from harness.databases import database_for
 from harness.dice import LoadedDice
-from tests.support.databases import database_for
 
 
 @pytest.fixture

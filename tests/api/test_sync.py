@@ -151,3 +151,16 @@ def test_hiding_an_unused_marker_leaves_a_players_history_as_it_was(guide, playe
     before = player.campaign(history)
     guide.do("updateSite", region=region, marker="CIRCLE", name="Lair", hidden=True)
     assert player.campaign(history) == before
+
+
+def test_hiding_a_site_does_not_point_at_its_region(host, phone):
+    region = host.do("createRegion", name="Moor")["id"]
+    beside = host.do("createRegion", name="Fen", neighbours=[region])["id"]
+    held = phone.sync()
+    host.do("updateSite", region=region, marker="SQUARE", name="Lair", hidden=True)
+    assert phone.sync() == held
+    assert phone.heard == []
+    assert Phone(phone.client).sync() == held
+
+    host.do("deleteRegion", id=beside)
+    assert phone.sync()["region", region]["neighbours"] == []

@@ -12,9 +12,9 @@ from awen_api.app import create_app
 from awen_api.service import Service
 from awen_api.storage.database import Database
 from harness.clients import ADMIN_KEY
+from harness.databases import database_for
 from harness.dice import LoadedDice
 from harness.sheets import RAIDER, rated
-from tests.support.databases import database_for
 from tests.support.edge import STARTING
 from tests.support.twins import Twin
 

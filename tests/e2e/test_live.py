@@ -3,8 +3,8 @@ import json
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from harness.databases import sqlite_only
 from harness.processes import AWEN, Server, own_queue, run, submit
-from tests.support.databases import sqlite_only
 from tests.support.sockets import CHANGES, socket_to
 
 

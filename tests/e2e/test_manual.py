@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from harness.databases import sqlite_only
 from harness.processes import AWEN, Server, run
-from tests.support.databases import sqlite_only
 from tests.support.manual import sample_reader
 
 PAGES = [Path("README.md"), Path("CONTRIBUTING.md"), *sorted(Path("docs").glob("*.md"))]

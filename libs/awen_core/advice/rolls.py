@@ -61,7 +61,7 @@ class Opposed(Value):
 
 
 def plan_roll(table: Table, roll: PlannedRoll, against: Opposed) -> ExchangeSide:
-    """The roller's footing, with both hands made up as `rollExchange` would make them."""
+    """The roller's standing, with both hands made up as `rollExchange` would make them."""
     actor = character_hand(require_known_dice(table, roll.character))
     record = _answered(table, declare(table, actor, roll, against.target, turn=False), against)
     answer = calls_named(ExchangeSide(table, record, Party.OPPOSITION), against.calls)

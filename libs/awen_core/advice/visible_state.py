@@ -17,7 +17,7 @@ E = TypeVar("E", bound=Entity)
 class _VisibleState:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self.id, self.revision = table.state.id, table.revision
+        self.id, self.revision, self.kinds = table.state.id, table.revision, table.state.kinds
 
     def find(self, kind: type[E], id: str) -> E | None:
         return self._table.seen(kind, id)

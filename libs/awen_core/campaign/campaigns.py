@@ -8,21 +8,22 @@ from awen_core.campaign.regions import Place, StoredPlace, check_place, seen_pla
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
+from awen_core.campaign.visibility import Private, Public
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Name, Text, Value
 
 
 class CampaignFields(Value):
-    name: Name
+    name: Public[Name]
     """The campaign's name."""
-    ruleset: Ruleset = Ruleset.AWEN
+    ruleset: Public[Ruleset] = Ruleset.AWEN
     """The game it plays, which never changes."""
-    premise: Text = ""
+    premise: Public[Text] = ""
     """The general kind of action that the table has agreed on."""
 
 
 class MapFields(Value):
-    water: Name | None = None
+    water: Public[Name | None] = None
     """What the water on the map is called."""
     starting_site: Place | None = None
     """Where play begins."""
@@ -36,11 +37,11 @@ class Campaign(MapFields, CampaignFields, Entity):
     kind: ClassVar[str] = "campaign"
     limit: ClassVar[int] = 1
 
-    starting_site: StoredPlace | None = None
+    starting_site: Private[StoredPlace | None] = None
 
     def view(self, table: Table) -> CampaignView:
         start = seen_place(table, self.starting_site)
-        return CampaignView.of(self, revision=table.revision, starting_site=start)
+        return self.show(CampaignView, table.viewer, revision=table.revision, starting_site=start)
 
 
 def campaign_of(table: Table) -> Campaign:

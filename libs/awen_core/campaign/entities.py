@@ -1,11 +1,12 @@
 """What a campaign stores, and the views through which it is seen."""
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from pydantic import Field, ValidationError
 
 from awen_core.campaign.viewers import Viewer
+from awen_core.campaign.visibility import GuideOnly, Marked, Private, Public, V
 from awen_core.values import Id, Text, Value
 
 if TYPE_CHECKING:
@@ -17,32 +18,34 @@ class Viewable(Value):
 
     @abstractmethod
     def view(self, table: "Table") -> Value:
-        """What the table's viewer may know of this, built by listing it field by field."""
+        """What the table's viewer may know of this."""
 
 
 class Identified(Value):
     """The fields that every entity shares with its view."""
 
-    id: Id
+    id: Public[Id]
     """Its id."""
-    revision: int = Field(0, ge=0, lt=2 * 10**9)
+    revision: Private[int] = Field(0, ge=0, lt=2 * 10**9)
     """The campaign's revision when it last changed."""
 
 
-class Entity(Identified, Viewable):
+class Entity(Identified, Marked, Viewable):
     """One stored thing. `kind` names it in storage and in messages; `limit` caps their number."""
 
-    kinds: ClassVar[dict[str, type["Entity"]]] = {}
     kind: ClassVar[str]
     limit: ClassVar[int | None] = None
 
-    ordinal: int = Field(0, ge=0, lt=10**14)
+    ordinal: Private[int] = Field(0, ge=0, lt=10**14)
     """Its place in the order of creation."""
+    open_revision: Private[int | None] = Field(None, ge=0, lt=2 * 10**9)
+    """If only the Guide could see its latest change: the revision that everyone else is shown."""
 
-    def __init_subclass__(cls, **options: Any) -> None:
-        super().__init_subclass__(**options)
-        if "kind" in vars(cls):
-            Entity.kinds[cls.kind] = cls
+    def revision_for(self, viewer: Viewer) -> int:
+        return self.revision if viewer.is_guide else self.open_revision or self.revision
+
+    def show(self, view: type[V], viewer: Viewer, /, **more: object) -> V:
+        return super().show(view, viewer, **{"revision": self.revision_for(viewer)} | more)
 
     def seen_by(self, table: "Table") -> bool:
         """Whether the table's viewer may know that this exists."""
@@ -54,11 +57,8 @@ class Entity(Identified, Viewable):
 
     def as_history(self, current: Self, table: "Table") -> Self | None:
         """This earlier copy as history may show it: with nothing that `current` now hides."""
-        return (
-            self
-            if self.seen_by(table) and self.visibility_key(table) == current.visibility_key(table)
-            else None
-        )
+        same = self.visibility_key(table) == current.visibility_key(table)
+        return self if same and self.seen_by(table) else None
 
     def as_seen(self, table: "Table") -> Self | None:
         """A copy made from the viewer's view alone, for their export, if the view is enough."""
@@ -86,16 +86,13 @@ class Singleton(Entity):
 class Concealable(Value):
     """What the Guide can keep from the table."""
 
-    hidden: bool = False
+    hidden: Public[bool] = False
     """Whether it is kept from players and spectators."""
-    guide_notes: Text = ""
+    guide_notes: GuideOnly[Text] = ""
     """Notes that only the Guide sees. Empty for everyone else."""
 
     def seen_by(self, table: "Table") -> bool:
         return table.viewer.is_guide or not self.hidden
-
-    def notes_for(self, viewer: Viewer) -> str:
-        return self.guide_notes if viewer.is_guide else ""
 
 
 class Removed(Viewable):

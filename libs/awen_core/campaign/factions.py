@@ -9,6 +9,7 @@ from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
 from awen_core.campaign.groups import Group, StandsForGroups, groups_called, spelling
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
+from awen_core.campaign.visibility import Private, Public
 from awen_core.references import Prose, referred_to, told
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Text, Value
@@ -19,15 +20,15 @@ Opponents = Annotated[tuple[Id, ...], Field(max_length=200)]
 
 
 class FactionFields(Value):
-    name: Name
+    name: Public[Name]
     """What the group is called."""
-    connection: Text = ""
+    connection: Private[Text] = ""
     """How it touches the characters."""
-    resources: Text = ""
+    resources: Private[Text] = ""
     """What it can bring to bear."""
-    agenda: Text = ""
+    agenda: Private[Text] = ""
     """What it wants."""
-    opposed_by: Opponents = ()
+    opposed_by: Private[Opponents] = ()
     """The factions that block its agenda."""
 
 
@@ -42,21 +43,26 @@ class Faction(Concealable, FactionFields, StandsForGroups, Entity):
     kind: ClassVar[str] = "faction"
     limit: ClassVar[int] = 2000
 
-    adopted: dict[str, Prose] = Field(default_factory=dict)
+    adopted: Private[dict[str, Prose]] = Field(default_factory=dict)
     """The lines that came from a power play, with their references, until they are retyped."""
 
     def view(self, table: Table) -> FactionView:
-        return FactionView.of(
-            self.retold(table),
+        retold = self.retold(table)
+        return self.show(
+            FactionView,
+            table.viewer,
+            connection=retold.connection,
+            resources=retold.resources,
+            agenda=retold.agenda,
             groups=table.known(Group, self.linked_groups(table)),
             opposed_by=table.known(Faction, self.opposed_by),
-            guide_notes=self.notes_for(table.viewer),
         )
 
     def retold(self, table: Table) -> "Faction":
         """Its adopted lines under the present names of those whom the viewer can see."""
         ids = referred_to(" ".join(self.adopted.values()))
-        bearers = (table.seen(Entity.kinds[kind], id) for id in ids for kind in _REFERRED_KINDS)
+        kinds = [kind for name, kind in table.state.kinds.items() if name in _REFERRED_KINDS]
+        bearers = (table.seen(kind, id) for id in ids for kind in kinds)
         names: dict[str, str] = {bearer.id: vars(bearer)["name"] for bearer in bearers if bearer}
         lines = {line: told(prose, names) for line, prose in self.adopted.items()}
         return self.model_copy(update=lines)

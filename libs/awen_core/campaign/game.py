@@ -55,6 +55,10 @@ class Game:
         fork.entities = defaultdict(dict, {kind: dict(of) for kind, of in self.entities.items()})
         return fork
 
+    @property
+    def kinds(self) -> dict[str, type[Entity]]:
+        return {kind.kind: kind for kind in self.entities}
+
     def table(self, viewer: Viewer = GUIDE) -> Table:
         return Table(self, viewer, self.dice, lambda: f"id{next(self._serials)}")
 

@@ -5,6 +5,7 @@ from typing import ClassVar
 from awen_core.campaign.entities import Concealable, Entity, Identified
 from awen_core.campaign.regions import Place, StoredPlace, seen_place
 from awen_core.campaign.table import Table
+from awen_core.campaign.visibility import Private, Public
 from awen_core.names import identity
 from awen_core.values import Id, Name, Text, Value
 
@@ -12,13 +13,13 @@ from awen_core.values import Id, Name, Text, Value
 class GroupSpec(Value):
     """A group or a person. A name that is already in the campaign means that same one."""
 
-    name: Name
+    name: Public[Name]
     """What they are called."""
-    is_person: bool = False
+    is_person: Public[bool] = False
     """Whether this is one person, such as a mentor."""
-    description: Text = ""
+    description: Public[Text] = ""
     """Who they are."""
-    wants: Text = ""
+    wants: Public[Text] = ""
     """What they want."""
     place: Place | None = None
     """Where they are found."""
@@ -32,13 +33,13 @@ class Group(Concealable, GroupSpec, Entity):
     kind: ClassVar[str] = "group"
     limit: ClassVar[int] = 5000
 
-    place: StoredPlace | None = None
-    first_name: Name | None = None
+    place: Private[StoredPlace | None] = None
+    first_name: Private[Name | None] = None
     """What it was called before it was ever renamed."""
 
     def view(self, table: Table) -> GroupView:
         place = seen_place(table, self.place)
-        return GroupView.of(self, place=place, guide_notes=self.notes_for(table.viewer))
+        return self.show(GroupView, table.viewer, place=place)
 
 
 def spelling(name: str) -> str:
@@ -54,7 +55,7 @@ class StandsForGroups(Value):
     """A faction, or a spot on a power play's sheet, that may be one and the same as some groups."""
 
     name: Name
-    groups: tuple[Id, ...] | None = None
+    groups: Private[tuple[Id, ...] | None] = None
     """None if it was stored with no ids. Its groups are then those first called by its name."""
 
     def linked_groups(self, table: Table) -> tuple[Id, ...]:

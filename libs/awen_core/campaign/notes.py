@@ -6,15 +6,16 @@ from awen_core.campaign.commands import AnyGameCommand
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
+from awen_core.campaign.visibility import Public
 from awen_core.values import Id, Name, Text, Value
 
 
 class NoteFields(Value):
-    name: Name
+    name: Public[Name]
     """Its title."""
-    text: Text = ""
+    text: Public[Text] = ""
     """What it says."""
-    hidden: bool = True
+    hidden: Public[bool] = True
     """Whether it is kept from players and spectators. A note is, until it is revealed."""
 
 
@@ -30,7 +31,7 @@ class Note(NoteFields, Entity):
         return table.viewer.is_guide or not self.hidden
 
     def view(self, table: Table) -> NoteView:
-        return NoteView.of(self)
+        return self.show(NoteView, table.viewer)
 
 
 class CreateNote(NoteFields, AnyGameCommand):

@@ -4,9 +4,10 @@ from pydantic import ValidationError
 
 from awen_core.campaign.campaigns import require_ruleset
 from awen_core.campaign.commands import Command
-from awen_core.campaign.entities import Viewable
+from awen_core.campaign.entities import Entity, Viewable
+from awen_core.campaign.players import Player
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Role
+from awen_core.campaign.viewers import SPECTATOR, Role, Viewer
 from awen_core.refusals import Conflict, Forbidden
 from awen_core.validation import invalid_input
 
@@ -29,10 +30,29 @@ def perform(command: Command, table: Table, expected_revision: int | None = None
     except ValidationError as error:  # The result would be past a limit of what can be stored.
         raise invalid_input(error.errors()) from error
     if expected_revision is not None and any(
-        before and before.revision > expected_revision and before.seen_by(table)
+        before and before.revision_for(table.viewer) > expected_revision and before.seen_by(table)
         for before in (change.before for change in table.changes())
     ):
         raise Conflict(
             f"This has changed since revision {expected_revision}. Read it again and retry."
         )
+    for change in table.changes() if table.viewer.is_guide else ():
+        if change.before and change.after and _is_secret(change.before, change.after, table):
+            table.put(change.after, open_revision=change.before.revision_for(SPECTATOR))
     return outcome
+
+
+def _is_secret(before: Entity, after: Entity, table: Table) -> bool:
+    """Whether a change looks like none to all but the Guide, so that no revision may betray it."""
+
+    def looks_the_same(viewer: Viewer) -> bool:
+        then, now = table.seen_as(viewer, unchanged=True), table.seen_as(viewer)
+        if not (before.seen_by(then) and after.seen_by(now)):
+            return before.seen_by(then) == after.seen_by(now)
+        return vars(before.view(then)) | {"revision": 0} == vars(after.view(now)) | {"revision": 0}
+
+    return (
+        all(vars(before)[name] == vars(after)[name] for name in before.public_fields)
+        and looks_the_same(SPECTATOR)
+        and all(looks_the_same(Viewer(Role.PLAYER, seat.id)) for seat in table.all(Player))
+    )

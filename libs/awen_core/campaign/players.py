@@ -5,12 +5,13 @@ from typing import ClassVar
 from awen_core.campaign.commands import AnyGameCommand, Undoing
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.table import Table
+from awen_core.campaign.visibility import Public
 from awen_core.refusals import Forbidden
 from awen_core.values import Id, Name, Value
 
 
 class PlayerFields(Value):
-    name: Name
+    name: Public[Name]
     """What the table calls them."""
 
 
@@ -23,7 +24,7 @@ class Player(PlayerFields, Entity):
     limit: ClassVar[int] = 200
 
     def view(self, table: Table) -> PlayerView:
-        return PlayerView.of(self)
+        return self.show(PlayerView, table.viewer)
 
 
 def seat_for(table: Table, player: Id | None) -> Id | None:

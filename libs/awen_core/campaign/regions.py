@@ -9,6 +9,7 @@ from awen_core.campaign.commands import AnyGameCommand
 from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
+from awen_core.campaign.visibility import GuideOnly, Marked, Private, Public
 from awen_core.names import identity
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Text, Value, Word
@@ -52,15 +53,15 @@ class Presence(Value):
 
 
 class SiteFields(Value):
-    marker: Marker
+    marker: Public[Marker]
     """Its symbol on the map."""
-    name: Name | None = None
+    name: Public[Name | None] = None
     """Its name, once it has one."""
-    description: Text = ""
+    description: Public[Text] = ""
     """What is there."""
-    cultures: tuple[Name, ...] = ()
+    cultures: Public[tuple[Name, ...]] = ()
     """The cultures whose central community it is."""
-    praxes: tuple[Name, ...] = ()
+    praxes: Public[tuple[Name, ...]] = ()
     """The praxes that it is a hub for."""
 
 
@@ -75,13 +76,13 @@ class SiteView(Concealable, SiteFields):
     """For the Guide: what the table has put on this marker while the site has been hidden."""
 
 
-class Site(Concealable, SiteFields):
-    front: SiteFront | None = None
+class Site(Concealable, SiteFields, Marked):
+    front: GuideOnly[SiteFront | None] = None
 
     def view(self, table: Table) -> SiteView:
         if not self.seen_by(table):
             return SiteView.of(self.faces(table)[0])
-        return SiteView.of(self, guide_notes=self.notes_for(table.viewer))
+        return self.show(SiteView, table.viewer)
 
     def faces(self, table: Table) -> list[SiteFields]:
         """What the viewer finds at this marker. Only the Guide finds both a site and its front."""
@@ -103,15 +104,15 @@ class Site(Concealable, SiteFields):
 
 
 class RegionFields(Value):
-    name: Name | None = None
+    name: Public[Name | None] = None
     """Its name. A region has none until someone settles it."""
-    terrain: Name | None = None
+    terrain: Public[Name | None] = None
     """The lie of the land, such as "forest"."""
-    description: Text = ""
+    description: Public[Text] = ""
     """What it is like."""
-    neighbours: Neighbours = ()
+    neighbours: Private[Neighbours] = ()
     """The regions it borders. A border always runs both ways."""
-    coastal: bool = False
+    coastal: Public[bool] = False
     """Whether it borders the water."""
 
 
@@ -128,8 +129,8 @@ class Region(RegionFields, Entity):
     kind: ClassVar[str] = "region"
     limit: ClassVar[int] = 200
 
-    sites: tuple[Site, ...] = tuple(Site(marker=marker) for marker in Marker)
-    cultures: tuple[Presence, ...] = ()
+    sites: Private[tuple[Site, ...]] = tuple(Site(marker=marker) for marker in Marker)
+    cultures: Public[tuple[Presence, ...]] = ()
 
     @field_validator("sites")
     @classmethod
@@ -140,7 +141,8 @@ class Region(RegionFields, Entity):
 
     def view(self, table: Table) -> RegionView:
         sites = [site.view(table) for site in self.sites]
-        return RegionView.of(self, sites=sites, neighbours=table.known(Region, self.neighbours))
+        neighbours = table.known(Region, self.neighbours)
+        return self.show(RegionView, table.viewer, sites=sites, neighbours=neighbours)
 
     def visibility_key(self, table: Table) -> object:
         return [site.seen_by(table) for site in self.sites]

@@ -1,13 +1,13 @@
 """The working copy of a campaign that one viewer reads and one command changes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import Protocol, TypeVar, cast
 
 from awen_core.campaign.entities import Entity, Removed
-from awen_core.campaign.viewers import GUIDE, Viewer
+from awen_core.campaign.viewers import Viewer
 from awen_core.dice import Dice
 from awen_core.refusals import Forbidden, NotFound, TooLarge
 from awen_core.values import Id, Identifier
@@ -51,6 +51,10 @@ class State(Protocol):
 
     @property
     def revision(self) -> int: ...
+
+    @property
+    def kinds(self) -> Mapping[str, type[Entity]]:
+        """The kinds of entity that it holds, by name."""
 
     def find(self, kind: type[E], id: str) -> E | None: ...
 
@@ -130,23 +134,23 @@ class Table:
         """Those of `ids` that the viewer can see. Views pass references through this."""
         return tuple(id for id in ids if self.seen(kind, id))
 
-    def for_the_guide(self) -> "Table":
-        """The same table with nothing hidden."""
+    def seen_as(self, viewer: Viewer, *, unchanged: bool = False) -> "Table":
+        """The same table for another viewer, with or without what has been written on it."""
         table = copy(self)
-        table.viewer = GUIDE
+        table.viewer, table._written = viewer, {} if unchanged else self._written
         return table
 
     def new_id(self) -> Id:
         return Identifier(self._ids())
 
-    def put(self, entity: E) -> E:
+    def put(self, entity: E, open_revision: int | None = None) -> E:
         """Add or replace an entity, and give it back as it will be stored."""
         kind = type(entity)
         current = self.find(kind, entity.id)
-        if entity == current:
+        if entity == current and not open_revision:
             return entity
         revision = self.state.revision + 1
-        stamp = {"revision": revision}
+        stamp = {"revision": revision, "open_revision": open_revision}
         if current is None and not entity.ordinal:
             self._make_room(kind)
             stamp["ordinal"] = revision * _ORDINALS_PER_REVISION + len(self._written)

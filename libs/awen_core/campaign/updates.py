@@ -38,9 +38,7 @@ class Update(Command):
         for name in offered.keys() - own.keys():
             setattr(cls, name, Field(None, description=stored[name].description))
         cls.editable = fields
-        cls.clearable = frozenset(
-            name for name in fields if type(None) in get_args(stored[name].annotation)
-        )
+        cls.clearable = frozenset(name for name in fields if _is_optional(stored[name]))
 
     def edits(self, *but: str) -> dict[str, Any]:
         """The fields to change, other than those named, with their new values."""
@@ -51,4 +49,8 @@ class Update(Command):
 
 def _optional(field: FieldInfo) -> Any:
     limited: Any = field.rebuild_annotation()
-    return limited | None
+    return limited if _is_optional(field) else limited | None
+
+
+def _is_optional(field: FieldInfo) -> bool:
+    return type(None) in get_args(field.annotation)

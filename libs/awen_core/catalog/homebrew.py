@@ -7,6 +7,7 @@ from pydantic import Field
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Identified, Singleton
 from awen_core.campaign.table import Table
+from awen_core.campaign.visibility import Public
 from awen_core.catalog.catalog import Catalog, book, look_up, named
 from awen_core.catalog.entries import CatalogEntry
 from awen_core.catalog.packs import (
@@ -34,9 +35,9 @@ class EntryName(Value):
 
 
 class HomebrewFields(Value):
-    pack: Pack = Pack()
+    pack: Public[Pack] = Pack()
     """The entries that the campaign has added or replaced."""
-    switched_off: tuple[EntryName, ...] = ()
+    switched_off: Public[tuple[EntryName, ...]] = ()
     """The entries that cannot be chosen."""
 
 
@@ -48,7 +49,7 @@ class Homebrew(HomebrewFields, Singleton):
     kind: ClassVar[str] = "homebrew"
 
     def view(self, table: Table) -> HomebrewView:
-        return HomebrewView.of(self)
+        return self.show(HomebrewView, table.viewer)
 
     def whole(self) -> Catalog:
         """The catalog with nothing switched off."""

@@ -7,6 +7,7 @@ from pydantic import Field
 from awen_core.campaign.entities import Concealable, Entity, Identified
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
+from awen_core.campaign.visibility import Private, Public
 from awen_core.catalog.catalog import look_up
 from awen_core.catalog.costs import GearEffect
 from awen_core.catalog.entries import Boon, BoonEffect
@@ -63,33 +64,33 @@ class SetAside(Value):
 
 
 class CharacterFields(Value):
-    name: Name
+    name: Public[Name]
     """The character's name."""
-    player: Id | None = None
+    player: Public[Id | None] = None
     """The seat that plays them. The Guide plays those with none."""
-    notes: Text = ""
+    notes: Public[Text] = ""
     """Anything else on the sheet."""
-    traits: tuple[Trait, ...] = ()
+    traits: Public[tuple[Trait, ...]] = ()
     """The ten traits, highest rating first."""
-    threat: Threat | None = None
+    threat: Private[Threat | None] = None
     """For an opponent with no traits: the dice that they roll, unless those are hidden."""
-    threat_hidden: bool = False
+    threat_hidden: Public[bool] = False
     """Whether the threat is kept from the table."""
-    origins: Origins = Origins()
+    origins: Public[Origins] = Origins()
     """Their ancestry and career."""
-    boons: tuple[GrantedBoon, ...] = ()
+    boons: Public[tuple[GrantedBoon, ...]] = ()
     """The boons of their kith and affinities."""
-    wealth: Wealth = STARTING_WEALTH
+    wealth: Public[Wealth] = STARTING_WEALTH
     """What they have to spend."""
-    gear: tuple[Gear, ...] = Field((), max_length=200)
+    gear: Public[tuple[Gear, ...]] = Field((), max_length=200)
     """Exceptional gear and assistants."""
-    injuries: tuple[InjuryFamily, ...] = Field((), max_length=50)
+    injuries: Private[tuple[InjuryFamily, ...]] = Field((), max_length=50)
     """What ails them, by family."""
-    out_of_play: Timer | None = None
+    out_of_play: Public[Timer | None] = None
     """How long they are out of play."""
-    set_aside: SetAside | None = None
+    set_aside: Private[SetAside | None] = None
     """The dice that they have rolled to help others."""
-    forms: tuple[Name, ...] = ()
+    forms: Public[tuple[Name, ...]] = ()
     """The praxes whose form they have taken: animal features, or a familiar in a body."""
 
 
@@ -109,9 +110,9 @@ class Character(Concealable, CharacterFields, Entity):
 
     def view(self, table: Table) -> CharacterView:
         aside = self.set_aside if self.shows_threat(table) else None
-        return CharacterView.of(
-            self,
-            guide_notes=self.notes_for(table.viewer),
+        return self.show(
+            CharacterView,
+            table.viewer,
             threat=self.threat if self.shows_threat(table) else None,
             injuries=[_as_seen(family, table) for family in self.injuries],
             set_aside=aside and aside.but(allies=table.known(Character, aside.allies)),

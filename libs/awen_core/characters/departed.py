@@ -4,15 +4,16 @@ from typing import ClassVar
 
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.table import Table
+from awen_core.campaign.visibility import Public
 from awen_core.values import Name, Value
 
 
 class DepartedFields(Value):
-    name: Name
+    name: Public[Name]
     """The name they last had."""
-    hidden: bool
+    hidden: Public[bool]
     """Whether they were hidden."""
-    threat_hidden: bool
+    threat_hidden: Public[bool]
     """Whether their threat was."""
 
 
@@ -28,4 +29,4 @@ class Departed(DepartedFields, Entity):
         return table.viewer.is_guide
 
     def view(self, table: Table) -> DepartedView:
-        return DepartedView.of(self)
+        return self.show(DepartedView, table.viewer)

@@ -11,6 +11,7 @@ from awen_core.campaign.players import seat_for
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
 from awen_core.campaign.viewers import Role
+from awen_core.campaign.visibility import Public
 from awen_core.characters.character import Character, GrantedBoon, Origins
 from awen_core.characters.traits import LAYOUT, Trait, TraitKind, first_of, trait_among
 from awen_core.creation.table_rules import TableRule, Waivers
@@ -19,23 +20,23 @@ from awen_core.values import Id, Name, Text, Value
 
 
 class DraftFields(Value):
-    name: Name | None = None
+    name: Public[Name | None] = None
     """The character's name, once they have one."""
-    player: Id | None = None
+    player: Public[Id | None] = None
     """The seat that is making them. The Guide makes those with none."""
-    notes: Text = ""
+    notes: Public[Text] = ""
     """Anything else for the sheet."""
-    origins: Origins = Origins()
+    origins: Public[Origins] = Origins()
     """Their ancestry and career."""
-    affinities: tuple[Name, ...] = ()
+    affinities: Public[tuple[Name, ...]] = ()
     """The affinities chosen so far."""
-    traits: tuple[Trait, ...] = ()
+    traits: Public[tuple[Trait, ...]] = ()
     """The traits chosen so far, highest rating first."""
-    further: tuple[Name, ...] = ()
+    further: Public[tuple[Name, ...]] = ()
     """Which of those fill the last three spots."""
-    boons: tuple[GrantedBoon, ...] = ()
+    boons: Public[tuple[GrantedBoon, ...]] = ()
     """The boons that follow from the choices so far."""
-    waived: tuple[TableRule, ...] = ()
+    waived: Public[tuple[TableRule, ...]] = ()
     """The rules that the Guide has waived for this draft alone."""
 
 
@@ -55,8 +56,9 @@ class Draft(DraftFields, Entity):
     limit: ClassVar[int] = 200
 
     def view(self, table: Table) -> DraftView:
-        return DraftView.of(
-            self,
+        return self.show(
+            DraftView,
+            table.viewer,
             kith=first_of(TraitKind.KITH, self.traits),
             home_culture=first_of(TraitKind.CULTURE, self.traits),
             free_ratings=self.free_ratings(),

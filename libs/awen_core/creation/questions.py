@@ -10,6 +10,7 @@ from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.groups import Group
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
+from awen_core.campaign.visibility import Private
 from awen_core.catalog.catalog import Catalog, named
 from awen_core.catalog.entries import Question
 from awen_core.catalog.homebrew import catalog_of
@@ -38,7 +39,7 @@ class Answer(OpenQuestion):
 
 
 class StoryFields(Value):
-    answers: tuple[Answer, ...] = Field((), max_length=500)
+    answers: Private[tuple[Answer, ...]] = Field((), max_length=500)
     """The questions answered so far."""
 
 
@@ -58,7 +59,8 @@ class Story(StoryFields, Entity):
     def view(self, table: Table) -> StoryView:
         owner = seen_member(table, self.id)
         held = [trait.name for trait in owner.traits] if owner else []
-        return StoryView.of(self, answers=[a for a in self.answers if a.trait in held])
+        answers = [answer for answer in self.answers if answer.trait in held]
+        return self.show(StoryView, table.viewer, answers=answers)
 
 
 def story_of(table: Table, id: Id) -> Story:

@@ -90,15 +90,15 @@ class CreateRandomWorld(Command):
         stems = chance.sample(material.stems, len(material.stems))
         world = _World(table, catalog_of(table), chance, material, stems)
         DrawMap(regions=self.regions, water=chance.choice(material.waters)).apply(table)
-        cast = world.begin_party(self.characters)
-        world.settle(cast)
-        for id, picks in cast.items():
+        members = world.begin_party(self.characters)
+        world.settle(members)
+        for id, picks in members.items():
             world.place_hubs(picks)
             world.tell_past(id, picks)
-        for id, picks in cast.items():
-            world.share_past(id, picks, [other for other in cast if other != id])
+        for id, picks in members.items():
+            world.share_past(id, picks, [other for other in members if other != id])
         SetStartingSite(site=shared_sites(table)[0].place).apply(table)
-        for id in cast:
+        for id in members:
             FinishDraft(draft=id).apply(table)
         campaign = campaign_of(table)
         return table.put(campaign.but(premise=campaign.premise or chance.choice(material.premises)))
@@ -115,11 +115,11 @@ class _World:
     companies: dict[str, GroupSpec] = field(default_factory=dict)
 
     def begin_party(self, size: int) -> dict[Id, Picks]:
-        cast: dict[Id, Picks] = {}
+        members: dict[Id, Picks] = {}
         for _ in range(size):
-            picks = random_picks(self.chance, self.catalog, [p.name for p in cast.values()])
+            picks = random_picks(self.chance, self.catalog, [p.name for p in members.values()])
             id = StartDraft(name=picks.name).apply(self.table).id
-            cast[id] = picks
+            members[id] = picks
             for choice in (
                 ChooseKith(draft=id, kith=picks.kith),
                 ChooseAncestralCulture(draft=id, culture=picks.culture),
@@ -129,11 +129,11 @@ class _World:
                 ChooseCareer(draft=id, vocations=tuple(picks.career)),
             ):
                 choice.apply(self.table)
-        return cast
+        return members
 
-    def settle(self, cast: dict[Id, Picks]) -> None:
+    def settle(self, members: dict[Id, Picks]) -> None:
         """Place the party's cultures, others until no region is empty, and then one more."""
-        for culture in dict.fromkeys(picks.culture for picks in cast.values()):
+        for culture in dict.fromkeys(picks.culture for picks in members.values()):
             self._place(culture)
         while empty_regions(self.table):
             legal, placed = culture_choice(self.table).options, placed_cultures(self.table)

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from awen_core.campaign.entities import Identified, Singleton
 from awen_core.campaign.table import Table
+from awen_core.campaign.visibility import Public
 from awen_core.values import Value, Word
 
 
@@ -20,7 +21,7 @@ class TableRule(Word):
 
 
 class WaiversFields(Value):
-    rules: tuple[TableRule, ...] = ()
+    rules: Public[tuple[TableRule, ...]] = ()
     """The rules that are not enforced."""
 
 
@@ -32,7 +33,7 @@ class Waivers(WaiversFields, Singleton):
     kind: ClassVar[str] = "waivers"
 
     def view(self, table: Table) -> WaiversView:
-        return WaiversView.of(self)
+        return self.show(WaiversView, table.viewer)
 
 
 def in_force(table: Table, rule: TableRule, also_waived: tuple[TableRule, ...] = ()) -> bool:

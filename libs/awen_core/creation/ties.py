@@ -9,6 +9,7 @@ from awen_core.campaign.groups import Group, GroupSpec
 from awen_core.campaign.regions import Place, StoredPlace, check_place, seen_place
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
+from awen_core.campaign.visibility import Private, Public
 from awen_core.catalog.relations import Relation
 from awen_core.characters.character import Character
 from awen_core.characters.departed import Departed
@@ -20,13 +21,13 @@ from awen_core.values import Id, Name, Text, Value
 
 
 class TieEnd(Value):
-    other_character: Id | None = None
+    other_character: Private[Id | None] = None
     """Another character or draft."""
-    faction: Id | None = None
+    faction: Public[Id | None] = None
     """A faction."""
     place: Place | None = None
     """Where it happened, or by itself the place that the tie is to."""
-    note: Text = ""
+    note: Public[Text] = ""
     """What lies between them."""
 
 
@@ -40,17 +41,17 @@ class TieSpec(TieEnd):
 
 
 class TieFields(TieEnd):
-    character: Id
+    character: Public[Id]
     """The character or draft whose tie it is."""
-    relation: Relation
+    relation: Public[Relation]
     """What the other end is to them."""
-    group: Id | None = None
+    group: Public[Id | None] = None
     """A group or person."""
-    trait: Name | None = None
+    trait: Public[Name | None] = None
     """The trait that it came with."""
-    question: Name | None = None
+    question: Public[Name | None] = None
     """The key of the question that brought it out."""
-    hidden: bool = False
+    hidden: Public[bool] = False
     """Whether only the Guide knows of it."""
 
 
@@ -62,7 +63,7 @@ class Tie(TieFields, Entity):
     kind: ClassVar[str] = "tie"
     limit: ClassVar[int] = 20_000
 
-    place: StoredPlace | None = None
+    place: Private[StoredPlace | None] = None
 
     def seen_by(self, table: Table) -> bool:
         """A tie is only there while both its ends are, and the trait that it came with.
@@ -83,7 +84,8 @@ class Tie(TieFields, Entity):
 
     def view(self, table: Table) -> TieView:
         other = None if self.is_waiting(table) else self.other_character
-        return TieView.of(self, other_character=other, place=seen_place(table, self.place))
+        place = seen_place(table, self.place)
+        return self.show(TieView, table.viewer, other_character=other, place=place)
 
     def is_waiting(self, table: Table) -> bool:
         """Whether its text is left with nobody to share it. A secret character's stays secret."""

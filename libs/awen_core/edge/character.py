@@ -9,6 +9,7 @@ from awen_core.campaign.entities import Concealable, Entity, Identified
 from awen_core.campaign.regions import Place, StoredPlace, seen_place
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
+from awen_core.campaign.visibility import Private, Public
 from awen_core.edge.lines import (
     Assets,
     EdgeAsset,
@@ -44,50 +45,50 @@ class EdgeFate(Word):
 
 
 class Particulars(Value):
-    name: Name
+    name: Public[Name]
     """The character's name."""
-    player: Id | None = None
+    player: Public[Id | None] = None
     """The seat that plays them. The GM plays those with none."""
-    archetype: Name | None = None
+    archetype: Public[Name | None] = None
     """What their advancements are drawn from."""
-    notes: Text = ""
+    notes: Public[Text] = ""
     """Anything else on the sheet."""
-    search_questions: Names = ()
+    search_questions: Public[Names] = ()
     """The questions that they can always ask in a Search."""
-    bonus_resistance: Attributes = ()
+    bonus_resistance: Public[Attributes] = ()
     """The attributes for which a special feature gives them the bonus resistance roll."""
-    wealth: Tier = 0
+    wealth: Public[Tier] = 0
     """Their tier of Wealth."""
-    vinmarh: Vinmarh = 0
+    vinmarh: Public[Vinmarh] = 0
     """Their ready money."""
-    assets: Assets = ()
+    assets: Public[Assets] = ()
     """What they own."""
-    entries: Entries = ()
+    entries: Public[Entries] = ()
     """Traumas, scars, criticals, shortages, advancements, somnus and allies' quests."""
 
 
 class SheetFields(Particulars):
-    endurance: EdgeTrack
+    endurance: Public[EdgeTrack]
     """Their Endurance edge."""
-    ego: EdgeTrack
+    ego: Public[EdgeTrack]
     """Their Ego edge."""
-    focus: EdgeTrack
+    focus: Public[EdgeTrack]
     """Their Focus edge."""
-    resources: EdgeTrack
+    resources: Public[EdgeTrack]
     """Their Resources edge."""
-    willpower: EdgeTrack
+    willpower: Public[EdgeTrack]
     """Their own willpower."""
-    temporary_willpower: Amount = 0
+    temporary_willpower: Public[Amount] = 0
     """Willpower from a Rally. It is spent first."""
-    pools: Pools = ()
+    pools: Public[Pools] = ()
     """Advantages, disadvantages and wounds."""
-    fate: EdgeFate = EdgeFate.LIVING
+    fate: Public[EdgeFate] = EdgeFate.LIVING
     """Whether they can still act."""
     place: Place | None = None
     """Where they last travelled to."""
-    downtime_ticks: Ticks = 0
+    downtime_ticks: Public[Ticks] = 0
     """The ticks of downtime that they have used."""
-    pending_harm: tuple[Id, ...] = Field((), max_length=MAX_PENDING_HARM)
+    pending_harm: Public[tuple[Id, ...]] = Field((), max_length=MAX_PENDING_HARM)
     """Harm that has been dealt to them and not yet settled, oldest first."""
 
 
@@ -106,15 +107,15 @@ class EdgeCharacter(Concealable, SheetFields, Entity):
     kind: ClassVar[str] = "edge character"
     limit: ClassVar[int] = 2000
 
-    place: StoredPlace | None = None
+    place: Private[StoredPlace | None] = None
 
     def seen_by(self, table: Table) -> bool:
         return table.viewer.speaks_for(self.player) or not self.hidden
 
     def view(self, table: Table) -> EdgeCharacterView:
-        return EdgeCharacterView.of(
-            self,
-            guide_notes=self.notes_for(table.viewer),
+        return self.show(
+            EdgeCharacterView,
+            table.viewer,
             place=seen_place(table, self.place),
             wealth_name=TIERS[self.wealth].name,
             wound_edge=self.wound_edge,

@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
+from awen_core.campaign.visibility import Public
 from awen_core.edge.character import EdgeCharacter, played
 from awen_core.edge.commands import EdgeCommand, EdgeMove
 from awen_core.edge.throws import Amount, Modifier, Positive
@@ -13,15 +14,15 @@ from awen_core.values import Id, Name, Text, Value
 
 
 class ClockFields(Value):
-    name: Name
+    name: Public[Name]
     """What it counts towards."""
-    size: Positive
+    size: Public[Positive]
     """The ticks that fill it."""
-    ticks: Amount = 0
+    ticks: Public[Amount] = 0
     """The ticks on it."""
-    description: Text = ""
+    description: Public[Text] = ""
     """What happens when it fills."""
-    character: Id | None = None
+    character: Public[Id | None] = None
     """Whose project it is, if it is one."""
 
 
@@ -42,8 +43,7 @@ class EdgeClock(Concealable, ClockFields, Entity):
         return table.viewer.is_guide or (owned_in_sight and not self.hidden)
 
     def view(self, table: Table) -> EdgeClockView:
-        notes = self.notes_for(table.viewer)
-        return EdgeClockView.of(self, guide_notes=notes, full=self.ticks == self.size)
+        return self.show(EdgeClockView, table.viewer, full=self.ticks == self.size)
 
     def ticked(self, ticks: int) -> Self:
         """Ticks past either end are lost. A clock that cannot move at all refuses them."""

@@ -2,6 +2,7 @@
 
 from enum import auto
 
+from awen_core.campaign.visibility import Public
 from awen_core.values import Value, Word
 
 SUCCESS_FROM = 8
@@ -88,17 +89,17 @@ _POSITIONS = {
 class EdgeVerdict(Value):
     """What comes of one outcome of an action."""
 
-    action: EdgeAction
+    action: Public[EdgeAction]
     """What is attempted."""
-    position: EdgePosition
+    position: Public[EdgePosition]
     """From where."""
-    outcome: EdgeOutcome
+    outcome: Public[EdgeOutcome]
     """The band of the total."""
-    bonus: EdgeStep
+    bonus: Public[EdgeStep]
     """The bonus, already diminished if the action's is."""
-    consequence: EdgeStep
+    consequence: Public[EdgeStep]
     """The consequence, already lessened by a Reaction."""
-    worsens: bool
+    worsens: Public[bool]
     """Whether the GM is to say how the situation gets worse."""
 
 

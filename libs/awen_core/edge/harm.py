@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.table import Table
+from awen_core.campaign.visibility import Private, Public
 from awen_core.edge.bands import EdgeSeverity, band_of
 from awen_core.edge.character import MAX_PENDING_HARM, EdgeCharacter
 from awen_core.edge.commands import EdgeCommand
@@ -34,27 +35,27 @@ class EdgeResistance(EdgeThrow):
 
 
 class HarmFields(Value):
-    character: Id | None
+    character: Public[Id | None]
     """Who suffers it. None for a foe with no sheet."""
-    attribute: EdgeAttribute
+    attribute: Public[EdgeAttribute]
     """What it is dealt to."""
-    cause: Text = ""
+    cause: Private[Text] = ""
     """What dealt it. A roll's words are shown only to those who can read them on the roll."""
-    roll: Id | None = None
+    roll: Private[Id | None] = None
     """The action that it came of."""
-    amount: Amount
+    amount: Public[Amount]
     """The harm before any resistance."""
-    faces: tuple[int, ...] = ()
+    faces: Public[tuple[int, ...]] = ()
     """The dice that gave the amount, if the service threw them."""
-    entered: bool = False
+    entered: Public[bool] = False
     """Whether the amount was entered by hand."""
-    edge_spent: Amount = 0
+    edge_spent: Public[Amount] = 0
     """The attribute's edge spent against it."""
-    resistances: tuple[EdgeResistance, ...] = ()
+    resistances: Public[tuple[EdgeResistance, ...]] = ()
     """The rolls made against it."""
-    stage: EdgeHarmStage = EdgeHarmStage.PENDING
+    stage: Public[EdgeHarmStage] = EdgeHarmStage.PENDING
     """Whether it can still be resisted."""
-    misfire: Name | None = None
+    misfire: Public[Name | None] = None
     """The misfire or malfunction that the GM made of it."""
 
 
@@ -80,8 +81,9 @@ class EdgeHarm(HarmFields, Entity):
     def view(self, table: Table) -> EdgeHarmView:
         roll = table.seen(EdgeRoll, self.roll)
         cause_is_known = table.viewer.is_guide or not self.roll or (roll and roll.dealt(self.id))
-        return EdgeHarmView.of(
-            self,
+        return self.show(
+            EdgeHarmView,
+            table.viewer,
             roll=roll and roll.id,
             cause=self.cause if cause_is_known else "",
             unresisted=self.unresisted,

@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.table import Table
+from awen_core.campaign.visibility import Private, Public
 from awen_core.edge.character import EdgeCharacter
 from awen_core.edge.clocks import EdgeClock
 from awen_core.edge.effects import EdgeOutcome, EdgeStep, EdgeVerdict
@@ -76,31 +77,31 @@ class EdgeQuestions(Value):
 
 
 class RollFields(EdgeVerdict):
-    character: Id
+    character: Public[Id]
     """Who acted."""
-    intent: Text = ""
+    intent: Public[Text] = ""
     """What they were trying to do."""
-    spent: Outlays = ()
+    spent: Public[Outlays] = ()
     """The edge spent from their pools."""
-    throw: EdgeThrow
+    throw: Public[EdgeThrow]
     """The dice."""
-    modifier: Modifier
+    modifier: Public[Modifier]
     """What was added to them."""
-    total: Total
+    total: Public[Total]
     """The dice and the modifier."""
-    danger: EdgeStep | None = None
+    danger: Public[EdgeStep | None] = None
     """For a Reaction: the consequence that it faced, if it was not left to the position."""
-    rally: EdgeRallying | None = None
+    rally: Private[EdgeRallying | None] = None
     """For a Rally: whom it was for."""
-    search: EdgeQuestions | None = None
+    search: Public[EdgeQuestions | None] = None
     """For a Search: the questions."""
-    bonus_taken: EdgeTaken | None = None
+    bonus_taken: Private[EdgeTaken | None] = None
     """How the bonus was taken."""
-    consequence_taken: EdgeTaken | None = None
+    consequence_taken: Private[EdgeTaken | None] = None
     """How the consequence was taken, or how the situation worsened."""
-    hidden: bool = False
+    hidden: Public[bool] = False
     """Whether it is kept from players and spectators."""
-    taken_back: bool = False
+    taken_back: Public[bool] = False
     """Whether it has been undone. It stays on record, and nothing more can come of it."""
 
 
@@ -120,8 +121,9 @@ class EdgeRoll(RollFields, Entity):
 
     def view(self, table: Table) -> EdgeRollView:
         ally_in_sight = self.rally and table.seen(EdgeCharacter, self.rally.ally)
-        return EdgeRollView.of(
-            self,
+        return self.show(
+            EdgeRollView,
+            table.viewer,
             awaits=self.awaits,
             rally=self.rally if ally_in_sight or table.viewer.is_guide else None,
             bonus_taken=self.bonus_taken and self.bonus_taken.seen_at(table),

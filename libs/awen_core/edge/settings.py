@@ -5,15 +5,16 @@ from typing import ClassVar
 from awen_core.campaign.entities import Identified, Singleton
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
+from awen_core.campaign.visibility import Public
 from awen_core.edge.commands import EdgeCommand
 from awen_core.edge.throws import Amount, EdgeDice
 from awen_core.values import Value
 
 
 class SettingsFields(Value):
-    dice: EdgeDice = EdgeDice()
+    dice: Public[EdgeDice] = EdgeDice()
     """The dice of an action. The rules name none, so 2d6 is an assumption."""
-    rally_willpower: Amount = 1
+    rally_willpower: Public[Amount] = 1
     """The temporary willpower that a Rally grants. The rules give no figure."""
 
 
@@ -25,7 +26,7 @@ class EdgeSettings(SettingsFields, Singleton):
     kind: ClassVar[str] = "edge settings"
 
     def view(self, table: Table) -> EdgeSettingsView:
-        return EdgeSettingsView.of(self)
+        return self.show(EdgeSettingsView, table.viewer)
 
 
 class EdgeUpdateSettings(Update, EdgeCommand, of=EdgeSettings, fields=("dice", "rally_willpower")):

@@ -19,28 +19,28 @@ from awen_core.exchange.record.state import (
     Stage,
 )
 from awen_core.exchange.resolving.comparison import pairs
-from awen_core.exchange.views import ExchangeView, HandView, HelperView, Pair
+from awen_core.exchange.views import HandView, HelperView, Pair
 from awen_core.names import counted, listed
 from awen_core.refusals import Refusal
 from awen_core.scenes.conditions import Condition
 
 
-def exchange_view(table: Table, record: ExchangeState) -> ExchangeView:
+def describe(table: Table, record: ExchangeState) -> dict[str, object]:
+    """What the viewer can know of an exchange's private fields, as the fields of its view."""
     actor, opposition = (_hand(ExchangeSide(table, record, party)) for party in Party)
     open_hands = not (actor.concealed or opposition.concealed)
     compared = pairs(actor.faces, opposition.faces) if open_hands else ()
     result = record.result
-    return ExchangeView.of(
-        record,
-        circumstances=tuple(dict.fromkeys((*record.circumstances, *record.response_circumstances))),
-        actor=actor,
-        opposition=opposition,
-        dead_heats=record.dead_heats if open_hands else (),
-        pairs=[Pair(actor=a or None, opposition=b or None, verdict=v) for a, b, v in compared],
-        winner=result and result.winner,
-        successes=result.successes if result and shows_margin(table, record) else None,
-        account=tuple(_story(table, record, result, actor, opposition)) if result else (),
-    )
+    return {
+        "circumstances": (*dict.fromkeys((*record.circumstances, *record.response_circumstances)),),
+        "actor": actor,
+        "opposition": opposition,
+        "dead_heats": record.dead_heats if open_hands else (),
+        "pairs": [Pair(actor=a or None, opposition=b or None, verdict=v) for a, b, v in compared],
+        "winner": result and result.winner,
+        "successes": result.successes if result and shows_margin(table, record) else None,
+        "account": tuple(_story(table, record, result, actor, opposition)) if result else (),
+    }
 
 
 def _hand(side: ExchangeSide) -> HandView:

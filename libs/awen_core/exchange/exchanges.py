@@ -4,8 +4,10 @@ from typing import ClassVar, Self
 
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table
+from awen_core.campaign.viewers import GUIDE
+from awen_core.campaign.visibility import Public
 from awen_core.characters.character import Character, may_control
-from awen_core.exchange.account import exchange_view
+from awen_core.exchange.account import describe
 from awen_core.exchange.hands.refreshing import refresh
 from awen_core.exchange.record.state import ExchangeState, Party, Stage
 from awen_core.exchange.views import ExchangeView
@@ -21,7 +23,7 @@ MAX_OPEN = 200
 class Exchange(ExchangeState, Entity):
     kind: ClassVar[str] = "exchange"
 
-    hidden: bool = False
+    hidden: Public[bool] = False
 
     def seen_by(self, table: Table) -> bool:
         """An exchange in which the viewer knows of nobody is not there for them at all."""
@@ -30,11 +32,12 @@ class Exchange(ExchangeState, Entity):
         return table.viewer.is_guide or in_sight
 
     def view(self, table: Table) -> ExchangeView:
-        return exchange_view(table, refresh(table, self))
+        current = refresh(table, self)
+        return current.show(ExchangeView, table.viewer, **describe(table, current))
 
     def as_seen(self, table: Table) -> Self | None:
         """A finished exchange goes into an export if none of it is kept from the viewer."""
-        whole = not self.stage.is_open and self.view(table) == self.view(table.for_the_guide())
+        whole = not self.stage.is_open and self.view(table) == self.view(table.seen_as(GUIDE))
         return self if whole else None
 
     def undone(self, before: Self | None) -> Self | None:

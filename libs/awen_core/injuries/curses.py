@@ -6,6 +6,7 @@ from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
+from awen_core.campaign.visibility import Public
 from awen_core.characters.character import Character, played
 from awen_core.characters.timers import Timer
 from awen_core.refusals import AgainstTheRules
@@ -13,15 +14,15 @@ from awen_core.values import Id, Name, Value
 
 
 class CurseFields(Value):
-    caster: Id
+    caster: Public[Id]
     """Who sent it."""
-    target: Id
+    target: Public[Id]
     """Whom it was sent against."""
-    familiar: Name
+    familiar: Public[Name]
     """The boon whose spirit was sent."""
-    dice: int
+    dice: Public[int]
     """The dice with which it helps anyone who tries to harm the target."""
-    lasts: Timer | None
+    lasts: Public[Timer | None]
     """How long the familiar stays. None once it is home, or if the curse failed."""
 
 
@@ -36,7 +37,7 @@ class Curse(CurseFields, Entity):
         return len(table.known(Character, (self.caster, self.target))) == 2
 
     def view(self, table: Table) -> CurseView:
-        return CurseView.of(self)
+        return self.show(CurseView, table.viewer)
 
 
 def lasting_curses(table: Table) -> list[Curse]:

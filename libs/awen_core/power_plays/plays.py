@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.table import Table
+from awen_core.campaign.visibility import Private
 from awen_core.characters.character import Character
 from awen_core.creation.party import party
 from awen_core.power_plays.naming import NameMatcher
@@ -31,10 +32,10 @@ class PowerPlay(Entity):
     kind: ClassVar[str] = "power play"
     limit: ClassVar[int] = 500
 
-    sheet: Sheet = Sheet()
-    pinned: tuple[SheetPart, ...] = ()
-    revealed: tuple[SheetPart, ...] = ()
-    mentions: tuple[Id, ...] = ()
+    sheet: Private[Sheet] = Sheet()
+    pinned: Private[tuple[SheetPart, ...]] = ()
+    revealed: Private[tuple[SheetPart, ...]] = ()
+    mentions: Private[tuple[Id, ...]] = ()
     """Those named in its plain words. Sync sends it again when one of them is hidden or shown."""
 
     def seen_by(self, table: Table) -> bool:
@@ -42,7 +43,7 @@ class PowerPlay(Entity):
 
     def view(self, table: Table) -> PowerPlayView:
         shown, secrets = self._on_show(table)
-        own = {"id": self.id, "revision": self.revision, "revealed": shown}
+        own = {"id": self.id, "revision": self.revision_for(table.viewer), "revealed": shown}
         if not table.viewer.is_guide:
             return PowerPlayView.of(read_parts(secrets.fit_to_show(), secrets.known, shown), **own)
         findings = check(self.sheet, secrets.names, party_names(table))
@@ -74,7 +75,7 @@ class PowerPlay(Entity):
             **{line: getattr(view, line) or "" for line in ("title", "location", "truth")},
             **{line: getattr(view.strife, line) or "" for line in SENTENCES},
         )
-        return self.but(sheet=sheet, pinned=(), mentions=(), revealed=view.revealed)
+        return PowerPlay.of(view, sheet=sheet, ordinal=self.ordinal)
 
     def part(self, part: SheetPart) -> SheetPart:
         """The part as this sheet knows it. One that it lacks is refused."""

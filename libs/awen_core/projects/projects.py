@@ -8,6 +8,7 @@ from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
+from awen_core.campaign.visibility import Private, Public
 from awen_core.catalog.costs import Span
 from awen_core.characters.character import Character, Threat
 from awen_core.characters.gear import GearSpec
@@ -25,32 +26,32 @@ NO_BUYING = "Wealth buys successes toward gear and assistants. Here the Guide mu
 
 
 class ProjectTerms(Value):
-    character: Id
+    character: Public[Id]
     """Whose project it is, and who gets what it makes. Anyone can work on it."""
-    threat: Threat
+    threat: Private[Threat]
     """The dice that oppose each roll."""
-    threat_hidden: bool = False
+    threat_hidden: Public[bool] = False
     """Whether the threat is kept from the table."""
-    mishap: InjurySpec | None = None
+    mishap: Public[InjurySpec | None] = None
     """What a lost roll inflicts on the worker."""
-    unhurried: bool = False
+    unhurried: Public[bool] = False
     """Whether the work is slow and predictable, which Blood Memory needs."""
-    allows_wealth: bool | None = None
+    allows_wealth: Private[bool | None] = None
     """Whether a player can buy successes. By default, only toward gear and assistants."""
 
 
 class ProjectFields(Value):
-    name: Name
+    name: Public[Name]
     """What is being made or done."""
-    target: Target
+    target: Public[Target]
     """The successes needed."""
-    progress: int = 0
+    progress: Public[int] = 0
     """The successes so far."""
-    gear: GearSpec | None = None
+    gear: Public[GearSpec | None] = None
     """The gear or assistant that it makes."""
-    condition: ConditionGoal | None = None
+    condition: Public[ConditionGoal | None] = None
     """The condition that it builds or removes."""
-    sigil: Name | None = None
+    sigil: Public[Name | None] = None
     """If that condition is an aura: its praxis."""
 
 
@@ -67,7 +68,7 @@ class Project(ProjectTerms, ProjectFields, Entity):
     kind: ClassVar[str] = "project"
     limit: ClassVar[int] = 5000
 
-    pricing: Pricing | None = None
+    pricing: Private[Pricing | None] = None
 
     @property
     def needed(self) -> int:
@@ -99,8 +100,9 @@ class Project(ProjectTerms, ProjectFields, Entity):
 
     def view(self, table: Table) -> ProjectView:
         known = table.viewer.is_guide or not self.threat_hidden
-        return ProjectView.of(
-            self,
+        return self.show(
+            ProjectView,
+            table.viewer,
             threat=self.threat if known else None,
             allows_wealth=self.takes_wealth,
             finished=not self.needed,

@@ -5,6 +5,7 @@ from typing import ClassVar
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.table import Table
+from awen_core.campaign.visibility import Public
 from awen_core.characters.character import Character
 from awen_core.projects.projects import Target
 from awen_core.refusals import AgainstTheRules, InvalidInput
@@ -12,22 +13,22 @@ from awen_core.values import Id, Text, Value
 
 
 class RuneDuelTerms(Value):
-    challenger: Id
+    challenger: Public[Id]
     """One player of the game."""
-    rival: Id
+    rival: Public[Id]
     """The other."""
-    target: Target
+    target: Public[Target]
     """The successes that win it."""
-    stakes: Text = ""
+    stakes: Public[Text] = ""
     """What they are playing for."""
 
 
 class RuneDuelFields(RuneDuelTerms):
-    challenger_score: int = 0
+    challenger_score: Public[int] = 0
     """The challenger's successes so far."""
-    rival_score: int = 0
+    rival_score: Public[int] = 0
     """The rival's successes so far."""
-    winner: Id | None = None
+    winner: Public[Id | None] = None
     """Who reached the target first."""
 
 
@@ -43,7 +44,7 @@ class RuneDuel(RuneDuelFields, Entity):
         return len(table.known(Character, (self.challenger, self.rival))) == 2
 
     def view(self, table: Table) -> RuneDuelView:
-        return RuneDuelView.of(self)
+        return self.show(RuneDuelView, table.viewer)
 
     def facing(self, player: Id, name: str) -> Id:
         """Whom a player makes their next move against."""

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.table import Table
+from awen_core.campaign.visibility import Public
 from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import Character
 from awen_core.characters.timers import Timer
@@ -19,22 +20,22 @@ ConditionRating = Annotated[int, Field(ge=1, le=10)]
 class ConditionSpec(Value):
     """A condition as the Guide describes it."""
 
-    name: Name
+    name: Public[Name]
     """What it is, such as "Choking Smoke"."""
-    rating: ConditionRating
+    rating: Public[ConditionRating]
     """It can be called while fewer dice than this are in hand."""
-    hostile: bool = False
+    hostile: Public[bool] = False
     """Whether it counts toward a series of injuries."""
-    type: Sphere = Sphere.PHYSICAL
+    type: Public[Sphere] = Sphere.PHYSICAL
     """If hostile: the type of injuries that it joins."""
 
 
 class ConditionFields(ConditionSpec):
-    lasts: Timer | None = None
+    lasts: Public[Timer | None] = None
     """When it ends by itself, if ever."""
-    bearer: Id | None = None
+    bearer: Public[Id | None] = None
     """For an aura: the character who carries it."""
-    sigil: Name | None = None
+    sigil: Public[Name | None] = None
     """For an aura: the praxis that raised it."""
 
 
@@ -50,7 +51,7 @@ class Condition(ConditionFields, Entity):
         return self.bearer is None or table.seen(Character, self.bearer) is not None
 
     def view(self, table: Table) -> ConditionView:
-        return ConditionView.of(self)
+        return self.show(ConditionView, table.viewer)
 
 
 def condition_named(table: Table, name: str, bearer: Id | None = None) -> Condition | None:

@@ -7,21 +7,22 @@ from pydantic import Field
 from awen_core.campaign.entities import Identified, Singleton
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
+from awen_core.campaign.visibility import Private, Public
 from awen_core.characters.character import Character
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Id, Name, Value
 
 
 class SceneFields(Value):
-    name: Name | None = None
+    name: Public[Name | None] = None
     """What the table calls it."""
-    present: tuple[Id, ...] = ()
+    present: Private[tuple[Id, ...]] = ()
     """The characters in it. Turns are kept only for them."""
-    acted: tuple[Id, ...] = ()
+    acted: Private[tuple[Id, ...]] = ()
     """Those who have had their turn this round."""
-    round: int = 1
+    round: Public[int] = 1
     """The round, counted from the start of the conflict."""
-    day: int = 1
+    day: Public[int] = 1
     """The day, counted from the start of the campaign."""
 
 
@@ -32,13 +33,13 @@ class SceneView(SceneFields, Identified):
 class Scene(SceneFields, Singleton):
     kind: ClassVar[str] = "scene"
 
-    open_exchanges: tuple[Id, ...] = ()
-    helping: tuple[Id, ...] = ()
+    open_exchanges: Private[tuple[Id, ...]] = ()
+    helping: Private[tuple[Id, ...]] = ()
     """The creatures among `acted` whose turn was to help, and who can go on helping."""
 
     def view(self, table: Table) -> SceneView:
         present, acted = (table.known(Character, ids) for ids in (self.present, self.acted))
-        return SceneView.of(self, present=present, acted=acted)
+        return self.show(SceneView, table.viewer, present=present, acted=acted)
 
     def includes(self, character: Character) -> bool:
         """While the Guide has named nobody as present, everyone is."""

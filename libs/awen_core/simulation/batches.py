@@ -1,6 +1,6 @@
-"""A crowd of trials, moved between states together.
+"""A batch of trials, moved between states together.
 
-Each row of a crowd is one state, with a weight: the number of trials in it or, for an exact answer,
+Each row of a batch is one state, with a weight: the number of trials in it or, for an exact answer,
 its chance. A roll splits a row over its outcomes, in proportion or by a multinomial draw, and rows
 that come to the same state merge again. So cost follows the number of states, not of trials.
 

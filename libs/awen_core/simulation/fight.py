@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from enum import auto
+from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
@@ -20,11 +19,12 @@ from awen_core.names import pick
 from awen_core.refusals import InvalidInput, TooLarge
 from awen_core.simulation.contenders import WOUNDED, Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
+from awen_core.simulation.fight_plan import Combatant, FightPlan, Targeting
 from awen_core.simulation.hands import ANYONE, Stance
 from awen_core.simulation.roster import Member, Roster
 from awen_core.simulation.snapshot import Snapshot
 from awen_core.simulation.specs import Findings, PreparedSimulation, SimulationSpec
-from awen_core.values import Name, Word
+from awen_core.values import Name
 
 if TYPE_CHECKING:
     from awen_core.simulation.trials import Trials
@@ -32,13 +32,6 @@ if TYPE_CHECKING:
 MAX_A_SIDE = 50
 MAX_ROUNDS = 200
 MAX_ASSISTING = 3
-
-
-class Targeting(Word):
-    """Whom a side attacks: each a foe of their own, or all the first foe who still stands."""
-
-    SPREAD = auto()
-    FOCUS = auto()
 
 
 class Fighter(Contender):
@@ -83,18 +76,6 @@ class FightFindings(Findings):
     """The risk to each foe."""
 
 
-@dataclass(frozen=True)
-class Combatant:
-    """A fighter's place in the order of battle. `assists` is a member's number."""
-
-    attacking: Stance
-    responding: Stance
-    assisting: Stance
-    placing: Placing
-    yields: bool
-    assists: int | None
-
-
 class FightSpec(SimulationSpec[FightFindings]):
     """A fight to the finish, with injuries at stake in every exchange."""
 
@@ -129,11 +110,13 @@ class FightSpec(SimulationSpec[FightFindings]):
         sphere = Sphere.PHYSICAL if any(each.manner for each in self.contenders()) else harm.type
         sides = {"Fighter": self.party, "Foe": self.foes}
         order = [each for role in sides for each in _side(roster, sides[role], role, harm, sphere)]
+        targeting = self.party_targets, self.foes_target
+        plan = FightPlan(order, self.party_size, harm, targeting, self.max_rounds)
 
         def play(trials: "Trials") -> None:
             from awen_core.simulation.rounds import Rounds
 
-            Rounds(self, order, harm, trials).play()
+            Rounds(plan, trials).play()
 
         return PreparedSimulation(roster, play)
 

@@ -13,7 +13,7 @@ from awen_core.exchange.record.stakes import Stakes
 from awen_core.exchange.record.state import Party
 from awen_core.injuries.series import is_series
 from awen_core.simulation.batches import Codes, Mask, Rows
-from awen_core.simulation.fight import Combatant, FightSpec, Targeting
+from awen_core.simulation.fight_plan import FightPlan, Targeting
 from awen_core.simulation.hands import Injuries, Stance
 from awen_core.simulation.rule_queries import RuleQueries, set_aside
 from awen_core.simulation.trials import Trials, TrialSide
@@ -22,8 +22,9 @@ _HARM = attrgetter("hand.stakes.harm")
 
 
 class Rounds:
-    def __init__(self, fight: FightSpec, order: list[Combatant], harm: InjurySpec, trials: Trials):
-        self._fight, self._order, self._harm, self._trials = fight, order, harm, trials
+    def __init__(self, fight: FightPlan, trials: Trials):
+        order = fight.order
+        self._fight, self._order, self._harm, self._trials = fight, order, fight.harm, trials
         self._party, self._foes = slice(fight.party_size), slice(fight.party_size, len(order))
         self._responding = trials.interner.coded(each.responding for each in order)
         self._placing = trials.interner.coded(each.placing for each in order)
@@ -31,8 +32,8 @@ class Rounds:
     def play(self) -> None:
         fight, trials = self._fight, self._trials
         for round in range(1, fight.max_rounds + 1):
-            self._turns(self._party, self._foes, fight.party_targets)
-            self._turns(self._foes, self._party, fight.foes_target)
+            self._turns(self._party, self._foes, fight.targeting[0])
+            self._turns(self._foes, self._party, fight.targeting[1])
             trials.series_turns()
             self._give_up()
             trials.end(Span.ROUND)

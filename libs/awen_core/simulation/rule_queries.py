@@ -99,7 +99,7 @@ class RuleQueries:
         self._one_of_each: dict[Call, Call] = {}
 
     def after(self, ended: Span) -> "RuleQueries":
-        """Let time pass. If a condition or a curse runs out, a new referee takes over."""
+        """Let time pass. If a condition or a curse runs out, new queries take over."""
         if not (before := self._running_out()):
             return self
         self.game.run(EndTime(span=ended))

@@ -1,4 +1,4 @@
-"""The steps of play, taken in a whole crowd of trials at once."""
+"""The steps of play, taken in a whole batch of trials at once."""
 
 from collections.abc import Sequence
 from dataclasses import replace

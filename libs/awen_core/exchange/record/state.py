@@ -6,6 +6,7 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from awen_core.campaign.table import Table
+from awen_core.campaign.visibility import Private, Public
 from awen_core.catalog.entries import Sphere
 from awen_core.catalog.mechanics import Preparation
 from awen_core.catalog.triggers import Circumstance
@@ -253,17 +254,17 @@ class RollResult(Value):
 
 
 class ExchangeState(Value):
-    stage: Stage = Stage.RESPONDING
-    sphere: Sphere | None = None
-    circumstances: tuple[Circumstance, ...] = ()
+    stage: Public[Stage] = Stage.RESPONDING
+    sphere: Public[Sphere | None] = None
+    circumstances: Private[tuple[Circumstance, ...]] = ()
     """Those declared with the action."""
-    response_circumstances: tuple[Circumstance, ...] = ()
-    takes_turn: bool = False
-    actor: Hand
-    opposition: Hand = Hand()
-    dead_heats: tuple[DeadHeat, ...] = ()
-    result: RollResult | None = None
-    effects: tuple[Effect, ...] = ()
+    response_circumstances: Private[tuple[Circumstance, ...]] = ()
+    takes_turn: Private[bool] = False
+    actor: Private[Hand]
+    opposition: Private[Hand] = Hand()
+    dead_heats: Private[tuple[DeadHeat, ...]] = ()
+    result: Private[RollResult | None] = None
+    effects: Private[tuple[Effect, ...]] = ()
 
     def hand(self, party: Party) -> Hand:
         return self.actor if party is Party.ACTOR else self.opposition

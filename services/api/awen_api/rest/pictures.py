@@ -78,12 +78,12 @@ def get_faction_web(id: str, context: Context, copy: WhichCopy = None) -> Pictur
     with context:
         table = _table_for(context, copy)
         ties = [tie.view(table) for tie in table.visible(Tie)]
-        cast = {member.id for member in party(table)} | {tie.character for tie in ties}
+        drawn = {member.id for member in party(table)} | {tie.character for tie in ties}
         return draw_web(
             _campaign(table),
             [faction.view(table) for faction in table.visible(Faction)],
             ties,
-            {id: name for id, name in _names(table).items() if id in cast},
+            {id: name for id, name in _names(table).items() if id in drawn},
         )
 
 

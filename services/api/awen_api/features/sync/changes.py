@@ -101,10 +101,11 @@ def _affected(context: RequestContext, entry: LogEntry) -> Iterator[tuple[Key, b
             yield (type(entity), entity.id), False
             continue
         was, now = _visibility_key(change.before, before), _visibility_key(change.after, after)
-        if was or now:
+        secret = bool(change.after and change.after.open_revision) and not context.caller.is_guide
+        if (was or now) and not secret:
             yield (type(entity), entity.id), bool(was)
         if was != now:
-            yield from _dependants(context, entity.id, before, after)
+            yield from _dependants(context, entity.id, before, after, secret=secret)
 
 
 def _visibility_key(entity: Entity | None, table: Table) -> tuple[object, ...] | None:
@@ -115,15 +116,19 @@ def _visibility_key(entity: Entity | None, table: Table) -> tuple[object, ...] |
 
 
 def _dependants(
-    context: RequestContext, id: str, before: TableAtRevision, after: TableAtRevision
+    context: RequestContext, id: str, before: TableAtRevision, after: Table, *, secret: bool
 ) -> Iterator[tuple[Key, bool]]:
-    """When something comes into sight or leaves it, whatever mentions it looks different too."""
+    """When something comes into sight or leaves it, whatever mentions it may look different too.
+
+    After a secret change, only what does look different is sent, since the rest would point at it.
+    """
     waiting, done = [id], {id}
     while waiting:
         for entity in _mentioning(context, waiting.pop()):
             was, now = entity.seen_by(before), entity.seen_by(after)
             existed = revision_of_birth(entity) <= before.at_revision
-            if existed and (was or now):
+            unmoved = secret and was and now and entity.view(before) == entity.view(after)
+            if existed and (was or now) and not unmoved:
                 yield (type(entity), entity.id), was
             if was != now and entity.limit and entity.id not in done:
                 waiting.append(entity.id)
