@@ -63,6 +63,11 @@ def time_awen(folder, seconds, **size):
     sample = stock(folder, **size)
     hero, player, guide = sample.characters[0], sample.tokens["player"], sample.tokens["guide"]
     read = request(player, "/graphql", {"query": SHEET, "variables": {"id": hero}})
+    # The cache goes by a request's bytes, so a variable that the query does not use defeats it.
+    uncached = [
+        request(player, "/graphql", {"query": SHEET, "variables": {"id": hero, "n": n}})
+        for n in range(3000 * seconds)
+    ]
     rest = request(player, f"/v1/characters/{hero}/sheet")
     pay = request(guide, "/graphql", {"query": PAY, "variables": {"id": hero}})
     roll = request(player, f"/v1/campaigns/{sample.campaign}/exchanges", ROLL | {"character": hero})
@@ -72,8 +77,9 @@ def time_awen(folder, seconds, **size):
         audience = [host.invite("PLAYER").token for _ in range(5)]
         audience += [host.invite("SPECTATOR").token for _ in range(195)]
         return sheet, read, {
-            "Unchanged sheet, GraphQL (req/s)": throughput(url, [read], seconds),
-            "Unchanged sheet, REST (req/s)": throughput(url, [rest], seconds),
+            "Sheet, cache missed, GraphQL (req/s)": throughput(url, uncached, seconds),
+            "Sheet from the cache, GraphQL (req/s)": throughput(url, [read], seconds),
+            "Sheet from the cache, REST (req/s)": throughput(url, [rest], seconds),
             "Sheet just changed, GraphQL (req/s, one client)": one_at_a_time(url, read, pay),
             "Sheet just changed, REST (req/s, one client)": one_at_a_time(url, rest, pay),
             "One write in twenty, GraphQL (req/s)": throughput(url, [pay] + [read] * 19, seconds),

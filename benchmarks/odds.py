@@ -28,11 +28,10 @@ from awen_core.odds.helpers import help_rolls
 
 
 class Case(NamedTuple):
-    """A table to work out, the speed-up that it should reach, and whether icepool can keep up."""
+    """A table to work out, and whether icepool can keep up."""
 
     actors: list[Side]
     oppositions: list[Side]
-    target: str = ""
     baseline: bool = True
 
 
@@ -43,11 +42,11 @@ def pools(most, places=(None,), helpers=()):
 EIGHT = (1, 2, 3, 4, 5, 6, 7, 8)
 
 CASES = {
-    "4 against 3": Case([Side(4)], [Side(3)], "10x"),
-    "10 against 10": Case([Side(10)], [Side(10)], "50x"),
-    "20 against 20": Case([Side(20)], [Side(20)], "100x"),
+    "4 against 3": Case([Side(4)], [Side(3)]),
+    "10 against 10": Case([Side(10)], [Side(10)]),
+    "20 against 20": Case([Side(20)], [Side(20)]),
     "Table: 1-14 with no place die or 1-5, against 1-14": Case(
-        pools(14, (None, 1, 2, 3, 4, 5)), pools(14), "50x"
+        pools(14, (None, 1, 2, 3, 4, 5)), pools(14)
     ),
     "7 against 5": Case([Side(7)], [Side(5)]),
     "11 against 9": Case([Side(11)], [Side(9)]),
@@ -145,9 +144,9 @@ def row(name, runs, budget):
         sys.exit(f"The engines disagree on {name}.")
     ours = median(timings["awen"])
     if not case.baseline:
-        return f"| {name} | {ours:,.2f} | not run | | |"
+        return f"| {name} | {ours:,.2f} | not run | |"
     theirs = median(timings["icepool"])
-    return f"| {name} | {ours:,.2f} | {theirs:,.1f} | {theirs / ours:,.0f}x | {case.target} |"
+    return f"| {name} | {ours:,.2f} | {theirs:,.1f} | {theirs / ours:,.0f}x |"
 
 
 def main():
@@ -160,8 +159,8 @@ def main():
     if options.time:
         time_here(*options.time)
         return
-    print("| Work | Awen (ms) | icepool (ms) | Speed-up | Target |")
-    print("| --- | ---: | ---: | ---: | ---: |")
+    print("| Work | Awen (ms) | icepool (ms) | Speed-up |")
+    print("| --- | ---: | ---: | ---: |")
     for name in CASES:
         if options.only in name:
             print(row(name, options.runs, options.seconds), flush=True)

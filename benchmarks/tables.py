@@ -117,13 +117,12 @@ def main():
     pairs = [[run(n, downloading=turn == runs - 1) for n in (1, 2)] for turn in range(runs)]
     one, two = (median(seconds for seconds, _ in each) for each in zip(*pairs, strict=True))
     (_, alone), (_, together) = pairs[-1]
-    print("| 100,000 cells | One worker | Two workers | Target |")
-    print("| --- | ---: | ---: | ---: |")
-    print(f"| Submitted to done | {one:.1f} s | {two:.1f} s | |")
-    print(f"| Speed-up | | {one / two:.2f}x | 1.6x |")
+    print("| 100,000 cells | One worker | Two workers |")
+    print("| --- | ---: | ---: |")
+    print(f"| Submitted to done | {one:.1f} s | {two:.1f} s |")
+    print(f"| Speed-up | | {one / two:.2f}x |")
     for name in alone:
-        target = "under 300 MB" if "memory" in name else ""
-        print(f"| {name} | {alone[name]} | {together[name]} | {target} |")
+        print(f"| {name} | {alone[name]} | {together[name]} |")
 
 
 if __name__ == "__main__":
