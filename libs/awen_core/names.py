@@ -1,19 +1,28 @@
 """Telling names apart, and finding things by the names that people really type.
 
-`identity` and `same` say whether two names are one. `fold` is looser, and only ever finds things.
+`identity` and `same` say whether two names are one. `unaccented` and `fold` are looser, and only
+ever find things.
 """
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from anyascii import anyascii
 
 from awen_core.refusals import InvalidInput
 
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
 T = TypeVar("T")
+N = TypeVar("N", bound=Named)
 
 LONGEST_NAME = 200
 
@@ -21,13 +30,34 @@ LONGEST_NAME = 200
 _INVISIBLE = dict.fromkeys(
     [0xAD, 0x200B, 0x200E, 0x200F, *range(0x202A, 0x202F), 0x2060, *range(0x2066, 0x206A), 0xFEFF]
 )
+_STRAIGHT = str.maketrans(
+    "\u2018\u2019\u201a\u201b\u02bc\u201c\u201d\u201e\u201f", "'''''" + '""""'
+)
+# Accents, Hebrew's points, and Arabic's vowels and stretching stroke: writers often leave them out.
+_OPTIONAL_MARKS = re.compile(
+    "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u065f\u0670]"
+)
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+
+
+def tidied(text: str) -> str:
+    """Text with single spaces and straight quotes, in one Unicode form."""
+    composed = unicodedata.normalize("NFKC", text.translate(_INVISIBLE))
+    return " ".join(composed.translate(_STRAIGHT).split())
+
+
+def unaccented(text: str) -> str:
+    """Tidied text in its own script and case, without the marks that a writer may leave out."""
+    bare = tidied(_OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text)))
+    return _BEYOND_ASCII.sub(
+        lambda c: anyascii(c[0]) if c[0].isalpha() and is_latin(c[0]) else c[0], bare
+    )
 
 
 @lru_cache(maxsize=4096)
 def identity(name: str) -> str:
-    """What makes a name itself: everything but its case, its spacing and its Unicode form."""
-    caseless = unicodedata.normalize("NFKD", name.translate(_INVISIBLE)).casefold()
-    return " ".join(unicodedata.normalize("NFKC", caseless).split())
+    """What makes a name itself: all but its case, spacing, style of quotes and Unicode form."""
+    return tidied(unicodedata.normalize("NFKD", name).casefold())
 
 
 def same(one: str, other: str) -> bool:
@@ -50,11 +80,21 @@ def is_latin(text: str) -> bool:
 def matches(name: str, spellings: Iterable[tuple[str, T]]) -> list[T]:
     """The things with this very name or, if there are none, those whose names fold like it."""
     known = list(spellings)
-    for key in (identity, fold):
+    for key in (str.casefold, identity, fold):
         wanted = key(name)
         if found := [thing for spelling, thing in known if key(spelling) == wanted]:
             return [thing for number, thing in enumerate(found) if thing not in found[:number]]
     return []
+
+
+def overwritten(old: Iterable[N], new: Iterable[N]) -> tuple[N, ...]:
+    """Each new thing replaces its namesake or follows the rest. Old namesakes are never merged."""
+    things = {thing.name: thing for thing in old}
+    spelt = {identity(name): name for name in things}
+    for thing in new:
+        name = thing.name
+        things[name if name in things else spelt.setdefault(identity(name), name)] = thing
+    return tuple(things.values())
 
 
 def pick(name: str, choices: Mapping[str, T], what: str) -> T:

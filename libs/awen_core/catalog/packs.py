@@ -19,7 +19,7 @@ from awen_core.catalog.entries import (
     Vocation,
     VocationCategory,
 )
-from awen_core.names import identity, unknown
+from awen_core.names import identity, overwritten, unknown
 from awen_core.refusals import InvalidInput
 from awen_core.validation import describe_error, root_causes
 from awen_core.values import Value, Word
@@ -86,12 +86,7 @@ def entries(holder: Pack | Catalog, section: Section) -> tuple[CatalogEntry, ...
 
 def overlaid(base: Pack | Catalog, pack: Pack) -> dict[str, list[CatalogEntry]]:
     """Each section of `base`, with the pack's entries replacing or following its own."""
-    return {
-        section: list(
-            {identity(e.name): e for e in entries(base, section) + entries(pack, section)}.values()
-        )
-        for section in Section
-    }
+    return {s: list(overwritten(entries(base, s), entries(pack, s))) for s in Section}
 
 
 def needed_for(wanted: Iterable[tuple[Section, str]], pack: Pack, base: Catalog) -> Pack:

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from awen_core.edge.throws import Amount, Positive
 from awen_core.edge.wealth import Tier
-from awen_core.names import identity, pick
+from awen_core.names import identity, overwritten, pick
 from awen_core.values import Name, Text, Value, Word
 
 MAX_LINES = 200
@@ -124,7 +124,7 @@ def named(name: str, lines: Iterable[L], what: str) -> L:
 
 def written(lines: Iterable[L], *rewritten: L) -> tuple[L, ...]:
     """The list with some lines put in place of those of the same name, or at the end."""
-    return tuple({identity(line.name): line for line in (*lines, *rewritten)}.values())
+    return overwritten(lines, rewritten)
 
 
 def added(lines: tuple[L, ...], *new: L) -> tuple[L, ...]:
