@@ -6,7 +6,7 @@ from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character
 from awen_core.creation.party import party
-from awen_core.power_plays.naming import NameMatcher
+from awen_core.power_plays.naming import LooseMatcher
 from awen_core.power_plays.sheet.findings import Finding, check
 from awen_core.power_plays.sheet.parts import SENTENCES, Heading, SheetPart
 from awen_core.power_plays.sheet.reading import PowerPlayDraft, read_parts, read_whole
@@ -101,7 +101,7 @@ def party_names(table: Table) -> dict[str, str]:
 def saved(table: Table, play: PowerPlay, sheet: Sheet) -> PowerPlay:
     """Store a sheet, with its links to groups as ids, and without pins on parts that have gone."""
     sheet = sheet.but(factions=[f.but(groups=f.linked_groups(table)) for f in sheet.factions])
-    roll = NameMatcher(names_on(Sheet(), table), any_case=True)
+    roll = LooseMatcher(names_on(Sheet(), table))
     parts = set(sheet.parts())
     return table.put(
         play.but(

@@ -76,7 +76,7 @@ def test_two_hundred_seeds_give_different_plots(two_hundred):
 
 
 def test_pins_hold_over_a_thousand_seeds(saltgate, monkeypatch):
-    # With so few webs to choose from, scoring cannot hide one that breaks a pin.
+    # With so few clusters to choose from, scoring cannot hide one that breaks a pin.
     monkeypatch.setattr("awen_core.power_plays.generator.search._CLUSTERS_A_DRAFT", 1)
     pins = {"instigator": "lantern house", "factions": ["The Grey Oars", "Old Torvrun"]}
     ready = search(saltgate, size=4, **pins)

@@ -125,7 +125,7 @@ def resolve_pins(pins: Pins, truth: str, room: int, groups: Sequence[ListedGroup
     required = tuple(dict.fromkeys(group for group in pinned if group))
     if len(required) > room:
         raise InvalidInput(
-            f"The pins call for {len(required)} factions, but the web has room for {room}: "
+            f"The pins call for {len(required)} factions, but the cluster has room for {room}: "
             f"{listed(mid_sentence(group.name) for group in required)}. Pin fewer, or ask for more."
         )
     return PinnedGroups(required, instigator, target)

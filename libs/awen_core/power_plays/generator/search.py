@@ -15,7 +15,7 @@ from awen_core.power_plays.generator.strife import PlannedStrife, Resources, pla
 from awen_core.power_plays.material import Resource, material
 
 # Raise this with any change to the search, the writing or the material.
-GENERATOR_VERSION = "1"
+GENERATOR_VERSION = "2"
 
 MOST_FACTIONS = 10
 

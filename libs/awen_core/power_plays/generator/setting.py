@@ -1,4 +1,4 @@
-"""What a power play is built from: the Guide's view of a campaign, as plain data."""
+"""What a power play is built from: a campaign as plain data, less what is to stay secret."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from awen_core.campaign.factions import Faction
 from awen_core.campaign.groups import Group, spelling
 from awen_core.campaign.regions import Place, Region, seen_place
 from awen_core.campaign.table import Table
+from awen_core.campaign.viewers import SPECTATOR
 from awen_core.catalog.catalog import Catalog, named
 from awen_core.catalog.homebrew import catalog_of
 from awen_core.catalog.relations import Relation
@@ -97,8 +98,13 @@ def best_matches(name: str, things: Sequence[tuple[str, T]]) -> list[T]:
 
 
 def setting_of(table: Table, location: str | None, default_location: str) -> Setting:
-    """At the named place, or where play begins, or in `default_location` if there is no map."""
-    catalog, ties = catalog_of(table), table.visible(Tie)
+    """At the named place, or where play begins, or in `default_location` if there is no map.
+
+    Any part of a draft can be revealed, so it draws only on the ties that everyone can see, or will
+    see as soon as their faction is revealed.
+    """
+    catalog, public = catalog_of(table), Table(table.state, SPECTATOR, table.dice, table.new_id)
+    ties = [t for t in table.visible(Tie) if t.seen_by(public) or (t.faction and not t.hidden)]
     characters = [member for member in party(table) if isinstance(member, Character)]
     name, place = _location(table, location)
     known = _known_groups(table, characters, ties, place)
@@ -106,7 +112,7 @@ def setting_of(table: Table, location: str | None, default_location: str) -> Set
     taken = {word for full_name in in_use for word in full_name.split()}
     return Setting(
         location=name or default_location,
-        hubs=_hubs(table, catalog, place),
+        hubs=_hubs(public, catalog, name, place),
         heroes=tuple(_member(table, catalog, character, ties) for character in characters),
         known=known,
         names=tuple(name for name in _given_names(catalog, characters) if name not in taken),
@@ -132,12 +138,17 @@ def _location(table: Table, wanted: str | None) -> tuple[str | None, Place | Non
     return nearest_first[0] if places else (None, None)
 
 
-def _hubs(table: Table, catalog: Catalog, place: Place | None) -> tuple[SourceTrait, ...]:
+def _hubs(
+    public: Table, catalog: Catalog, location: str | None, place: Place | None
+) -> tuple[SourceTrait, ...]:
+    """A hidden site's hubs count only if that site is itself the location."""
     if not place:
         return ()
-    region = table.get(Region, place.region)
+    region = public.get(Region, place.region)
     sites = [region.site(place.marker)] if place.marker else region.sites
-    faces = (face for site in sites for face in site.faces(table))
+    faces = (
+        f for s in sites for f in ([s] if s.hidden and s.name == location else s.faces(public))
+    )
     praxes = filter(None, (named(name, catalog.praxes) for face in faces for name in face.praxes))
     return (
         *(SourceTrait(name=c.culture, kind=TraitKind.CULTURE) for c in region.cultures),
@@ -176,6 +187,7 @@ def _known_groups(
     for tie in ties:
         if tie.character in in_party:
             links[tie.group or tie.faction].append(GroupTie.of(tie, hero=tie.character))
+    tied = {tie.group for tie in table.visible(Tie) if tie.character in in_party}
     known: dict[Id, KnownGroup] = {}
     factions_of: dict[Id, list[Id]] = defaultdict(list)
     for faction in table.all(Faction):
@@ -189,7 +201,7 @@ def _known_groups(
         for id in factions_of[group.id]:
             both = (*known[id].links, *links[group.id])
             known[id] = known[id].but(is_person=group.is_person, links=both)
-        if not factions_of[group.id] and (links[group.id] or not group.hidden):
+        if not factions_of[group.id] and (group.id in tied or not group.hidden):
             is_local = not (here and group.place) or group.place.region == here.region
             own = {"groups": [group.id], "agenda": group.wants, "links": links[group.id]}
             known[group.id] = KnownGroup.of(group, is_local=is_local, **own)

@@ -8,7 +8,7 @@ from awen_core.campaign.groups import Group
 from awen_core.campaign.regions import Region
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character
-from awen_core.power_plays.naming import NameMatcher
+from awen_core.power_plays.naming import LooseMatcher
 from awen_core.power_plays.sheet.parts import Heading, SheetPart
 from awen_core.power_plays.sheet.record import Sheet, SheetFaction
 from awen_core.references import Prose, referred_to, told
@@ -87,8 +87,8 @@ class Secrets:
         return hidden
 
     @cached_property
-    def _matcher(self) -> NameMatcher:
+    def _matcher(self) -> LooseMatcher:
         """Visible groups are left out, so that a hidden faction of the same name stays secret."""
         groups = {group.id for group in self._table.all(Group)}
         known = {id: name for id, name in self.known.items() if id not in groups}
-        return NameMatcher(known | self._hidden, any_case=True)
+        return LooseMatcher(known | self._hidden)

@@ -1,0 +1,113 @@
+"""What is hidden from the table stays out of the parts that it can be shown."""
+
+import pytest
+
+from awen_core.campaign.campaigns import campaign_of
+from awen_core.campaign.factions import CreateFaction, Faction, UpdateFaction
+from awen_core.campaign.regions import Region, UpdateSite
+from awen_core.campaign.viewers import SPECTATOR
+from awen_core.creation.characters import CreateOpponent
+from awen_core.creation.random_characters import CreateRandomCharacter
+from awen_core.creation.ties import CreateTie
+from awen_core.power_plays.commands.adopting import AdoptPowerPlay, KeepPowerPlay
+from awen_core.power_plays.commands.editing import CreatePowerPlay
+from awen_core.power_plays.commands.revealing import RevealPowerPlay
+from awen_core.power_plays.plays import PowerPlay
+from awen_core.refusals import AgainstTheRules
+from tests.support.power_plays import empty, first_drafts, sample, search
+
+SECRET = "SECRET she informs on the party."
+
+
+@pytest.fixture
+def game():
+    return empty()
+
+
+@pytest.fixture
+def spy(game):
+    return game.run(CreateRandomCharacter(seed=1))
+
+
+def reveal_deed(game, deed):
+    play = game.run(CreatePowerPlay(deed=deed))
+    game.run(RevealPowerPlay(id=play.id, parts=[{"section": "deed"}]))
+    table = game.table(SPECTATOR)
+    return table.get(PowerPlay, play.id).view(table).strife.deed
+
+
+def test_a_tie_that_the_table_cannot_see_changes_no_draft(game, spy):
+    watch = game.run(CreateFaction(name="Watch")).id
+    handler = game.run(CreateOpponent(name="Handler", threat=2, hidden=True)).id
+    before = first_drafts(game, 8, instigator="Watch")
+    tie = CreateTie(character=spy.id, note=SECRET)
+    game.run(tie.but(faction=watch, hidden=True))
+    for trait in spy.traits:
+        game.run(tie.but(other_character=handler, trait=trait.name))
+    assert first_drafts(game, 8, instigator="Watch") == before
+
+
+def test_an_adopted_faction_comes_out_of_hiding_without_its_hidden_tie(game, spy):
+    game.run(CreateTie(character=spy.id, group={"name": "Eyes"}, note=SECRET, hidden=True))
+    play = game.run(KeepPowerPlay(sheet=first_drafts(game, 1, instigator="Eyes")[0]))
+    game.run(AdoptPowerPlay(id=play.id))
+    eyes = next(faction for faction in game.all(Faction) if faction.name == "Eyes")
+    shown = game.run(UpdateFaction(id=eyes.id, hidden=False)).view(game.table(SPECTATOR))
+    assert shown.connection
+    assert "SECRET" not in shown.connection
+
+
+def test_an_open_tie_to_a_hidden_faction_is_still_used(game, spy):
+    owls = game.run(CreateFaction(name="Owls", hidden=True)).id
+    game.run(CreateTie(character=spy.id, faction=owls, note="They raised her from a child."))
+    [sheet] = first_drafts(game, 1, instigator="Owls")
+    assert "They raised her from a child." in sheet.faction(sheet.instigators).connection
+
+
+def test_a_hidden_sites_hubs_count_only_at_that_site():
+    game = sample()
+    start = campaign_of(game.table()).starting_site
+    site = {"region": start.region, "marker": start.marker}
+    game.run(UpdateSite(**site, name="The Crypt", hidden=True))
+    region = game.table().get(Region, start.region).name
+
+    def praxes(location):
+        hubs = search(game, location=location).inputs.setting.hubs
+        return {hub.name for hub in hubs if hub.kind == "praxis"}
+
+    assert praxes("The Crypt")
+    assert praxes("The Crypt").isdisjoint(praxes(region))
+
+
+@pytest.mark.parametrize(
+    ("name", "deed"),
+    [
+        ("Kara's Men", "Kara\u2019s Men did it."),
+        ("Kara\u2019s Men", "It was kara's men."),
+        ("Ørn Kin", "Orn Kin's work"),
+        ("Orn Kin", "ØRN KIN did it."),
+        ("Hope", "Hope burnt the mill."),
+        ("Hope", "It was HOPE."),
+        ("The Watch", "They paid the watch."),
+        ("مُحَمَّد", "It was محمد."),
+    ],
+)
+def test_a_hidden_name_is_held_back_however_it_is_typed(game, name, deed):
+    game.run(CreateFaction(name=name, hidden=True))
+    with pytest.raises(AgainstTheRules, match="still hidden"):
+        reveal_deed(game, deed)
+
+
+def test_an_ordinary_word_is_not_a_hidden_name(game):
+    deed = "They hope the mill will burn as they watch, and the hope is not idle."
+    for name in ("Hope", "Will", "The Watch"):
+        game.run(CreateOpponent(name=name, threat=2, hidden=True))
+    assert reveal_deed(game, deed) == deed
+
+
+def test_an_accent_tells_a_hidden_name_from_a_known_one(game):
+    game.run(CreateFaction(name="Rose"))
+    game.run(CreateFaction(name="Rosé", hidden=True))
+    assert reveal_deed(game, "Rose did it.") == "Rose did it."
+    with pytest.raises(AgainstTheRules, match="Rosé"):
+        reveal_deed(game, "Rosé did it.")
