@@ -1,23 +1,43 @@
 """The frozen base of every model, and the kinds of text that users supply."""
 
+import re
 from enum import StrEnum
 from typing import Annotated, Any, NewType, Self
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
 from pydantic.alias_generators import to_snake
 
 from awen_core.names import fold
 from awen_core.validation import invalid_input
 
-_ONE_LINE = r"^[^\x00-\x1f\x7f-\x9f]*$"
-_PROSE = r"^[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]*$"
+_CONTROLS = r"\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f"
+_CONTROLS_AND_BREAKS = rf"{_CONTROLS}\t\n\r"
+
+
+def _forbid(characters: str) -> AfterValidator:
+    """Unlike a pattern, this can say which character was found, and where."""
+    search = re.compile(f"[{characters}]").search
+
+    def check(text: str) -> str:
+        if not (found := search(text)):
+            return text
+        lines = text[: found.start()].split("\n")
+        what = "a line break" if found[0] in "\r\n" else f"the character U+{ord(found[0]):04X}"
+        raise ValueError(f"must not have {what} (line {len(lines)}, column {len(lines[-1]) + 1})")
+
+    return AfterValidator(check)
+
 
 Identifier = NewType("Identifier", str)
-Id = Annotated[Identifier, StringConstraints(max_length=100, pattern=_ONE_LINE)]
-Name = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=_ONE_LINE)
+Id = Annotated[
+    Identifier, StringConstraints(max_length=100, pattern=f"^[^{_CONTROLS_AND_BREAKS}]*$")
 ]
-Text = Annotated[str, StringConstraints(max_length=20_000, pattern=_PROSE)]
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=200),
+    _forbid(_CONTROLS_AND_BREAKS),
+]
+Text = Annotated[str, StringConstraints(max_length=20_000), _forbid(_CONTROLS)]
 Document = NewType("Document", dict[str, Any])
 
 

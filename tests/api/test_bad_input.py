@@ -15,7 +15,7 @@ BROKEN = [b'{"a": ', b"\xff\xfe\xfd", b"[" * 100_000, b"", b"null", b"[]", b'{"q
         ({"threat": 10**30}, "invalid_input", "threat must be at most"),
         ({"threat": True}, "invalid_input", "threat must be a whole number."),
         ({"seed": 7}, "invalid_input", "seed is not a known field."),
-        ({"calls": ["Jotunn\x00"]}, "invalid_input", "calls[0] must have no control"),
+        ({"calls": ["Jotunn\x00"]}, "invalid_input", "calls[0] must not have the character"),
     ],
 )
 def test_a_bad_exchange_names_its_cause_and_changes_nothing(guide, change, code, cause):

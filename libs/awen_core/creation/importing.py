@@ -8,7 +8,7 @@ from awen_core.campaign.entities import Entity
 from awen_core.campaign.groups import Group, GroupSpec
 from awen_core.campaign.table import Table
 from awen_core.catalog.homebrew import AddHomebrew, Homebrew
-from awen_core.catalog.packs import Pack, Section, needed_for
+from awen_core.catalog.packs import FaultyPack, Pack, Section, needed_for
 from awen_core.characters.character import Character
 from awen_core.creation.groups import group_for
 from awen_core.creation.namesakes import put_numbered
@@ -66,8 +66,15 @@ class ImportCharacter(Command):
 
     def _add_homebrew(self, table: Table) -> None:
         pack = needed_for(_entries_used(self.character), self.pack, Homebrew.at(table).whole())
-        if pack != Pack():
-            AddHomebrew(pack=Document(dict(pack))).apply(table)
+        try:
+            if pack != Pack():
+                AddHomebrew(pack=Document(dict(pack))).apply(table)
+        except FaultyPack as clash:
+            raise InvalidInput(
+                f"{self.character.name}'s homebrew does not fit this campaign:\n{clash.message}\n"
+                "Where a name is taken, change it throughout the export, or remove this "
+                "campaign's entry with removeHomebrew. Then import again."
+            ) from clash
 
 
 def _entries_used(character: Character) -> Iterator[tuple[Section, str]]:

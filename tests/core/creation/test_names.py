@@ -1,16 +1,20 @@
 import pytest
 
+from awen_core.campaign.factions import CreateFaction
 from awen_core.campaign.groups import Group
 from awen_core.campaign.players import AddPlayer
 from awen_core.campaign.viewers import SPECTATOR, Role, Viewer
 from awen_core.catalog.homebrew import AddHomebrew, RemoveHomebrew, SwitchEntry, catalog_of
+from awen_core.catalog.packs import Pack
 from awen_core.characters.character import Character
 from awen_core.characters.traits import trait_named
 from awen_core.creation.characters import CreateOpponent, DeleteCharacter, UpdateCharacter
 from awen_core.creation.groups import UpdateGroup
+from awen_core.creation.importing import ImportCharacter
 from awen_core.creation.random_characters import CreateRandomCharacter
 from awen_core.creation.ties import CreateTie, Tie
 from awen_core.creation.vocations import ChooseCareer
+from awen_core.names import overwritten, pick
 from awen_core.refusals import InvalidInput
 from tests.support.creation import draft_of
 
@@ -106,3 +110,30 @@ def test_the_longest_name_still_has_room_for_a_number(game):
     for _ in range(2):
         wolf(game, "o" * 200)
     assert cast(game)[1] == "o" * 198 + " 2"
+
+
+def test_straight_and_curly_apostrophes_spell_one_name(game):
+    heidrun = draft_of(game, "Jotunn")
+    for name in ("Orla's Men", "Orla\u2019s Men"):
+        game.run(CreateTie(character=heidrun, group={"name": name}))
+    [group] = game.all(Group)
+    assert game.run(CreateFaction(name="Orla\u2019s Men")).groups == (group.id,)
+
+
+def test_things_stored_under_both_apostrophes_can_each_be_chosen_and_changed():
+    straight, curly = Group(id="1", name="Orla's"), Group(id="2", name="Orla\u2019s")
+    assert pick(curly.name, {g.name: g for g in (straight, curly)}, "a group") == curly
+    changed = straight.but(wants="Pay.")
+    assert overwritten([straight, curly], [changed]) == (changed, curly)
+
+
+def test_an_import_whose_culture_is_a_vocation_here_is_told_what_to_do(game):
+    add_vocations(game, "Ferrymen")
+    sheet = game.run(CreateRandomCharacter(seed=1))
+    sheet = sheet.but(id="new", origins=sheet.origins.but(ancestral_culture="Ferrymen"))
+    pack = Pack(cultures=[catalog_of(game.table()).cultures[0].but(name="Ferrymen", aliases=())])
+    arrival = ImportCharacter(character=sheet, stories=(), groups=(), ties=(), pack=pack)
+    with pytest.raises(InvalidInput, match=r'"Ferrymen" in vocations.\n.*removeHomebrew'):
+        game.run(arrival)
+    game.run(RemoveHomebrew(entries=[{"section": "vocations", "name": "Ferrymen"}]))
+    assert game.run(arrival).origins.ancestral_culture == "Ferrymen"

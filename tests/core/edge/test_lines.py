@@ -30,3 +30,7 @@ def test_a_loose_spelling_finds_a_line_only_when_one_fits(edge):
     assert names(edge.correct(remove_assets=["bjorns axe"])) == ["Rosé", "Rosè"]
     with pytest.raises(InvalidInput, match="could be Rosé or Rosè"):
         edge.correct(remove_assets=["Rose"])
+
+
+def test_namesakes_keep_the_name_that_they_were_given(edge):
+    assert [edge.sheet(edge.add("Poor")).name for _ in range(2)] == ["Poor", "Poor"]
