@@ -46,7 +46,10 @@ def test_a_body_in_another_encoding_is_refused(admin, guide, export, encoding):
         detail(send(guide, f"{campaign}/characters/import", export | {"scope": "character"})),
         send(guide, "/graphql", {"query": "{ __typename } # Zoë"}).json()["errors"][0]["message"],
     ]
-    assert all(said.endswith("is not UTF-8 text. Save it as UTF-8.") for said in refusals), refusals
+    assert all(
+        said.endswith("is not UTF-8 text. Unpack it if it is compressed, or else save it as UTF-8.")
+        for said in refusals
+    ), refusals
     assert guide.campaign("revision") == before
 
 
@@ -189,3 +192,19 @@ def test_a_value_in_the_query_is_placed_by_line_and_column(guide, fields, said):
         "errors"
     ]
     assert said in error["message"]
+
+
+def test_a_control_character_is_named_and_placed(guide):
+    note = guide.refused("createNote", name="Tides", text="High\nand\x0blow")
+    assert note["message"] == "text must not have the character U+000B (line 2, column 4)."
+    faction = guide.refused("createFaction", name="Grey\nOars")
+    assert faction["message"] == "name must not have a line break (line 1, column 5)."
+
+
+@pytest.mark.parametrize(
+    ("name", "status"), [("a\ud83d", 422), ("\ud83dé", 422), ("a😀", 201), ("a\\ud83d", 201)]
+)
+def test_half_a_character_in_an_export_is_refused(admin, export, name, status):
+    export["entities"][1]["data"]["name"] = name
+    reply = admin.post("/v1/campaigns/import", content=json.dumps(export), headers=JSON)
+    assert (reply.status_code, "half of a character" in reply.text) == (status, status == 422)

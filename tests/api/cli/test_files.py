@@ -25,13 +25,17 @@ def test_a_file_in_another_encoding_is_refused(tmp_path, command, name, text, en
     (tmp_path / name).write_bytes(text.encode(encoding))
     ended = run(AWEN, *command, tmp_path / name, data_dir=tmp_path)
     assert (ended.returncode, ended.stdout) == (1, "")
-    assert ended.stderr.endswith("is not UTF-8 text. Save it as UTF-8.\n")
+    assert ended.stderr.endswith(
+        "is not UTF-8 text. Unpack it if it is compressed, or else save it as UTF-8.\n"
+    )
 
 
 def test_an_admin_key_in_another_encoding_is_refused(tmp_path):
     (tmp_path / "admin-key").write_text("a-key-written-by-powershell", encoding="utf-16")
     ended = run(AWEN, "demo", "--data-dir", tmp_path)
-    assert ended.stderr.endswith("admin-key is not UTF-8 text. Save it as UTF-8.\n")
+    assert ended.stderr.endswith(
+        "admin-key is not UTF-8 text. Unpack it if it is compressed, or else save it as UTF-8.\n"
+    )
 
 
 def test_a_piped_spec_may_have_a_byte_order_mark_and_capitals():

@@ -33,7 +33,8 @@ def decoding(what: str) -> Iterator[None]:
     try:
         yield
     except UnicodeDecodeError:
-        raise InvalidInput(f"{what} is not UTF-8 text. Save it as UTF-8.") from None
+        remedy = "Unpack it if it is compressed, or else save it as UTF-8."
+        raise InvalidInput(f"{what} is not UTF-8 text. {remedy}") from None
 
 
 def read_text(file: Path) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.regions import Region
 from awen_core.campaign.table import Table
-from awen_core.names import fold, identity, is_latin
+from awen_core.names import fold, identity, is_latin, unaccented
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Value
 
@@ -24,7 +24,7 @@ class Found(Value):
 
 
 def search(table: Table, text: str) -> list[Found]:
-    """Names that hold the text as it is typed, and then those that hold it in plain Latin letters.
+    """Names that hold the text as typed, then without accents or vowel marks, then in Latin.
 
     Unrelated words sound alike in other scripts, so text in one is matched loosely only when
     nothing holds it as typed, and never against a Latin name.
@@ -34,6 +34,7 @@ def search(table: Table, text: str) -> list[Found]:
         raise InvalidInput("Give some of a name to search for.")
     everything = list(_named(table))
     found = _holding(text, everything, identity)
+    found += _holding(text, everything, lambda name: unaccented(identity(name)) or name)
     if is_latin(text):
         found += _holding(text, everything, fold)
     elif not found:

@@ -30,6 +30,8 @@ MAX_IMPORT_BYTES = 16 * 1024**3
 
 _ID = re.compile("[0-9a-f]{20}")
 _DECLARED_ID = re.compile(rb'"id"\s*:\s*"([0-9a-f]{20})"')
+# The streaming parser would read half of a surrogate pair as "?", or as some other character.
+_HALF_PAIR = re.compile(rb"\\(?:\\|u(?i:d[89ab]..\\ud[c-f]..|(d[89a-f]..)))")
 
 
 class _Head(Value):
@@ -69,6 +71,9 @@ class ExportReader:
         self._file = file
         self._check_head(scope)
         with mmap(file.fileno(), 0, access=ACCESS_READ) as text:
+            if half := next((found for found in _HALF_PAIR.finditer(text) if found[1]), None):
+                where = f"{half[0].decode(errors='replace')} at byte {half.start() + 1}"
+                raise InvalidInput(f"The export has {where}, which is only half of a character.")
             declared = {match[1].decode() for match in _DECLARED_ID.finditer(text)}
             self.digest = _Digest(sha256=sha256(text).hexdigest())
         self._new_ids = {id: new_id() for id in declared}
