@@ -154,8 +154,8 @@ def test_hiding_an_unused_marker_leaves_a_players_history_as_it_was(guide, playe
 
 
 def test_hiding_a_site_does_not_point_at_its_region(host, phone):
-    region = host.do("createRegion", name="Moor")["id"]
-    beside = host.do("createRegion", name="Fen", neighbours=[region])["id"]
+    region = host.do("createRegion", "Region { id }", name="Moor")["id"]
+    beside = host.do("createRegion", "Region { id }", name="Fen", neighbours=[region])["id"]
     held = phone.sync()
     host.do("updateSite", region=region, marker="SQUARE", name="Lair", hidden=True)
     assert phone.sync() == held

@@ -1,7 +1,7 @@
 """The four actions."""
 
 from awen_core.campaign.table import Table
-from awen_core.edge.character import EdgeCharacter, able, played
+from awen_core.edge.character import EdgeCharacter, require_able, require_played
 from awen_core.edge.commands import EdgeCommand, EdgeMove
 from awen_core.edge.effects import (
     EdgeAction,
@@ -12,9 +12,9 @@ from awen_core.edge.effects import (
     outcome_of,
     verdict,
 )
-from awen_core.edge.rolls import EdgeChoice, EdgeQuestions, EdgeRallying, EdgeRoll, awaiting
+from awen_core.edge.rolls import EdgeChoice, EdgeQuestions, EdgeRallying, EdgeRoll, require_awaiting
 from awen_core.edge.settings import EdgeSettings
-from awen_core.edge.spending import Outlays, paying
+from awen_core.edge.spending import Outlays, pay
 from awen_core.edge.throws import Amount, EdgeThrow, Modifier
 from awen_core.names import identity, pick
 from awen_core.refusals import AgainstTheRules, InvalidInput
@@ -40,7 +40,7 @@ class Attempt(EdgeMove):
     def _actor(self, table: Table) -> EdgeCharacter:
         if self.hidden:
             table.require_guide("hide a roll")
-        return table.put(paying(able(played(table, self.character)), self.spend))
+        return table.put(pay(require_able(require_played(table, self.character)), self.spend))
 
     def _roll(
         self, table: Table, action: EdgeAction, danger: EdgeStep | None = None, **more: object
@@ -92,7 +92,7 @@ class EdgeRally(Attempt):
     """For the GM: the temporary willpower to grant, in place of the table's setting."""
 
     def apply(self, table: Table) -> EdgeRoll:
-        actor, ally = self._actor(table), able(table.get(EdgeCharacter, self.ally))
+        actor, ally = self._actor(table), require_able(table.get(EdgeCharacter, self.ally))
         if ally.id == actor.id:
             raise AgainstTheRules(f"{actor.name} can rally only someone else.")
         rally = EdgeRallying(ally=ally.id, pool=self._pool(ally), willpower=self._grant(table))
@@ -148,7 +148,7 @@ class EdgeAnswerSearch(EdgeCommand):
     """The answer to the question from the sheet."""
 
     def apply(self, table: Table) -> EdgeRoll:
-        roll = awaiting(table, self.roll, EdgeChoice.ANSWERS)
+        roll = require_awaiting(table, self.roll, EdgeChoice.ANSWERS)
         assert roll.search
         if not (self.own_answer or self.sheet_answer):
             raise InvalidInput("Give an answer to at least one of the questions.")

@@ -171,14 +171,14 @@ class EdgeCharacter(Concealable, SheetFields, Entity):
         return held - spent
 
 
-def played(table: Table, id: str) -> EdgeCharacter:
+def require_played(table: Table, id: str) -> EdgeCharacter:
     """A character that the viewer may act for."""
     character = table.get(EdgeCharacter, id)
     table.require_seat(character.player, character.name)
     return character
 
 
-def able(character: EdgeCharacter) -> EdgeCharacter:
+def require_able(character: EdgeCharacter) -> EdgeCharacter:
     if character.fate is not EdgeFate.LIVING:
         raise AgainstTheRules(
             f"{character.name} is {character.fate}. Only the GM can change that, on the sheet."

@@ -6,7 +6,7 @@ from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
 from awen_core.campaign.visibility import Public
-from awen_core.edge.character import EdgeCharacter, played
+from awen_core.edge.character import EdgeCharacter, require_played
 from awen_core.edge.commands import EdgeCommand, EdgeMove
 from awen_core.edge.throws import Amount, Modifier, Positive
 from awen_core.refusals import AgainstTheRules, InvalidInput
@@ -66,7 +66,7 @@ class EdgeCreateClock(Concealable, ClockFields, EdgeMove):
         if self.hidden or self.guide_notes or self.ticks or not self.character:
             table.require_guide("start any clock but an empty, open project of your character's")
         if self.character is not None:
-            played(table, self.character)
+            require_played(table, self.character)
         return _kept(table, EdgeClock.of(self, id=table.new_id()))
 
 

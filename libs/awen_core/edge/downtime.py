@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from awen_core.campaign.regions import Place, check_place
 from awen_core.campaign.table import Table
-from awen_core.edge.character import EdgeCharacter, able, played
+from awen_core.edge.character import EdgeCharacter, require_able, require_played
 from awen_core.edge.clocks import EdgeClock
 from awen_core.edge.commands import EdgeMove
 from awen_core.edge.lines import (
@@ -33,7 +33,7 @@ class Downtime(EdgeMove):
     """Whose downtime it is."""
 
     def apply(self, table: Table) -> EdgeCharacter:
-        character = able(played(table, self.character))
+        character = require_able(require_played(table, self.character))
         if character.pending_harm:
             raise AgainstTheRules(
                 f"{character.name} has harm waiting. The GM must settle it first."

@@ -107,14 +107,14 @@ class EdgeHarm(HarmFields, Entity):
         return max(0, self.amount - self.edge_spent - sum(r.total for r in self.standing))
 
 
-def pending(table: Table, id: str) -> tuple[EdgeHarm, EdgeCharacter]:
+def require_pending(table: Table, id: str) -> tuple[EdgeHarm, EdgeCharacter]:
     harm = table.get(EdgeHarm, id)
     if harm.stage is not EdgeHarmStage.PENDING or not harm.character:
         raise AgainstTheRules(f"That harm is already {harm.stage}.")
     return harm, table.get(EdgeCharacter, harm.character)
 
 
-def measured(table: Table, step: EdgeStep, entered: int | None) -> dict[str, object]:
+def measure_harm(table: Table, step: EdgeStep, entered: int | None) -> dict[str, object]:
     """The harm of one step. The GM may enter any amount, and a player what its dice can show."""
     if entered is not None and table.viewer.is_guide:
         return {"amount": entered, "entered": True}
@@ -158,5 +158,5 @@ class EdgeDealHarm(EdgeCommand):
 
     def apply(self, table: Table) -> EdgeHarm:
         victim = table.get(EdgeCharacter, self.character)
-        measure = measured(table, self.step, self.amount)
+        measure = measure_harm(table, self.step, self.amount)
         return deal(table, victim, attribute=self.attribute, cause=self.cause, **measure)

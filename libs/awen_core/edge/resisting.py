@@ -2,20 +2,20 @@
 
 from awen_core.campaign.table import Table
 from awen_core.edge.bands import BONUS_DICE, RESISTANCE_DICE, RESISTANCE_WILLPOWER
-from awen_core.edge.character import EdgeCharacter, able
+from awen_core.edge.character import EdgeCharacter, require_able
 from awen_core.edge.commands import EdgeMove
-from awen_core.edge.harm import EdgeHarm, EdgeResistance, pending
+from awen_core.edge.harm import EdgeHarm, EdgeResistance, require_pending
 from awen_core.edge.throws import Amount, Positive
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Id
 
 
 def _resistible(table: Table, id: str) -> tuple[EdgeHarm, EdgeCharacter]:
-    harm, victim = pending(table, id)
+    harm, victim = require_pending(table, id)
     table.require_seat(victim.player, victim.name)
     if not harm.unresisted:
         raise AgainstTheRules("None of that harm is left to resist.")
-    return harm, able(victim)
+    return harm, require_able(victim)
 
 
 class EdgeResistWithEdge(EdgeMove):

@@ -153,7 +153,7 @@ class EdgeRoll(RollFields, Entity):
         return () if self.taken_back else tuple(choice for choice in due if due[choice])
 
 
-def awaiting(table: Table, id: str, choice: EdgeChoice) -> EdgeRoll:
+def require_awaiting(table: Table, id: str, choice: EdgeChoice) -> EdgeRoll:
     roll = table.get(EdgeRoll, id)
     if roll.taken_back:
         raise AgainstTheRules("That roll has been undone. Roll again.")

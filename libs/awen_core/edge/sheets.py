@@ -10,7 +10,7 @@ from awen_core.campaign.updates import Update
 from awen_core.edge.character import (
     EdgeCharacter,
     Particulars,
-    played,
+    require_played,
 )
 from awen_core.edge.commands import EdgeCommand, EdgeMove
 from awen_core.edge.harm import EdgeHarm, EdgeHarmStage
@@ -68,7 +68,7 @@ class EdgeUpdateCharacter(
     """The character."""
 
     def apply(self, table: Table) -> EdgeCharacter:
-        return table.put(played(table, self.id).but(**self.edits()))
+        return table.put(require_played(table, self.id).but(**self.edits()))
 
 
 class EdgeCorrectCharacter(

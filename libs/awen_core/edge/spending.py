@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from awen_core.campaign.table import Table
-from awen_core.edge.character import EdgeCharacter, able, played
+from awen_core.edge.character import EdgeCharacter, require_able, require_played
 from awen_core.edge.commands import EdgeMove
 from awen_core.edge.lines import MAX_LINES, EdgeAsset, EdgeAttribute, added
 from awen_core.edge.throws import Amount, Positive
@@ -27,7 +27,7 @@ class EdgeOutlay(Value):
 Outlays = Annotated[tuple[EdgeOutlay, ...], Field(max_length=MAX_LINES)]
 
 
-def paying(character: EdgeCharacter, outlays: Outlays) -> EdgeCharacter:
+def pay(character: EdgeCharacter, outlays: Outlays) -> EdgeCharacter:
     for outlay in outlays:
         character = character.spending_from(outlay.pool, outlay.edge)
     return character
@@ -54,10 +54,10 @@ class EdgeSpend(EdgeMove):
     """Edge from pools. Outside a roll, only the GM can spend a disadvantage or a wound."""
 
     def apply(self, table: Table) -> EdgeCharacter:
-        character = able(played(table, self.character))
+        character = require_able(require_played(table, self.character))
         if any(character.pool(outlay.pool).is_negative for outlay in self.pools):
             table.require_guide("spend a disadvantage or a wound outside a roll")
-        character = paying(character, self.pools)
+        character = pay(character, self.pools)
         for attribute in EdgeAttribute:
             character = character.spending_edge(attribute, getattr(self, attribute))
         return table.put(
@@ -88,7 +88,7 @@ class EdgeBuyAsset(EdgeMove):
     """By default Vinmarh, or Resources edge at the tiers with no price in Vinmarh."""
 
     def apply(self, table: Table) -> EdgeCharacter:
-        buyer = able(played(table, self.character))
+        buyer = require_able(require_played(table, self.character))
         if not is_negligible(buyer.wealth, self.tier, self.staple or staple_named(self.name)):
             buyer = self._paid(table, buyer)
         return table.put(buyer.but(assets=added(buyer.assets, EdgeAsset.of(self))))

@@ -5,13 +5,13 @@ from typing import Self
 from pydantic import model_validator
 
 from awen_core.campaign.table import Table
-from awen_core.edge.character import EdgeCharacter, played
+from awen_core.edge.character import EdgeCharacter, require_played
 from awen_core.edge.clocks import EdgeClock
 from awen_core.edge.commands import EdgeCommand, EdgeMove
 from awen_core.edge.effects import EFFECTS, EdgeStep
-from awen_core.edge.harm import deal, measured
+from awen_core.edge.harm import deal, measure_harm
 from awen_core.edge.lines import EdgeAttribute, EdgePoolKind
-from awen_core.edge.rolls import EdgeChoice, EdgeRoll, EdgeTaken, awaiting
+from awen_core.edge.rolls import EdgeChoice, EdgeRoll, EdgeTaken, require_awaiting
 from awen_core.edge.throws import Amount
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Id, Name, Text, Value
@@ -66,7 +66,7 @@ class Taking(Value):
             table.require_seat(target.player, target.name)
         if pool:
             return self._pooled(table, target, pool, EFFECTS[step].edge)
-        measure = measured(table, step, self.amount)
+        measure = measure_harm(table, step, self.amount)
         harm = deal(table, target, attribute=self.harm, cause=self.words, roll=self.roll, **measure)
         return EdgeTaken(words=self.words, target=harm.character, harm=harm.id)
 
@@ -90,8 +90,8 @@ class EdgeTakeBonus(Taking, EdgeMove):
 
     def apply(self, table: Table) -> EdgeRoll:
         if not table.viewer.is_guide:
-            played(table, table.get(EdgeRoll, self.roll).character)
-        roll = awaiting(table, self.roll, EdgeChoice.BONUS)
+            require_played(table, table.get(EdgeRoll, self.roll).character)
+        roll = require_awaiting(table, self.roll, EdgeChoice.BONUS)
         taken = self._taken(table, roll.bonus, roll.character if self.advantage else None)
         return table.put(roll.but(bonus_taken=taken))
 
@@ -100,6 +100,6 @@ class EdgeTakeConsequence(Taking, EdgeCommand):
     """Word a roll's consequence. A pool or harm falls on the roller unless it has a target."""
 
     def apply(self, table: Table) -> EdgeRoll:
-        roll = awaiting(table, self.roll, EdgeChoice.CONSEQUENCE)
+        roll = require_awaiting(table, self.roll, EdgeChoice.CONSEQUENCE)
         taken = self._taken(table, roll.consequence, roll.character)
         return table.put(roll.but(consequence_taken=taken))

@@ -11,10 +11,10 @@ from awen_core.edge import (
     harm,
     resisting,
     settings,
-    settling,
     sheets,
     spending,
     taking,
+    wounds,
 )
 from awen_core.edge.character import EdgeCharacter
 from awen_core.edge.downtime import DOWNTIME
@@ -55,7 +55,7 @@ EDGE = Registration(
         harm.EdgeDealHarm,
         resisting.EdgeResistWithEdge,
         resisting.EdgeRollResistance,
-        settling.EdgeSettleHarm,
+        wounds.EdgeSettleHarm,
         *DOWNTIME,
     ),
     entities=(EdgeCharacter, clocks.EdgeClock, EdgeRoll, harm.EdgeHarm, settings.EdgeSettings),

@@ -99,7 +99,7 @@ def party_names(table: Table) -> dict[str, str]:
     return {member.id: member.name for member in party(table) if isinstance(member, Character)}
 
 
-def saved(table: Table, play: PowerPlay, sheet: Sheet) -> PowerPlay:
+def save_sheet(table: Table, play: PowerPlay, sheet: Sheet) -> PowerPlay:
     """Store a sheet, with its links to groups as ids, and without pins on parts that have gone."""
     sheet = sheet.but(factions=[f.but(groups=f.linked_groups(table)) for f in sheet.factions])
     roll = LooseMatcher(names_on(Sheet(), table))

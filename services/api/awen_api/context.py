@@ -17,7 +17,7 @@ from awen_api.base.rate_limit import Allowance
 from awen_api.service import Service
 from awen_api.storage import Connection, tokens
 from awen_api.storage.campaigns import StoredCampaign, no_such_campaign
-from awen_api.storage.idempotency import idempotent
+from awen_api.storage.idempotency import run_once
 from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Viewable
 from awen_core.campaign.performing import perform
@@ -192,7 +192,7 @@ class RequestContext:
         """Do `work` in a transaction, once for each key."""
         caller = self.caller
         with self.writing() as connection:
-            return idempotent(connection, caller, key, request, reply, partial(work, connection))
+            return run_once(connection, caller, key, request, reply, partial(work, connection))
 
     def run(self, command: Command, key: str | None = None, expected: int | None = None) -> Any:
         """Apply a command once, durably, and return the caller's view of its outcome."""
@@ -202,7 +202,7 @@ class RequestContext:
             campaign = StoredCampaign.open(connection, id, lock=True)
             work = partial(self.apply, command, campaign, viewer, expected)
             reply = reply_type(type(command))
-            return idempotent(connection, self.caller, key, command, reply, work)
+            return run_once(connection, self.caller, key, command, reply, work)
 
     def apply(
         self,

@@ -4,7 +4,7 @@ from awen_core.campaign.commands import Command
 from awen_core.campaign.factions import Faction, unclaimed_groups
 from awen_core.campaign.groups import spelling
 from awen_core.campaign.table import Table
-from awen_core.power_plays.plays import PowerPlay, saved
+from awen_core.power_plays.plays import PowerPlay, save_sheet
 from awen_core.power_plays.sheet.parts import Heading, SheetPart
 from awen_core.power_plays.sheet.record import Sheet, SheetFaction
 from awen_core.power_plays.sheet.secrecy import names_on
@@ -28,7 +28,7 @@ class KeepPowerPlay(Command):
         # A pinned part may have been edited since the draft was asked for.
         kept = [p for p in self.sheet.parts() if p in play.pinned and p in play.revealed]
         same = [p for p in kept if _read(table, play.sheet, p) == _read(table, self.sheet, p)]
-        return saved(table, play.but(revealed=same), self.sheet)
+        return save_sheet(table, play.but(revealed=same), self.sheet)
 
 
 class AdoptPowerPlay(Command):
@@ -50,7 +50,7 @@ class AdoptPowerPlay(Command):
             faction = table.get(Faction, ids[entry.key]).retold(table)
             table.put(_updated(faction, entry, opponents, names))
         entries = [entry.but(faction=factions[entry.key].id) for entry in play.sheet.factions]
-        return saved(table, play, play.sheet.but(factions=entries))
+        return save_sheet(table, play, play.sheet.but(factions=entries))
 
 
 def counterpart(table: Table, entry: SheetFaction, name: str) -> Faction | None:

@@ -11,7 +11,7 @@ from awen_core.campaign.groups import groups_called
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
 from awen_core.characters.character import Character
-from awen_core.power_plays.plays import PowerPlay, saved
+from awen_core.power_plays.plays import PowerPlay, save_sheet
 from awen_core.power_plays.sheet.parts import Parts
 from awen_core.power_plays.sheet.record import (
     MAX_FACTIONS,
@@ -54,7 +54,7 @@ class CreatePowerPlay(SheetLines, Command):
     """Begin a power play's sheet. The table sees none of it until parts are revealed."""
 
     def apply(self, table: Table) -> PowerPlay:
-        return saved(table, PowerPlay(id=table.new_id()), Sheet().but(**self.lines()))
+        return save_sheet(table, PowerPlay(id=table.new_id()), Sheet().but(**self.lines()))
 
 
 class UpdatePowerPlay(SheetLines, Command):
@@ -78,7 +78,7 @@ class UpdatePowerPlay(SheetLines, Command):
         }
         if self.pinned is not None:
             play = play.but(pinned=tuple(dict.fromkeys(map(play.part, self.pinned))))
-        return saved(table, play, play.sheet.but(**self.lines() | keys))
+        return save_sheet(table, play, play.sheet.but(**self.lines() | keys))
 
 
 class Opponent(Value):
@@ -134,7 +134,7 @@ class SetPowerPlayFaction(
             entry = entry.but(opposed_by=[Quarrel(key=k, over=over) for k, over in overs.items()])
         if self.name and (faction := table.find(Faction, entry.faction)):
             table.put(faction.edited(table, name=self.name))
-        return saved(table, play, play.sheet.with_faction(entry))
+        return save_sheet(table, play, play.sheet.with_faction(entry))
 
     def _new(self, table: Table) -> SheetFaction:
         if self.faction is not None:
@@ -179,7 +179,7 @@ class SetPowerPlayVisitor(
             visitor = visitor.but(side=sheet.faction(self.side).key)
         if self.character is not None:
             table.get(Character, self.character)
-        return saved(table, play, sheet.with_visitor(visitor))
+        return save_sheet(table, play, sheet.with_visitor(visitor))
 
 
 class RemoveFromPowerPlay(Command):
@@ -195,8 +195,8 @@ class RemoveFromPowerPlay(Command):
         sheet = play.sheet
         visitors = [visitor for visitor in sheet.visitors if visitor.key != self.key]
         if len(visitors) < len(sheet.visitors):
-            return saved(table, play, sheet.but(visitors=visitors))
-        return saved(table, play, sheet.without_faction(sheet.faction(self.key).key))
+            return save_sheet(table, play, sheet.but(visitors=visitors))
+        return save_sheet(table, play, sheet.without_faction(sheet.faction(self.key).key))
 
 
 class DeletePowerPlay(Command):

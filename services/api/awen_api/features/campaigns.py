@@ -3,7 +3,7 @@
 from awen_api.context import RequestContext, new_id
 from awen_api.features.tokens import guide_token, issue_token
 from awen_api.storage.campaigns import StoredCampaign
-from awen_api.storage.idempotency import idempotent
+from awen_api.storage.idempotency import run_once
 from awen_api.storage.tokens import Token
 from awen_core.campaign.campaigns import CampaignFields, StartCampaign
 from awen_core.campaign.entities import Removed
@@ -57,4 +57,4 @@ class DeleteCampaign(Value):
 
             # A Guide's token goes with the campaign, so only the admin can ever ask again.
             kept = key if context.caller.is_admin else None
-            return idempotent(connection, context.caller, kept, self, Removed, delete)
+            return run_once(connection, context.caller, kept, self, Removed, delete)

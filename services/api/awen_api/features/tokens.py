@@ -12,7 +12,7 @@ from pydantic import AwareDatetime, Field
 from awen_api.context import RequestContext, new_id
 from awen_api.storage import Connection, tokens
 from awen_api.storage.campaigns import StoredCampaign
-from awen_api.storage.idempotency import idempotent
+from awen_api.storage.idempotency import run_once
 from awen_api.storage.tokens import Token
 from awen_core.campaign.entities import Removed
 from awen_core.campaign.players import AddPlayer, Player
@@ -57,7 +57,7 @@ def issue_token(
         tokens.add(connection, salted.token, salted.secret(context.secret))
         return salted
 
-    salted = idempotent(connection, context.caller, key, request, _SaltedToken, first_time)
+    salted = run_once(connection, context.caller, key, request, _SaltedToken, first_time)
     return IssuedToken.of(salted.token, secret=salted.secret(context.secret))
 
 

@@ -27,7 +27,7 @@ _ADD = insert(replies)
 _UNUSED_NEW_FIELD = re.compile(r',"(allows_wealth|depth|staple)":null|,"groups":null(?=,"hidden")')
 
 
-def idempotent(
+def run_once(
     connection: Connection,
     caller: Caller,
     key: str | None,

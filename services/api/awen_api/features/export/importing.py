@@ -10,7 +10,7 @@ from awen_api.features.export.reading import ExportReader
 from awen_api.features.tokens import guide_token, store_token
 from awen_api.storage.campaigns import StoredCampaign
 from awen_api.storage.export import add_entities, add_log, finish_import
-from awen_api.storage.idempotency import idempotent
+from awen_api.storage.idempotency import run_once
 from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import revision_of_birth
@@ -68,7 +68,7 @@ def import_character(context: RequestContext, file: IO[bytes], key: str | None =
     with context.writing() as connection:
         work = partial(add, StoredCampaign.open(connection, id, lock=True))
         reply = reply_type(type(command))
-        return idempotent(connection, context.caller, key, reader.digest, reply, work)
+        return run_once(connection, context.caller, key, reader.digest, reply, work)
 
 
 def require_may_import_character(context: RequestContext) -> tuple[Id, Viewer]:

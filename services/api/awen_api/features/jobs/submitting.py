@@ -8,7 +8,7 @@ from awen_api.base.callers import Caller
 from awen_api.context import RequestContext, new_id
 from awen_api.storage import Connection, job_parts, jobs
 from awen_api.storage.campaigns import StoredCampaign
-from awen_api.storage.idempotency import idempotent
+from awen_api.storage.idempotency import run_once
 from awen_api.storage.jobs import JobStatus, JobView
 from awen_core.jobs.spec import RULES_VERSION, JobSpec
 from awen_core.refusals import RateLimited
@@ -24,7 +24,7 @@ def submit(context: RequestContext, request: JobSpec, key: str | None = None) ->
         if caller.campaign:
             StoredCampaign.open(connection, caller.campaign, lock=True)
         accept = partial(submission.accept, connection)
-        job = idempotent(connection, caller, key, request, JobView, accept)
+        job = run_once(connection, caller, key, request, JobView, accept)
     context.service.jobs_waiting.set()
     return job
 

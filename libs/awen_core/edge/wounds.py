@@ -4,7 +4,7 @@ from awen_core.campaign.table import Table
 from awen_core.edge.bands import WOUND_EDGE_A_TRAUMA, EdgeBand, EdgeSeverity, band_of
 from awen_core.edge.character import EdgeCharacter, EdgeFate
 from awen_core.edge.commands import EdgeCommand
-from awen_core.edge.harm import EdgeHarm, EdgeHarmStage, pending
+from awen_core.edge.harm import EdgeHarm, EdgeHarmStage, require_pending
 from awen_core.edge.lines import (
     EdgeAsset,
     EdgeAssetState,
@@ -39,7 +39,7 @@ class EdgeSettleHarm(EdgeCommand):
     """For Resources: a misfire or malfunction, with the loss of an asset or instead of it."""
 
     def apply(self, table: Table) -> EdgeHarm:
-        harm, victim = pending(table, self.harm)
+        harm, victim = require_pending(table, self.harm)
         band = band_of(harm.unresisted)
         if harm.attribute is EdgeAttribute.RESOURCES:
             victim = self._impoverished(victim, band.severity)
