@@ -108,16 +108,18 @@ class Project(ProjectTerms, ProjectFields, Entity):
 
 
 def repriced(table: Table, project: Project) -> Project:
-    """A project whose price follows its condition as that now is. It always needs one more win."""
+    """A project whose price follows its condition as that now is. It always needs one more win.
+
+    A target that the Guide has set to anything but the price stands.
+    """
     if not ((goal := project.condition) and project.needed):
         return project
     condition = condition_named(table, goal.name, project.bearer)
     rating = condition.rating if condition else 0
     pricing = project.pricing or inferred_pricing(goal, project.target, rating)
-    if pricing.rating == rating:
-        return project.but(pricing=pricing)
-    pricing = pricing.but(rating=rating)
-    return project.but(pricing=pricing, target=max(pricing.price(goal), project.progress + 1))
+    now = pricing.but(rating=rating)
+    old, new = (max(each.price(goal), project.progress + 1) for each in (pricing, now))
+    return project.but(pricing=now, target=new if project.target == old else project.target)
 
 
 def reprice_projects(table: Table, condition: str) -> None:

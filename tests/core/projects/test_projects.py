@@ -186,3 +186,11 @@ def test_a_project_stored_with_no_pricing_still_follows_its_condition(play, game
     del game.entities[Condition][fire.id]
     play.do(UpdateProject, id=damping.id, progress=5)
     assert conditions(play) == {}
+
+
+def test_a_target_that_the_guide_has_set_stands_when_the_condition_changes(play, hel):
+    play.do(SetCondition, name="Fire", rating=2)
+    fanning = change(play, hel, "Fire", 4)
+    play.do(UpdateProject, id=fanning.id, target=50)
+    play.do(SetCondition, name="Fire", rating=3)
+    assert play.look(Project, fanning.id).target == 50
