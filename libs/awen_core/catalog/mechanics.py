@@ -25,6 +25,8 @@ class Limit(Word):
     ASSISTING_IN_BATTLE = auto()
     BODILY_HEALING = auto()
     OATH = auto()
+    NO_BLOWS = auto()
+    THROWN = auto()
 
 
 class Form(Word):

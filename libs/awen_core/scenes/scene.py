@@ -59,18 +59,6 @@ def take_turn(table: Table, id: Id) -> None:
         table.put(character.but(set_aside=None))
 
 
-def can_help(table: Table, creature: Id) -> bool:
-    """Helping is a creature's turn, so one that has done something else cannot (ruling 13)."""
-    scene = Scene.at(table)
-    return creature in scene.helping or creature not in scene.acted
-
-
-def take_turn_helping(table: Table, creature: Id) -> None:
-    scene = Scene.at(table)
-    if creature in scene.present and creature not in scene.acted:
-        table.put(scene.but(acted=(*scene.acted, creature), helping=(*scene.helping, creature)))
-
-
 class SetScene(Update, of=Scene, fields=("present", "name")):
     """Say who is present. From then on each of them acts once a round."""
 

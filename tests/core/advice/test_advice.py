@@ -72,7 +72,7 @@ def test_nothing_is_advised_that_a_boon_already_gives_or_a_praxis_forbids(play):
     calls = ["Striga", "Duellist", "Edgerunner"]
     advice = shopping(play, play.hero(*calls), calls)
     bought = {(purchase.effect, purchase.rating) for purchase in advice.purchases}
-    assert {effect for effect, _ in bought} == {"boost", "trait"}
+    assert {effect for effect, _ in bought} == {"boost"}
     assert ("boost", 1) not in bought
 
 

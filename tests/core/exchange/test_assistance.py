@@ -3,7 +3,7 @@ import pytest
 from awen_core.exchange.commands.steps import GiveHelp, RollDice
 from awen_core.refusals import Forbidden
 from awen_core.scenes.scene import SetScene
-from tests.support.play import healing, refused
+from tests.support.play import healing, injuring, refused
 
 
 @pytest.fixture
@@ -108,8 +108,7 @@ def test_helping_is_a_creatures_turn(play, hel):
     with refused("helping takes its turn"):
         play.roll(hel, [], **with_the_wolf)
     play.end("round")
-    for _ in range(2):  # Like an ally's dice, its help lasts for the round.
-        assert play.roll(hel, [], 6, 1, **with_the_wolf).actor.faces == (6,)
+    assert play.roll(hel, [], 6, 1, **with_the_wolf).actor.faces == (6,)
     with refused("already acted"):
         play.declare(wolf, target=troll)
 
@@ -125,3 +124,38 @@ def test_dice_set_aside_help_only_with_what_their_praxis_is_for(play, hel):
         play.roll(hel, [], stakes=healing(), help=[{"ally": archer}])
     assert play.roll(hel, [], 1, stakes=healing(), help=[{"ally": mender}]).winner == "actor"
     assert play.attack(hel, [], troll, 1, help=[{"ally": archer}]).winner == "actor"
+
+
+def test_a_creature_rolls_once_a_round_and_sets_its_other_dice_aside(play, hel):
+    wolf = play.foe(2, name="Wolf")
+    play.bind(wolf, hel)
+    play.do(SetScene, present=[hel, wolf])
+    assert play.roll(hel, [], 36, 1, help=[{"creature": wolf}], by=hel).actor.faces == (6,)
+    with refused("name it as an ally"):
+        play.roll(hel, [], help=[{"creature": wolf}], by=hel)
+    assert play.roll(hel, [], 1, help=[{"ally": wolf}], by=hel).actor.faces == (3,)
+    with refused("no dice set aside"):
+        play.roll(hel, [], help=[{"ally": wolf}], by=hel)
+    play.end("round")
+    assert play.roll(hel, [], 52, 1, help=[{"creature": wolf}], by=hel).actor.faces == (5,)
+
+
+def test_a_helper_who_has_left_the_scene_gives_nothing(play, hel, jif):
+    wolf = play.foe(2, name="Wolf")
+    play.do(SetScene, present=[hel])
+    for absent in ({"ally": jif}, {"creature": wolf}):
+        with refused("not in the scene"):
+            play.roll(hel, [], help=[absent])
+
+
+def test_neither_a_flask_heals_nor_a_remedy_wounds_through_an_ally(play, hel):
+    thrower, healer, troll = play.hero(), play.hero("Apothecary"), play.foe(1)
+    play.give(thrower, "Flask", "trait", 5, preparation="flask")
+    play.hurt(hel, 5)
+    play.assist(thrower, ["Flask"], 6)
+    play.assist(healer, ["Apothecary"], 6)
+    with refused("threw a flask"):
+        play.roll(hel, [], stakes=healing(), help=[{"ally": thrower}])
+    with refused("no help in a physical attack"):
+        play.roll(hel, [], target=troll, stakes=injuring(), help=[{"ally": healer}])
+    assert play.attack(hel, [], troll, 1, help=[{"ally": thrower}]).winner == "actor"

@@ -131,3 +131,13 @@ def test_a_tuatha_who_tends_anothers_ageing_has_no_regeneration(play):
     play.hurt(patient, 5, name="Aged")
     tending = {"target": patient, "stakes": healing("Aged"), "circumstances": ["resisting_age"]}
     assert play.roll(healer, ["Raider"], 6, 1, **tending).actor.place is None
+
+
+def test_chill_fortitude_stops_one_of_the_injuries_that_overflow_into_frozen(play):
+    jotunn = play.hero("Jotunn")
+    play.hurt(jotunn, *range(1, 11))
+    blow = play.attack(play.foe(3), [], jotunn, 654)
+    frost = [{"rating": rating, "family": {"name": "Frozen"}} for rating in (1, 2, 3)]
+    done = play.do(Allocate, exchange=blow.id, injuries=frost)
+    assert play.injuries(jotunn)["Frozen"] == (1, 2)
+    assert "Hel is spared Frozen 3 by Chill Fortitude." in done.account

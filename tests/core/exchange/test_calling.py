@@ -2,6 +2,7 @@ import pytest
 
 from awen_core.creation.characters import CreateCharacter
 from awen_core.exchange.one_step import RollExchange
+from awen_core.projects.environment import SetCondition
 from awen_core.refusals import AgainstTheRules
 from harness.sheets import RAIDER, rated
 
@@ -51,3 +52,11 @@ def test_a_side_with_no_dice_loses_to_every_die_against_it(roll):
 def test_an_exchange_with_no_dice_at_all_is_refused(roll):
     with pytest.raises(AgainstTheRules, match="tie"):
         roll([], 0)
+
+
+def test_a_name_that_a_trait_and_a_condition_share_means_the_one_that_can_be_called(play):
+    hel = play.hero("Jotunn", "Raider", "Rebel", "Spy", "Elect", "Bravo", "Hunter")
+    play.do(SetCondition, name="Hunter", rating=5)
+    late = play.roll(hel, ["Jotunn", "Hunter"], 65, 1)
+    early = play.roll(hel, ["Hunter", "Jotunn"], 65, 1)
+    assert (late.actor.calls[1].rating, early.actor.calls[0].rating) == (5, 1)

@@ -125,7 +125,7 @@ def test_what_is_owed_is_paid_before_more_than_a_round_passes(play, hel):
     assert len(open_exchanges(play.table())) == 2
     play.end("day")
     assert (play.injuries(hel), play.look(Project, door.id).progress) == ({"Wounded": (9, 10)}, 1)
-    assert "placed high" in play.look(Exchange, blow, by=hel).account[-2]
+    assert "highest free ratings" in play.look(Exchange, blow, by=hel).account[-2]
     assert open_exchanges(play.table()) == []
 
 
@@ -194,3 +194,31 @@ def test_a_character_renamed_midway_keeps_their_familiar(play):
     play.do(UpdateCharacter, id=hel, name="Heidrun")
     hand = play.do(CallTraits, exchange=climb, calls=["Firecaller"], by=hel).actor
     assert hand.boons == ("Empyreal Ally",)
+
+
+def test_someone_renamed_before_the_roll_wins_under_the_new_name(play, hel):
+    stranger = play.foe(1, name="Stranger")
+    quarrel = play.declare(hel, target=stranger)
+    play.do(RespondToExchange, exchange=quarrel)
+    play.do(UpdateCharacter, id=stranger, name="Orla")
+    assert "Orla wins with 1 success." in play.do(RollDice, 6, exchange=quarrel).account
+
+
+@pytest.mark.parametrize(
+    ("effect", "command", "choice", "faces"),
+    [
+        ("place_die", UseGear, {"place": "Dart"}, [1]),
+        ("trait", CallTraits, {"calls": ["Dart"]}, [3, 1]),
+        ("assistant", TakeHelp, {"help": [{"gear": "Dart"}]}, [321, 1]),
+    ],
+)
+def test_a_second_dart_takes_the_place_of_one_thrown_elsewhere(
+    play, hel, effect, command, choice, faces
+):
+    throws = [play.against(hel, 1) for _ in range(2)]
+    for throw in throws:
+        play.give(hel, "Dart", effect, 3, preparation="flask" if effect == "trait" else None)
+        play.do(command, exchange=throw, by=hel, **choice)
+    hands = [play.do(RollDice, *faces, exchange=throw).actor for throw in throws]
+    assert [(hand.faces, hand.dropped) for hand in hands] == [((3,), ())] * 2
+    assert play.gear(hel) == {}

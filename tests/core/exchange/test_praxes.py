@@ -201,3 +201,51 @@ def test_an_injury_named_after_one_in_the_book_is_of_its_type(play, injury, type
 def test_steel_defence_does_not_block_a_conviction(play):
     belief = {"stakes": injuring("Convinced of the Crown")}
     assert play.roll(play.hero("Duellist"), ["Duellist"], 1, 654, response=belief).successes == 3
+
+
+@pytest.mark.parametrize(
+    "calls", [["Steelbow", "Stonebreaker"], ["Steelbow", "Duellist"], ["Duellist", "Flask"]]
+)
+def test_one_manner_must_suit_every_call_though_none_is_declared(play, calls):
+    hel = play.hero(*(call for call in calls if call != "Flask"))
+    play.give(hel, "Flask", "trait", 5, preparation="flask")
+    with refused("up close"):
+        play.attack(hel, calls, play.foe(1), response=STRIKING_BACK)
+
+
+def test_a_foe_who_calls_steelbow_is_not_at_close_quarters(play):
+    hel, jif = play.hero("Duellist"), play.hero("Steelbow", name="Jif")
+    arrow = STRIKING_BACK | {"calls": ["Steelbow"]}
+    with refused("close quarters"):
+        play.attack(hel, ["Duellist"], jif, manner="armed", response=arrow)
+
+
+@pytest.mark.parametrize(
+    "praxis", ["Rune-Duelist", "Court-Scribe", "Cursemaker", "Deathbinder", "Apothecary"]
+)
+def test_a_praxis_of_study_or_spellcraft_deals_no_blows(play, praxis):
+    hel, troll = play.hero(praxis), play.foe(1)
+    for manner in ("armed", None):
+        with refused("no help in a physical attack"):
+            play.attack(hel, [praxis], troll, manner=manner)
+
+
+def test_an_oath_adds_nothing_to_its_bearers_own_action_against_someone(play):
+    hel = play.hero("Calm-Keeper")
+    with refused("only in resisting temptation"):
+        play.roll(hel, ["Calm-Keeper"], target=play.foe(1), sphere="social")
+    tempted = {"sphere": "social", "response": {"calls": ["Calm-Keeper", "Oathbound 9"]}}
+    assert play.roll(play.foe(1), [], 1, 65, target=hel, **tempted).opposition.dice == 2
+
+
+def test_only_the_pure_bodied_oath_resists_a_curse(play):
+    witch, curse = play.hero("Cursemaker"), {"outcome": "curse"}
+
+    def cursing(oath, *dice):
+        resisting = {"calls": [oath, "Oathbound 9"]}
+        victim = play.hero(oath)
+        return play.attack(witch, ["Cursemaker"], victim, *dice, stakes=curse, response=resisting)
+
+    with refused("only in resisting temptation"):
+        cursing("Calm-Keeper")
+    assert cursing("Pure-Bodied", 1, 11, 65).opposition.dice == 2

@@ -7,11 +7,14 @@ from pydantic import Field
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
+from awen_core.catalog.mechanics import Limit
 from awen_core.catalog.triggers import Circumstance
 from awen_core.characters.character import Character, SetAside
+from awen_core.characters.praxes import limit_of
 from awen_core.exchange.hands.declaring import Intent, declare, hand_of
 from awen_core.exchange.hands.pools import entered_dice, gather, throw
 from awen_core.exchange.hands.preparing import HandChoices, prepare
+from awen_core.exchange.record.calls import Source
 from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Stakes
 from awen_core.exchange.record.state import Party
@@ -44,13 +47,14 @@ class Assist(HandChoices, Intent, Command):
         record = record.but(circumstances=(*record.circumstances, Circumstance.ASSISTING))
         record = prepare(table, record, Party.ACTOR, self)
         side = ExchangeSide(table, record, Party.ACTOR)
-        pool, limits = gather(side), [t.rules.limit for t in side.called if t.rules.limit]
+        pool, limits = gather(side), [*filter(None, map(limit_of, side.called))]
+        limits += [Limit.THROWN for call in pool.calls if call.source is Source.GEAR]
         pool = throw(pool, entered_dice(pool, self.entered) if self.entered else table.dice)
         if not pool.faces:
             raise AgainstTheRules("Call at least one trait, or there is no die to set aside.")
-        spend(table, record.actor.who, pool, won=False)
+        entered = bool(self.entered)
+        spend(table, record.actor.who, pool, won=False, entered=entered)
         note_service(table, self.character)
         take_turn(table, self.character)
-        entered = bool(self.entered)
         aside = SetAside.of(pool, faces=pool.faces, allies=allies, entered=entered, limits=limits)
         return table.put(table.get(Character, self.character).but(set_aside=aside))

@@ -113,7 +113,7 @@ def _enablers(side: ExchangeSide, call: Call, among: Sequence[Call]) -> list[Cal
     return [other for other in among if other.source is Source.TRAIT and other.name in names]
 
 
-def calls_named(side: ExchangeSide, names: Sequence[str]) -> list[Call]:
+def calls_named(side: ExchangeSide, names: Sequence[str], *, in_order: bool = False) -> list[Call]:
     """The calls that these names mean. Of several alike, one that is new and allowed is taken."""
     reach = possible_calls(side, as_seen=True) if names else []
     meanings = [matching(side, name, reach) for name in names]
@@ -121,6 +121,8 @@ def calls_named(side: ExchangeSide, names: Sequence[str]) -> list[Call]:
     calls: list[Call] = []
     for possible in meanings:
         if len(possible) > 1:
+            held = side.threat + len(calls) * in_order
+            possible.sort(key=lambda call: call.rating <= held)
             possible.sort(key=lambda call: (call in calls, bool(objection(with_the_rest, call))))
         calls.append(possible[0])
     return calls

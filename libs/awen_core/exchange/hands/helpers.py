@@ -14,7 +14,7 @@ from awen_core.injuries.curses import is_away, lasting_curses
 from awen_core.injuries.familiars import embodied_by
 from awen_core.odds import MAX_HELPER_DICE, MAX_HELPERS
 from awen_core.refusals import AgainstTheRules
-from awen_core.scenes.scene import can_help
+from awen_core.scenes.scene import Scene
 
 _FIGHTING = {Limit.TEAMWORK, Limit.BOW, Limit.UNARMED, Limit.ASSISTING_IN_BATTLE}
 
@@ -41,6 +41,9 @@ def _helping(side: ExchangeSide, id: str) -> Character:
         raise AgainstTheRules("A helper has been deleted. Choose the help again.")
     if helper.out_of_play:
         raise AgainstTheRules(f"{_name(side, helper)} is out of play, and cannot help.")
+    scene = Scene.at(side.table)
+    if not scene.includes(helper) and (not side.character or scene.includes(side.character)):
+        raise AgainstTheRules(f"{_name(side, helper)} is not in the scene, and cannot help.")
     if helper == side.facing.character or id in [r.giver for r in side.facing.hand.help]:
         raise AgainstTheRules(f"{_name(side, helper)} is on the other side of this exchange.")
     return helper
@@ -69,6 +72,10 @@ def _set_aside(side: ExchangeSide, ally: Character, face: int | None) -> tuple[i
         raise AgainstTheRules(f"{name} rolled as a Mender, so those dice help only to heal a body.")
     if _FIGHTING.intersection(aside.limits) and not side.action.may_be_combat:
         raise AgainstTheRules(f"{name} called a fighting praxis, so those dice are for combat.")
+    if Limit.THROWN in aside.limits and not side.action.may_be_destructive:
+        raise AgainstTheRules(f"{name} threw a flask, so those dice are for fighting or burning.")
+    if Limit.NO_BLOWS in aside.limits and side.deals_blows:
+        raise AgainstTheRules(f"{name} called a praxis that is no help in a physical attack.")
     if face and face not in aside.faces:
         held = aside.faces if ally.seen_by(side.table) and ally.shows_threat(side.table) else ()
         raise AgainstTheRules(f"{name} has no {face} set aside.", map(str, held))
@@ -82,9 +89,10 @@ def _rolling(side: ExchangeSide, request: HelpRequest) -> Helper:
             raise AgainstTheRules(f"{_name(side, creature)} must spend a turn assisting.")
         if creature.id in side.hand.bound_helpers and not creature.is_bound:
             raise AgainstTheRules(f"{_name(side, creature)} is no longer bound to help.")
-        if not can_help(side.table, creature.id):
+        if creature.id in Scene.at(side.table).acted:
             raise AgainstTheRules(
                 f"{_name(side, creature)} has already acted this round, and helping takes its turn."
+                " To take a die that it has set aside, name it as an ally."
             )
         dice = min(creature.threat, MAX_HELPER_DICE)
         return Helper(

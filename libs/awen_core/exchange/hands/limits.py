@@ -6,28 +6,53 @@ from typing import NamedTuple
 from awen_core.catalog.entries import BoonEffect, Sphere
 from awen_core.catalog.mechanics import Form, Limit
 from awen_core.catalog.triggers import Circumstance
-from awen_core.characters.praxes import binds, resists_magic
+from awen_core.characters.praxes import binds, limit_of, resists_magic
 from awen_core.characters.traits import Trait
 from awen_core.exchange.hands.helpers import helpers_of
 from awen_core.exchange.record.actions import Activity
 from awen_core.exchange.record.calls import Call, Source
 from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Outcome
-from awen_core.exchange.record.state import Manner
+from awen_core.exchange.record.state import Manner, Party
+from awen_core.refusals import AgainstTheRules
 from awen_core.scenes.conditions import Condition, condition_named
 
 _CLOSE = (Manner.UNARMED, Manner.ARMED)
+_DISTANT = (Manner.BOW, Manner.RANGED)
+
+
+def _bodily(side: ExchangeSide) -> tuple[Manner, ...]:
+    steelfinger = side.character and any(t.rules.extends_body for t in side.character.traits)
+    return _CLOSE if steelfinger else (Manner.UNARMED,)
+
+
+def _manners(side: ExchangeSide, *wanted: Manner) -> set[Manner]:
+    """Those of the wanted manners that suit every praxis that the side has called."""
+    needs: dict[Limit | None, tuple[Manner, ...]] = {
+        Limit.DUEL: _CLOSE,
+        Limit.TEAMWORK: _CLOSE,
+        Limit.BOW: (Manner.BOW,),
+        Limit.UNARMED: _bodily(side),
+        Limit.THROWN: _DISTANT,
+    }
+    return set(wanted).intersection(*(needs.get(t.rules.limit, wanted) for t in side.called))
+
+
+def _may_strike(side: ExchangeSide, *wanted: Manner) -> bool:
+    manners = _manners(side, *wanted)
+    return bool(manners) and side.action.may_strike(*manners)
 
 
 def _duelling(side: ExchangeSide) -> bool:
-    both_strike = all(each.action.may_strike(*_CLOSE) for each in (side, side.facing))
+    both_strike = all(_may_strike(each, *_CLOSE) for each in (side, side.facing))
     return both_strike and not side.hand.help and not side.action.assisting
 
 
 def _in_a_team(side: ExchangeSide) -> bool:
     action = side.action
-    blow = side.facing.action if action.activity is Activity.DEFENCE else action
-    return blow.may_strike(*_CLOSE) and bool(action.assisting or side.hand.help or helpers_of(side))
+    blow = side.facing if action.activity is Activity.DEFENCE else side
+    together = action.assisting or side.hand.help or helpers_of(side)
+    return _may_strike(blow, *_CLOSE) and bool(together)
 
 
 def _with_the_dead(side: ExchangeSide) -> bool:
@@ -39,10 +64,16 @@ def _with_the_dead(side: ExchangeSide) -> bool:
 
 def _striking_bodily(side: ExchangeSide) -> bool:
     """A project counts only where it is declared to be done by blows, as in breaking a door."""
-    steelfinger = side.character and any(t.rules.extends_body for t in side.character.traits)
-    action, manners = side.action, _CLOSE if steelfinger else (Manner.UNARMED,)
+    action, manners = side.action, _bodily(side)
     by_blows = action.activity is Activity.PROJECT and action.manner in manners
-    return by_blows or action.may_strike(*manners)
+    return by_blows or _may_strike(side, *manners)
+
+
+def _throwing(side: ExchangeSide) -> bool:
+    """A flask can also be thrown in a project, to set the surroundings alight."""
+    action = side.action
+    from_afar = action.manner not in _CLOSE and bool(_manners(side, *_DISTANT))
+    return from_afar and action.may_be_destructive and action.activity is not Activity.DEFENCE
 
 
 _LIMITS: dict[Limit, tuple[Callable[[ExchangeSide], bool], str]] = {
@@ -51,7 +82,10 @@ _LIMITS: dict[Limit, tuple[Callable[[ExchangeSide], bool], str]] = {
         "is for a fight in which both sides attack at close quarters, with no help",
     ),
     Limit.TEAMWORK: (_in_a_team, "is for close combat while giving help or after taking it"),
-    Limit.BOW: (lambda side: side.action.may_strike(Manner.BOW), "is for attacking with a bow"),
+    Limit.BOW: (
+        lambda side: _may_strike(side, Manner.BOW),
+        "is for attacking with a bow, and not up close",
+    ),
     Limit.UNARMED: (_striking_bodily, "is for unarmed blows, or for weapons too with Steelfinger"),
     Limit.ASSISTED: (_with_the_dead, "needs the help of an embodied familiar or other undead"),
     Limit.ASSISTING_IN_BATTLE: (
@@ -59,6 +93,8 @@ _LIMITS: dict[Limit, tuple[Callable[[ExchangeSide], bool], str]] = {
         "is for assisting others in a physical conflict",
     ),
     Limit.BODILY_HEALING: (lambda side: side.action.may_be_mending, "heals only physical injuries"),
+    Limit.NO_BLOWS: (lambda side: not side.deals_blows, "is no help in a physical attack"),
+    Limit.THROWN: (_throwing, "is thrown to attack or to set things alight, and not used up close"),
 }
 
 
@@ -76,7 +112,7 @@ def objection(side: ExchangeSide, call: Call) -> str | None:
             sworn = oaths and side.fired(BoonEffect.OATH)
             why = _against_oath(side, oaths[0]) if sworn else "needs the oath's praxis too"
         case Source.GEAR:
-            why = _against_flask(side)
+            why = _against_limit(side, Limit.THROWN)
         case _:
             condition = side.table.find(Condition, call.id)
             immune = condition and side.facing.is_immune_to(condition.sigil)
@@ -84,12 +120,17 @@ def objection(side: ExchangeSide, call: Call) -> str | None:
     return why and f"{call.name} {why}."
 
 
+def _against_limit(side: ExchangeSide, limit: Limit) -> str | None:
+    allows, why = _LIMITS[limit]
+    return None if allows(side) else why
+
+
 def _against_trait(side: ExchangeSide, trait: Trait) -> str | None:
     rules, character = trait.rules, side.character
     if rules.limit is Limit.OATH:
         return _against_oath(side, trait)
-    if rules.limit and not _LIMITS[rules.limit][0](side):
-        return _LIMITS[rules.limit][1]
+    if (limit := limit_of(trait)) and (why := _against_limit(side, limit)):
+        return why
     beside_its_trade = trait.toward in [other.name for other in side.called]
     if trait.toward and not (side.action.assisting or beside_its_trade):
         return f"is for assisting, or for a roll in which {trait.toward} is called too"
@@ -109,19 +150,12 @@ def _against_oath(side: ExchangeSide, oath: Trait) -> str | None:
     urging = Circumstance.URGED_TO_OBEY in foe.circumstances
     resisting = action.may_be(Activity.DEFENCE, Activity.HOLDING_OFF) and not action.assisting
     mundane = foe.action.manner in (*_CLOSE, Manner.BOW) and not any(t.affinity for t in foe.called)
-    suits = action.sphere is not Sphere.PHYSICAL or (resists_magic(oath) and not mundane)
-    if resisting and suits and not urging:
+    sorcery = foe.hand.stakes.outcome is Outcome.CURSE or foe.stakes_a_binding
+    tempted = action.sphere is not Sphere.PHYSICAL and not sorcery
+    pressing = urging or (side.party is Party.ACTOR and foe.hand.is_character)
+    if resisting and not pressing and (tempted or (resists_magic(oath) and not mundane)):
         return None
     return f"helps only in resisting temptation{' or magic' if resists_magic(oath) else ''}"
-
-
-def _against_flask(side: ExchangeSide) -> str | None:
-    """A flask can also be thrown in a project, to set the surroundings alight."""
-    action = side.action
-    if action.manner in _CLOSE:
-        return "is thrown, not used up close"
-    thrown = action.may_be_physical and action.may_be(Activity.ATTACK, Activity.PROJECT)
-    return None if thrown else "is for a physical attack, or for setting things alight"
 
 
 def _against_injury(side: ExchangeSide, call: Call) -> str | None:
@@ -142,12 +176,18 @@ class Requirement(NamedTuple):
     refusal: str
 
 
+def check_requirements(side: ExchangeSide) -> None:
+    for requirement in requirements(side):
+        if not any(map(requirement.is_met_by, side.called)):
+            raise AgainstTheRules(requirement.refusal)
+
+
 def requirements(side: ExchangeSide) -> Iterator[Requirement]:
     """Curses, bindings, preparations and auras each take the praxis that makes them."""
     project = side.project
     if side.hand.stakes.outcome is Outcome.CURSE:
         yield Requirement(lambda t: t.rules.curses, "A curse needs Cursemaker to be called.")
-    if side.hand.needs_binding_praxis:
+    if side.hand.needs_binding_praxis and side.hand.stakes.harm:
         yield Requirement(binds, "A binding needs the praxis that binds to be called.")
     if sigil := project and project.sigil:
         refusal = f"Drawing this sigil needs {sigil} to be called."

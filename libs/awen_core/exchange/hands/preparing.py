@@ -41,7 +41,7 @@ class HandChoices(Value):
 
 
 def choose_calls(side: ExchangeSide, names: Sequence[str], *, any_order: bool) -> list[Call]:
-    calls = calls_named(side, names)
+    calls = calls_named(side, names, in_order=not any_order)
     if not any_order:
         return calls
     for call in calls:

@@ -2,7 +2,7 @@
 
 from awen_core.characters.character import check_in_play
 from awen_core.dice import FACES
-from awen_core.exchange.hands.limits import requirements
+from awen_core.exchange.hands.limits import check_requirements
 from awen_core.exchange.hands.pools import as_side, entered_dice, gather
 from awen_core.exchange.record.concealment import concealing_refusals
 from awen_core.exchange.record.sides import ExchangeSide
@@ -39,8 +39,10 @@ def _check_curse(side: ExchangeSide) -> None:
     familiar = familiar_of(caster, praxes[0]) if caster and praxes else None
     if not (caster and familiar):
         raise AgainstTheRules("Only a Cursemaker with a familiar can send a curse.")
-    if is_away(side.table, caster, familiar.name) or embodied_by(caster, familiar):
-        raise AgainstTheRules(f"{familiar.name} is away or in a body. Call it back first.")
+    if is_away(side.table, caster, familiar.name):
+        raise AgainstTheRules(f"{familiar.name} is away on a curse. Use recallFamiliar first.")
+    if body := embodied_by(caster, familiar):
+        raise AgainstTheRules(f"{familiar.name} is in a body. Turn {body.name} off with setForm.")
     if target and any(
         (c.caster, c.target) == (caster.id, target.id) for c in side.table.all(Curse)
     ):
@@ -50,9 +52,7 @@ def _check_curse(side: ExchangeSide) -> None:
 def _final_pool(side: ExchangeSide) -> Pool:
     with concealing_refusals(side.table, side.hand):
         check_can_act(side)
-        for requirement in requirements(side):
-            if not any(map(requirement.is_met_by, side.called)):
-                raise AgainstTheRules(requirement.refusal)
+        check_requirements(side)
         pool = gather(side)
         if side.hand.entered:
             entered_dice(pool, side.hand.entered)

@@ -7,11 +7,13 @@ next acts in the exchange, so every reader and every move starts here.
 from typing import TypeVar
 
 from awen_core.campaign.table import Table
+from awen_core.catalog.costs import GearEffect
 from awen_core.characters.character import Character
 from awen_core.exchange.hands.calling import best_calls_among, calls_made, possible_calls
 from awen_core.exchange.hands.declaring import risk_of
 from awen_core.exchange.hands.helpers import helpers_of
 from awen_core.exchange.hands.pools import entered_dice, gather
+from awen_core.exchange.record.calls import Source
 from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.state import CharacterRef, Dropped, ExchangeState, HelpRequest, Party
 from awen_core.refusals import Refusal
@@ -25,6 +27,8 @@ def refresh(table: Table, record: R) -> R:
     if not record.stage.is_before_the_roll or actor.lapse or actor.facing.lapse:
         return record
     record = _following_the_project(actor, record)
+    for side in (actor, actor.facing):
+        record = record.with_hand(side.party, who=side.sheet and CharacterRef.of(side.sheet))
     while True:
         before = record
         for party in Party:
@@ -45,7 +49,7 @@ def _following_the_project(worker: ExchangeSide, record: R) -> R:
 def refresh_hand(table: Table, record: R, party: Party) -> R:
     if _is_legal(ExchangeSide(table, record, party)):
         return record
-    for lose in (_lost_gear, _lost_help, _lost_calls, _lost_entry):
+    for lose in (_spare_gear, _lost_gear, _lost_help, _lost_calls, _lost_entry):
         hand = record.hand(party)
         changes, dropped = lose(ExchangeSide(table, record, party))
         record = record.with_hand(party, **changes, dropped=(*hand.dropped, *dropped))
@@ -63,6 +67,30 @@ def _is_legal(side: ExchangeSide) -> bool:
 
 
 Loss = tuple[dict[str, object], list[Dropped]]
+
+
+def _spare_gear(side: ExchangeSide) -> Loss:
+    """A piece with the same name and effect takes the place of one that is gone."""
+    hand, held = side.hand, side.character.gear if side.character else ()
+    flasks = (call for call in hand.calls if call.source is Source.GEAR)
+    names: dict[str | None, str] = {flask.id: flask.name for flask in flasks}
+    names.update(hand.gear_names)
+    gone = names.keys() - {gear.id for gear in held}
+    spares = {gear.id: (gear.name, gear.effect) for gear in held if gear.id not in names}
+
+    def replace(id: str | None, effect: GearEffect) -> str | None:
+        for spare, kind in spares.items():
+            if id in gone and kind == (names[id], effect):
+                del spares[spare]
+                return spare
+        return id
+
+    return {
+        "place_gear": replace(hand.place_gear, GearEffect.PLACE_DIE),
+        "boost_gear": replace(hand.boost_gear, GearEffect.BOOST),
+        "calls": [call.but(id=replace(call.id, GearEffect.TRAIT)) for call in hand.calls],
+        "help": [each.but(gear=replace(each.gear, GearEffect.ASSISTANT)) for each in hand.help],
+    }, []
 
 
 def _lost_gear(side: ExchangeSide) -> Loss:

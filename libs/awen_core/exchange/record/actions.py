@@ -55,6 +55,11 @@ class Action:
         return self.may_be_physical and self.may_be(Activity.ATTACK, Activity.DEFENCE)
 
     @property
+    def may_be_destructive(self) -> bool:
+        """Whether it can be combat, or a project of breaking or burning something."""
+        return self.may_be_combat or (self.may_be_physical and self.may_be(Activity.PROJECT))
+
+    @property
     def may_be_mending(self) -> bool:
         return self.may_be_physical and self.may_be(Activity.HEALING)
 

@@ -9,7 +9,7 @@ from awen_core.catalog.entries import BoonEffect, Sphere
 from awen_core.catalog.triggers import Circumstance, Trigger
 from awen_core.characters.character import Character, GrantedBoon
 from awen_core.characters.gear import Gear
-from awen_core.characters.injury_families import InjuryFamily
+from awen_core.characters.injury_families import InjuryFamily, family_for
 from awen_core.characters.traits import Trait
 from awen_core.exchange.record.actions import Action, Activity, action_of
 from awen_core.exchange.record.calls import Call, Source
@@ -110,6 +110,17 @@ class ExchangeSide:
         """The type of the injuries that this side would inflict or heal, if it has that outcome."""
         stakes = self.hand.stakes
         return stakes.injury.type if stakes.injury and stakes.outcome is outcome else None
+
+    @property
+    def stakes_a_binding(self) -> bool:
+        harm, victim = self.hand.stakes.harm, self.facing.sheet
+        return bool(harm and family_for(harm, victim.injuries if victim else ()).binds)
+
+    @property
+    def deals_blows(self) -> bool:
+        """Whether it has declared a physical attack, other than one to bind its target."""
+        wounds = self.stakes_on(Outcome.INJURE) is Sphere.PHYSICAL
+        return bool(wounds or self.hand.manner) and not self.stakes_a_binding
 
     @cached_property
     def circumstances(self) -> set[Circumstance]:

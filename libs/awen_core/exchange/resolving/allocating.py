@@ -81,7 +81,8 @@ def allocate_by_default(table: Table, record: R) -> R:
     assert record.result
     if blow := blow_of(ExchangeSide(table, record, record.result.winner), record.result):
         note = Effect(
-            who=CharacterRef.of(blow.victim), text="has the injuries placed high as time passes"
+            who=CharacterRef.of(blow.victim),
+            text="takes the highest free ratings, since time has passed",
         )
         record = record.but(effects=(*record.effects, note))
     return allocate(table, record, Allocation(placing=Placing.HIGH))

@@ -3,10 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from awen_core.catalog.entries import Sphere
+from awen_core.catalog.entries import BoonEffect, Sphere
 from awen_core.catalog.mechanics import Preparation
-from awen_core.characters.character import Character
-from awen_core.characters.injury_families import InjuryFamily, InjuryRating, InjurySpec, family_for
+from awen_core.characters.character import Character, GrantedBoon
+from awen_core.characters.injury_families import (
+    InjuryFamily,
+    InjuryRating,
+    InjurySpec,
+    at_stake,
+    family_for,
+)
 from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.state import CharacterRef, Effect, RollResult
 from awen_core.injuries.placing import Placing, is_spread, ratings_for
@@ -57,24 +63,38 @@ class Blow:
         return [Placement(rating=rating) for rating in ratings]
 
     def land(self, placements: Sequence[Placement]) -> Iterator[Effect]:
-        self._check_ratings([placement.rating for placement in placements])
-        families = self._families(placements)
-        for family in dict.fromkeys([self.family, *families]):
-            own = [p for p, its in zip(placements, families, strict=True) if its == family]
-            yield from inflict(self.winner, self.victim.id, family, own)
-        if lost := self.result.successes - len(placements):
-            text = f"has no room in {self.family.name} for {lost} of the injuries"
-            yield Effect(who=CharacterRef.of(self.victim), text=text, tells_margin=True)
-
-    def _check_ratings(self, ratings: Sequence[int]) -> None:
-        count, free = self.result.successes, self.family.free
-        if not count - self.overflow <= len(ratings) <= count:
+        count = self.result.successes
+        if not count - self.overflow <= len(placements) <= count:
             due = counted(count, "injury", "injuries")
-            raise AgainstTheRules(f"This win places {due}.", map(str, free))
-        if self.result.spread and not is_spread(ratings, free):
+            raise AgainstTheRules(f"This win places {due}.", map(str, self.family.free))
+        families = self._families(placements)
+        landing = list(zip(placements, families, strict=True))
+        for boon in self.victim.boons:
+            open_to = [pair for pair in landing if self._meets_block(pair[0], boon)]
+            for placement, family in open_to[::-1][: boon.amount]:
+                landing.remove((placement, family))
+                text = f"is spared {family.name} {placement.rating} by {boon.name}"
+                yield Effect(who=CharacterRef.of(self.victim), text=text)
+        if self.result.spread and not is_spread([p.rating for p, _ in landing], self.family.free):
             raise AgainstTheRules(
                 "Against Steel Defence, one injury must be rated 4 or less and another 5 or more."
             )
+        for family in dict.fromkeys([self.family, *families]):
+            own = [placement for placement, its in landing if its == family]
+            if own or family == self.family:
+                yield from inflict(self.winner, self.victim.id, family, own)
+        if lost := count - len(placements):
+            text = f"has no room in {self.family.name} for {lost} of the injuries"
+            yield Effect(who=CharacterRef.of(self.victim), text=text, tells_margin=True)
+
+    def _meets_block(self, placement: Placement, boon: GrantedBoon) -> bool:
+        """Whether an injury in another family sets off a block that the stakes did not."""
+        winner, spec = self.winner, placement.family
+        if not spec or boon.effect is not BoonEffect.BLOCK or winner.facing.holds(boon.trigger):
+            return False
+        harm = at_stake(spec, self.victim.injuries, self.family.type)
+        record = winner.record.with_hand(winner.party, stakes=winner.hand.stakes.but(injury=harm))
+        return ExchangeSide(winner.table, record, winner.party.other).holds(boon.trigger)
 
     def _families(self, placements: Sequence[Placement]) -> list[InjuryFamily]:
         staked, families = self.family, list[InjuryFamily]()

@@ -46,7 +46,8 @@ def _settle_roll(table: Table, record: R, ours: Pool, theirs: Pool, score: int) 
     effects = []
     for party, pool in pools.items():
         hand = record.hand(party)
-        effects += spend(table, None if hand.family else hand.who, pool, won=party is winner)
+        who = None if hand.family else hand.who
+        effects += spend(table, who, pool, won=party is winner, entered=bool(hand.entered))
         record = record.with_hand(party, pool=pool)
     if (actor := record.actor.who) and not record.actor.family:
         note_service(table, actor.id)

@@ -1,18 +1,20 @@
 """What a roll uses up: gear, set-aside dice, creatures' turns and one-task bindings."""
 
 from awen_core.campaign.table import Table
-from awen_core.characters.character import Character
+from awen_core.characters.character import Character, SetAside
 from awen_core.characters.gear import Gear
 from awen_core.exchange.record.calls import Source
 from awen_core.exchange.record.state import CharacterRef, Effect, Helper, Pool
-from awen_core.scenes.scene import take_turn_helping
+from awen_core.scenes.scene import Scene, take_turn
 
 
-def spend(table: Table, who: CharacterRef | None, pool: Pool, *, won: bool) -> list[Effect]:
+def spend(
+    table: Table, who: CharacterRef | None, pool: Pool, *, won: bool, entered: bool = False
+) -> list[Effect]:
     """Gear is spent win or lose, except a boost, which is used only on a win (ruling 15)."""
     for helper in pool.help:
         if helper.who and not (who and helper.who.id == who.id):
-            _note_help(table, helper.who, helper)
+            _note_help(table, helper.who, helper, who, entered)
     if who is None:
         return []
     used = [call.id for call in pool.calls if call.source is Source.GEAR]
@@ -30,15 +32,23 @@ def _wear(gear: Gear, left: Gear | None) -> str:
     return f"wears {gear.name} down to {left.rating}" if left else f"uses up {gear.name}"
 
 
-def _note_help(table: Table, who: CharacterRef, helper: Helper) -> None:
+def _note_help(
+    table: Table, who: CharacterRef, helper: Helper, helped: CharacterRef | None, entered: bool
+) -> None:
+    """A creature rolls once for its turn, and sets the other dice aside (ruling 13)."""
     note_service(table, who.id)
-    ally = table.find(Character, who.id)
-    if helper.is_creature:
-        take_turn_helping(table, who.id)
-    if ally and ally.set_aside and helper.gives and not helper.dice:
-        faces = list(ally.set_aside.faces)
-        faces.remove(helper.gives)
-        table.put(ally.but(set_aside=ally.set_aside.but(faces=faces) if faces else None))
+    if (ally := table.find(Character, who.id)) is None:
+        return
+    aside = None if helper.dice else ally.set_aside
+    if helper.is_creature and ally.id in Scene.at(table).present:
+        take_turn(table, ally.id)
+        rolled, allies = sorted(helper.rolled, reverse=True), (helped.id,) if helped else ()
+        aside = SetAside(faces=tuple(rolled), allies=allies, boons=(), entered=entered)
+    if aside:
+        faces = list(aside.faces)
+        if helper.gives:
+            faces.remove(helper.gives)
+        table.put(ally.but(set_aside=aside.but(faces=faces) if faces else None))
 
 
 def note_service(table: Table, id: str) -> None:
