@@ -127,8 +127,8 @@ class FightSpec(SimulationSpec[FightFindings]):
         roster = Roster(snapshot, harm)
         # A manner of attack is physical, whatever it inflicts (ruling 45).
         sphere = Sphere.PHYSICAL if any(each.manner for each in self.contenders()) else harm.type
-        sides = {"Fighter": self.party, "Foe": self.foes}
-        order = [each for role in sides for each in _side(roster, sides[role], role, harm, sphere)]
+        sides = ((self.party, self.foes, "Fighter"), (self.foes, self.party, "Foe"))
+        order = [each for side in sides for each in _side(roster, *side, harm, sphere)]
 
         def play(trials: "Trials") -> None:
             from awen_core.simulation.rounds import Rounds
@@ -155,6 +155,7 @@ class FightSpec(SimulationSpec[FightFindings]):
 def _side(
     roster: Roster,
     fighters: tuple[Fighter, ...],
+    enemies: tuple[Fighter, ...],
     role: str,
     harm: InjurySpec,
     sphere: Sphere | None,
@@ -176,10 +177,12 @@ def _side(
     helped = {allies[ally].contender for ally in helpers}
     if max(helpers.values(), default=0) > MAX_ASSISTING:
         raise TooLarge(f"At most {MAX_ASSISTING} fighters can assist one ally.")
+    all_distant = all(each.manner in (Manner.BOW, Manner.RANGED) for each in enemies)
+    enemy = character_hand(ANYONE).but(stakes=stakes, manner=Manner.RANGED if all_distant else None)
     for (fighter, member), ally in pairs:
         combatant = _combatant(roster, fighter, member, ally)
         main = combatant.attacking if ally is None else combatant.assisting
-        foe = Stance(character_hand(ANYONE).but(stakes=stakes if ally is None else Stakes()))
+        foe = Stance(enemy if ally is None else character_hand(ANYONE))
         roster.check_first_roll(member, main, foe, helped=fighter in helped)
         yield from [combatant] * fighter.count
 

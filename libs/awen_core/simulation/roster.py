@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import Character
-from awen_core.characters.injury_families import InjurySpec
+from awen_core.characters.injury_families import InjurySpec, family_for
 from awen_core.exchange.hands.calling import calls_named
 from awen_core.exchange.hands.declaring import character_hand
+from awen_core.exchange.hands.limits import check_requirements
 from awen_core.exchange.hands.preparing import choose_calls
 from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Outcome, Stakes
@@ -44,6 +45,7 @@ class Roster:
         self.members: list[Member] = []
         self.at_stake = at_stake
         self._mentioned = snapshot.mentioned
+        self._by_a_player = snapshot.by_a_player
         self._doubles: dict[tuple[str, Character], Character] = {}
         add(self.game, ANYONE)
         add(self.game, ALLY)
@@ -66,6 +68,8 @@ class Roster:
         rolling = self._double_for(sheet, side) if side else sheet
         acting = self.stance(sheet, names, stakes).but(who=character_hand(rolling).who, help=help)
         holding = self.stance(sheet, holds, Stakes(outcome=Outcome.HOLD_OFF))
+        if self._by_a_player and sheet.player and stakes.harm:
+            acting = acting.but(needs_binding_praxis=family_for(stakes.harm, ()).binds)
         acting = replace(acting, sphere=sphere, uses_gear=True)
         self.members.append(Member(contender, sheet, acting, holding.but(who=acting.hand.who)))
         return self.members[-1]
@@ -101,4 +105,5 @@ class Roster:
             side, [call.id or call.label for call in side.hand.calls], any_order=True
         )
         side, _ = choose_bonuses(side.calling(calls), kit)
+        check_requirements(side)
         return side

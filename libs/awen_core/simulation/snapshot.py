@@ -30,6 +30,8 @@ class Snapshot(Value):
     """The project named."""
     duel: RuneDuel | None = None
     """The rune duel named."""
+    by_a_player: bool = False
+    """Whether the submitter is without the Guide's say."""
 
     @classmethod
     def take(cls, table: Table, ids: Iterable[Id], project: Id | None, duel: Id | None) -> Self:
@@ -45,6 +47,7 @@ class Snapshot(Value):
             curses=tuple(curses),
             project=work and work.but(allows_wealth=work.takes_wealth or table.viewer.is_guide),
             duel=table.get(RuneDuel, duel) if duel else None,
+            by_a_player=not table.viewer.is_guide,
         )
 
     @property

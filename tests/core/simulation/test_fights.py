@@ -186,3 +186,23 @@ from awen_core.jobs.simulations import FightJob
 FightJob(party=[{"dice": 4}], foes=[{"dice": 3}]).parts()
 sys.exit("numpy" in sys.modules)"""
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_player_fights_for_a_binding_only_with_a_praxis_that_binds(play):
+    hel = play.hero("Deathbinder", "Raider")
+
+    def binding(calls, by):
+        hero, stakes = {"character": hel, "calls": calls}, {"name": "Binding"}
+        return fight(hero, {"dice": 1}, play.table(by), injury=stakes, max_rounds=1)
+
+    with refused("needs the praxis that binds"):
+        binding(["Raider"], by=hel)
+    assert binding(["Deathbinder"], by=hel).method == binding(["Raider"], by=None).method == "exact"
+
+
+def test_a_duellist_is_refused_where_every_foe_keeps_their_distance(play):
+    hel = {"character": play.hero("Duellist"), "calls": ["Duellist"]}
+    archer = {"dice": 1, "manner": "bow"}
+    with refused("close quarters"):
+        fight(hel, archer, play.table())
+    assert fight(hel, [{"dice": 1}, archer], play.table(), max_rounds=1).method == "exact"
