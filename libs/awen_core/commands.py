@@ -22,7 +22,7 @@ from awen_core.creation import (
 )
 from awen_core.exchange import one_step
 from awen_core.exchange.commands import assisting, opening, steps
-from awen_core.injuries import corrections, curses, familiars
+from awen_core.injuries import corrections, curses, forms
 from awen_core.power_plays.commands import adopting, editing, revealing
 from awen_core.projects import environment, projects, rune_duels, starting
 from awen_core.scenes import scene
@@ -108,7 +108,7 @@ PLAY: tuple[type[Command], ...] = (
     steps.RevealExchange,
     assisting.Assist,
     outfitting.HandOverGear,
-    familiars.SetForm,
+    forms.SetForm,
     curses.RecallFamiliar,
     corrections.PrepareInjury,
     corrections.ReleaseBinding,

@@ -18,9 +18,10 @@ from awen_core.campaign.table import Table
 from awen_core.catalog.catalog import book
 from awen_core.catalog.costs import Durability, GearEffect
 from awen_core.catalog.mechanics import Preparation
-from awen_core.characters.character import Character, Wealth
+from awen_core.characters.character import Character
 from awen_core.characters.gear import GearSpec
 from awen_core.characters.outfitting import with_gear
+from awen_core.characters.wealth import Wealth
 from awen_core.exchange.record.state import HelpRequest
 from awen_core.exchange.resolving.successes import OddsFunction
 from awen_core.odds import exchange_odds

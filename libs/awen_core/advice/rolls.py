@@ -4,7 +4,7 @@ from awen_core.advice.visible_state import require_known_dice, require_known_thr
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Threat
 from awen_core.exchange.hands.calling import calls_named
-from awen_core.exchange.hands.declaring import Intent, character_hand, declare, hand_of, respond
+from awen_core.exchange.hands.declaring import Intent, character_hand, declare, make_hand, respond
 from awen_core.exchange.hands.preparing import CallNames, HandChoices, HelpRequests, prepare
 from awen_core.exchange.hands.readiness import final_pools
 from awen_core.exchange.record.sides import ExchangeSide
@@ -73,7 +73,7 @@ def plan_roll(table: Table, roll: PlannedRoll, against: Opposed) -> ExchangeSide
 
 def _answered(table: Table, record: ExchangeState, against: Opposed) -> ExchangeState:
     if record.stage is not Stage.CALLING:
-        hand = hand_of(table, against.target, against.threat)
+        hand = make_hand(table, against.target, against.threat)
         return respond(table, record, hand, against.response)
     if against.threat is not None:
         raise InvalidInput("This opposition brings its own dice, so it takes no threat.")

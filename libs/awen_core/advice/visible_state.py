@@ -8,7 +8,7 @@ from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import GUIDE
 from awen_core.characters.character import Character
 from awen_core.dice import ScriptedDice
-from awen_core.projects.projects import Project, unfinished
+from awen_core.projects.projects import Project, require_unfinished
 from awen_core.refusals import Forbidden
 
 E = TypeVar("E", bound=Entity)
@@ -50,7 +50,7 @@ def require_known_dice(table: Table, id: str) -> Character:
 
 def require_known_threat(table: Table, id: str) -> Project:
     """An unfinished project whose threat the viewer may know."""
-    project = unfinished(table, id)
+    project = require_unfinished(table, id)
     if project.view(table).threat is None:
         raise _kept_back(project.name)
     return project

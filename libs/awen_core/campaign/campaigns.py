@@ -1,7 +1,5 @@
 """The campaign itself: its name, its game and its premise."""
 
-from typing import ClassVar
-
 from awen_core.campaign.commands import AnyGameCommand, Undoing
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.regions import Place, StoredPlace, check_place, seen_place
@@ -34,8 +32,8 @@ class CampaignView(MapFields, CampaignFields, Identified):
 
 
 class Campaign(MapFields, CampaignFields, Entity):
-    kind: ClassVar[str] = "campaign"
-    limit: ClassVar[int] = 1
+    kind = "campaign"
+    limit = 1
 
     starting_site: Private[StoredPlace | None] = None
 
@@ -59,13 +57,13 @@ def require_ruleset(table: Table, ruleset: Ruleset, what: str) -> None:
 class StartCampaign(CampaignFields, AnyGameCommand):
     """Start a campaign."""
 
-    undoing: ClassVar[Undoing] = Undoing.IS_PASSED_OVER
+    undoing = Undoing.IS_PASSED_OVER
 
     def apply(self, table: Table) -> Campaign:
         return table.put(Campaign.of(self, id=table.state.id))
 
 
-class UpdateCampaign(Update, AnyGameCommand, of=Campaign, fields=("name", "premise", "water")):
+class UpdateCampaign(Update, AnyGameCommand, of=Campaign, fields="name premise water"):
     """Change the campaign's details. What is left out stays as it is."""
 
     def apply(self, table: Table) -> Campaign:

@@ -41,4 +41,4 @@ class Command(Value):
 class AnyGameCommand(Command):
     """A command for a campaign of either game."""
 
-    plays: ClassVar[Ruleset | None] = None
+    plays = None

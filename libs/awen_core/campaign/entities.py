@@ -76,7 +76,7 @@ class Entity(Identified, Marked, Viewable):
 class Singleton(Entity):
     """An entity that every campaign has one of. Its id is its kind."""
 
-    limit: ClassVar[int] = 1
+    limit = 1
 
     @classmethod
     def at(cls, table: "Table") -> Self:

@@ -1,6 +1,6 @@
 """Factions: groups with an agenda, and who stands in their way (section 8)."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from pydantic import Field
 
@@ -40,8 +40,8 @@ class FactionView(Concealable, FactionFields, Identified):
 
 
 class Faction(Concealable, FactionFields, StandsForGroups, Entity):
-    kind: ClassVar[str] = "faction"
-    limit: ClassVar[int] = 2000
+    kind = "faction"
+    limit = 2000
 
     adopted: Private[dict[str, Prose]] = Field(default_factory=dict)
     """The lines that came from a power play, with their references, until they are retyped."""
@@ -115,16 +115,7 @@ class UpdateFaction(
     Update,
     AnyGameCommand,
     of=Faction,
-    fields=(
-        "name",
-        "connection",
-        "resources",
-        "agenda",
-        "opposed_by",
-        "groups",
-        "hidden",
-        "guide_notes",
-    ),
+    fields="name connection resources agenda opposed_by groups hidden guide_notes",
 ):
     """Change a faction. What is left out stays as it is."""
 

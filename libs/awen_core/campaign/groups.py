@@ -1,7 +1,5 @@
 """The groups and people in the characters' past. Power plays make factions of them."""
 
-from typing import ClassVar
-
 from awen_core.campaign.entities import Concealable, Entity, Identified
 from awen_core.campaign.regions import Place, StoredPlace, seen_place
 from awen_core.campaign.table import Table
@@ -30,8 +28,8 @@ class GroupView(Concealable, GroupSpec, Identified):
 
 
 class Group(Concealable, GroupSpec, Entity):
-    kind: ClassVar[str] = "group"
-    limit: ClassVar[int] = 5000
+    kind = "group"
+    limit = 5000
 
     place: Private[StoredPlace | None] = None
     first_name: Private[Name | None] = None

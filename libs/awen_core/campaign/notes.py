@@ -1,7 +1,5 @@
 """Notes and handouts, which the Guide can keep back and later show."""
 
-from typing import ClassVar
-
 from awen_core.campaign.commands import AnyGameCommand
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.table import Table
@@ -24,8 +22,8 @@ class NoteView(NoteFields, Identified):
 
 
 class Note(NoteFields, Entity):
-    kind: ClassVar[str] = "note"
-    limit: ClassVar[int] = 5000
+    kind = "note"
+    limit = 5000
 
     def seen_by(self, table: Table) -> bool:
         return table.viewer.is_guide or not self.hidden
@@ -41,7 +39,7 @@ class CreateNote(NoteFields, AnyGameCommand):
         return table.put(Note.of(self, id=table.new_id()))
 
 
-class UpdateNote(Update, AnyGameCommand, of=Note, fields=("name", "text", "hidden")):
+class UpdateNote(Update, AnyGameCommand, of=Note, fields="name text hidden"):
     """Change, hide or reveal a note. What is left out stays as it is."""
 
     id: Id

@@ -1,7 +1,5 @@
 """Players' seats. Characters belong to a seat, so they outlast any one token."""
 
-from typing import ClassVar
-
 from awen_core.campaign.commands import AnyGameCommand, Undoing
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.table import Table
@@ -20,8 +18,8 @@ class PlayerView(PlayerFields, Identified):
 
 
 class Player(PlayerFields, Entity):
-    kind: ClassVar[str] = "player"
-    limit: ClassVar[int] = 200
+    kind = "player"
+    limit = 200
 
     def view(self, table: Table) -> PlayerView:
         return self.show(PlayerView, table.viewer)
@@ -38,7 +36,7 @@ def seat_for(table: Table, player: Id | None) -> Id | None:
 class AddPlayer(PlayerFields, AnyGameCommand):
     """Give someone a seat at the table."""
 
-    undoing: ClassVar[Undoing] = Undoing.IS_PASSED_OVER
+    undoing = Undoing.IS_PASSED_OVER
 
     def apply(self, table: Table) -> Player:
         return table.put(Player.of(self, id=table.new_id()))
@@ -47,7 +45,7 @@ class AddPlayer(PlayerFields, AnyGameCommand):
 class RemovePlayer(AnyGameCommand):
     """Take a seat away. Its tokens stop working, and its characters pass to the Guide."""
 
-    undoing: ClassVar[Undoing] = Undoing.IS_PASSED_OVER
+    undoing = Undoing.IS_PASSED_OVER
 
     id: Id
     """The player."""

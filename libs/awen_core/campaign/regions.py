@@ -1,7 +1,7 @@
 """Regions of the map, each with its three sites (section 1, "The Guide Divvies Up The Map")."""
 
 from enum import auto
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
@@ -126,8 +126,8 @@ class RegionView(RegionFields, Identified):
 
 
 class Region(RegionFields, Entity):
-    kind: ClassVar[str] = "region"
-    limit: ClassVar[int] = 200
+    kind = "region"
+    limit = 200
 
     sites: Private[tuple[Site, ...]] = tuple(Site(marker=marker) for marker in Marker)
     cultures: Public[tuple[Presence, ...]] = ()
@@ -202,10 +202,7 @@ class CreateRegion(RegionFields, AnyGameCommand):
 
 
 class UpdateRegion(
-    Update,
-    AnyGameCommand,
-    of=Region,
-    fields=("name", "terrain", "description", "neighbours", "coastal"),
+    Update, AnyGameCommand, of=Region, fields="name terrain description neighbours coastal"
 ):
     """Change a region. What is left out stays as it is."""
 
@@ -218,9 +215,7 @@ class UpdateRegion(
         return table.put(region) if neighbours is None else draw_borders(table, region, neighbours)
 
 
-class UpdateSite(
-    Update, AnyGameCommand, of=Site, fields=("name", "description", "hidden", "guide_notes")
-):
+class UpdateSite(Update, AnyGameCommand, of=Site, fields="name description hidden guide_notes"):
     """Change one of a region's sites. What is left out stays as it is."""
 
     region: Id

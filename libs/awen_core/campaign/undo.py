@@ -1,7 +1,5 @@
 """Taking back the latest action, by adding one that reverses it."""
 
-from typing import ClassVar
-
 from pydantic import Field
 
 from awen_core.campaign.commands import AnyGameCommand, Undoing
@@ -27,7 +25,7 @@ class Undone(Viewable):
 class Undo(AnyGameCommand):
     """Take back the latest action that still stands. Both stay in the history."""
 
-    undoing: ClassVar[Undoing] = Undoing.REVERSES
+    undoing = Undoing.REVERSES
 
     revision: int = Field(ge=0)
     """The campaign's revision as you last saw it, so that nothing is undone by surprise."""

@@ -14,7 +14,7 @@ class Update(Command):
 
     A subclass names the model that it changes, and the fields that it offers:
 
-        class UpdateNote(Update, of=Note, fields=("name", "text", "hidden")):
+        class UpdateNote(Update, of=Note, fields="name text hidden"):
             id: Id
 
     Each of those takes its type, limits and description from the model, unless the subclass
@@ -25,20 +25,20 @@ class Update(Command):
     clearable: ClassVar[frozenset[str]]
 
     def __init_subclass__(
-        cls, of: type[BaseModel] | None = None, fields: Sequence[str] = (), **options: Any
+        cls, of: type[BaseModel] | None = None, fields: str = "", **options: Any
     ) -> None:
         """Pydantic collects a class's fields after this runs, so it finds those added here."""
         super().__init_subclass__(**options)
         if of is None:
             return
         own, stored = dict(cls.__annotations__), of.model_fields
+        cls.editable = fields.split()
         required = {name: type for name, type in own.items() if name not in vars(cls)}
-        offered = {name: own.get(name) or _optional(stored[name]) for name in fields}
+        offered = {name: own.get(name) or _optional(stored[name]) for name in cls.editable}
         cls.__annotations__ = required | offered | own
         for name in offered.keys() - own.keys():
             setattr(cls, name, Field(None, description=stored[name].description))
-        cls.editable = fields
-        cls.clearable = frozenset(name for name in fields if _is_optional(stored[name]))
+        cls.clearable = frozenset(name for name in cls.editable if _is_optional(stored[name]))
 
     def edits(self, *but: str) -> dict[str, Any]:
         """The fields to change, other than those named, with their new values."""

@@ -1,7 +1,5 @@
 """A campaign's own catalog: the book, plus its homebrew, less what it has switched off."""
 
-from typing import ClassVar
-
 from pydantic import Field
 
 from awen_core.campaign.commands import Command
@@ -46,7 +44,7 @@ class HomebrewView(HomebrewFields, Identified):
 
 
 class Homebrew(HomebrewFields, Singleton):
-    kind: ClassVar[str] = "homebrew"
+    kind = "homebrew"
 
     def view(self, table: Table) -> HomebrewView:
         return self.show(HomebrewView, table.viewer)

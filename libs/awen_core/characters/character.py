@@ -1,6 +1,6 @@
 """The character record sheet."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from pydantic import Field
 
@@ -11,19 +11,18 @@ from awen_core.campaign.visibility import Private, Public
 from awen_core.catalog.catalog import look_up
 from awen_core.catalog.costs import GearEffect
 from awen_core.catalog.entries import Boon, BoonEffect
-from awen_core.catalog.mechanics import Limit
+from awen_core.catalog.mechanics import Form, Limit
 from awen_core.characters.gear import Gear, gear_among
 from awen_core.characters.injury_families import InjuryFamily
 from awen_core.characters.timers import Timer
 from awen_core.characters.traits import Trait, trait_among
+from awen_core.characters.wealth import STARTING_WEALTH, Wealth
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Id, Name, Text, Value
 
-STARTING_WEALTH = 50
 MAX_THREAT = 60
 
 Threat = Annotated[int, Field(ge=0, le=MAX_THREAT)]
-Wealth = Annotated[int, Field(ge=0, le=1_000_000_000)]
 
 
 class GrantedBoon(Boon):
@@ -102,8 +101,8 @@ class CharacterView(Concealable, CharacterFields, Identified):
 
 
 class Character(Concealable, CharacterFields, Entity):
-    kind: ClassVar[str] = "character"
-    limit: ClassVar[int] = 2000
+    kind = "character"
+    limit = 2000
 
     def seen_by(self, table: Table) -> bool:
         return not self.hidden or table.viewer.speaks_for(self.player)
@@ -130,6 +129,16 @@ class Character(Concealable, CharacterFields, Entity):
 
     def boon(self, effect: BoonEffect) -> GrantedBoon | None:
         return next((boon for boon in self.boons if boon.effect is effect), None)
+
+    def familiar(self, praxis: Trait) -> GrantedBoon | None:
+        """The spirit that comes with a praxis's affinity."""
+        assistants = (boon for boon in self.boons if boon.effect is BoonEffect.ASSISTANT)
+        return next((boon for boon in assistants if boon.source == praxis.affinity), None)
+
+    def embodiment(self, familiar: GrantedBoon) -> Trait | None:
+        """The praxis through which a familiar is now in a corpse or an animal."""
+        taken = (t for t in self.traits if t.rules.form is Form.EMBODIED and t.name in self.forms)
+        return next((trait for trait in taken if trait.affinity == familiar.source), None)
 
     def family(self, name: str) -> InjuryFamily:
         return look_up(name, self.injuries, f"among {self.name}'s injuries")

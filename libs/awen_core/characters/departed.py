@@ -1,7 +1,5 @@
 """What is kept of a deleted character, so that their exchanges stay as secret as they were."""
 
-from typing import ClassVar
-
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.table import Table
 from awen_core.campaign.visibility import Public
@@ -22,8 +20,8 @@ class DepartedView(DepartedFields, Identified):
 
 
 class Departed(DepartedFields, Entity):
-    kind: ClassVar[str] = "departed"
-    limit: ClassVar[int] = 100_000
+    kind = "departed"
+    limit = 100_000
 
     def seen_by(self, table: Table) -> bool:
         return table.viewer.is_guide

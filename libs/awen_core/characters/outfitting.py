@@ -1,12 +1,9 @@
 """Buying, granting and losing wealth and gear (section 5)."""
 
-from typing import ClassVar
-
 from pydantic import Field
 
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Role
 from awen_core.catalog.catalog import book
 from awen_core.characters.character import Character, played
 from awen_core.characters.gear import Gear, GearSpec
@@ -29,7 +26,7 @@ def with_gear(table: Table, character: Character, spec: GearSpec) -> Character:
 class BuyGear(GearSpec, Command):
     """Buy an effect at the chart's price, and give it a name."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     character: Id
     """The buyer."""
@@ -53,7 +50,7 @@ class GrantGear(GearSpec, Command):
 class RemoveGear(Command):
     """Take a piece of gear off a sheet: it is lost, slain or thrown away."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     character: Id
     """Who has it."""
@@ -68,7 +65,7 @@ class RemoveGear(Command):
 class HandOverGear(Command):
     """Move gear from one sheet to another. The Guide does this for a theft."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     character: Id
     """Who has it."""

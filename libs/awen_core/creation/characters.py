@@ -1,6 +1,6 @@
 """Writing, changing and deleting a whole sheet in one step."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from pydantic import Field
 
@@ -9,7 +9,6 @@ from awen_core.campaign.entities import Concealable, Removed
 from awen_core.campaign.players import seat_for
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
-from awen_core.campaign.viewers import Role
 from awen_core.catalog.homebrew import catalog_of
 from awen_core.characters.character import Character, Origins, Threat, played
 from awen_core.characters.departed import Departed
@@ -27,7 +26,7 @@ TraitChoices = Annotated[tuple[TraitChoice, ...], Field(max_length=20)]
 class CreateCharacter(Concealable, Command):
     """Make a whole character from ten traits. Boons follow from them, and wealth starts at 50."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     name: Name
     """The character's name."""
@@ -85,20 +84,11 @@ class UpdateCharacter(
     Update,
     Command,
     of=Character,
-    fields=(
-        "name",
-        "notes",
-        "traits",
-        "threat",
-        "threat_hidden",
-        "wealth",
-        "hidden",
-        "guide_notes",
-    ),
+    fields="name notes traits threat threat_hidden wealth hidden guide_notes",
 ):
     """Change a sheet. What is left out stays as it is. A player may change only name and notes."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     id: Id
     """The character."""

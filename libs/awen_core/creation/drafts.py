@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
 
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.entities import Entity, Identified, Removed
@@ -52,8 +51,8 @@ class DraftView(DraftFields, Identified):
 
 
 class Draft(DraftFields, Entity):
-    kind: ClassVar[str] = "draft"
-    limit: ClassVar[int] = 200
+    kind = "draft"
+    limit = 200
 
     def view(self, table: Table) -> DraftView:
         return self.show(
@@ -113,7 +112,7 @@ def require_own_draft(table: Table, id: str) -> Draft:
 class DraftCommand(Command):
     """A choice for a draft, made by its player or the Guide."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     draft: Id
     """The draft."""
@@ -128,7 +127,7 @@ class DraftCommand(Command):
 class StartDraft(Command):
     """Begin a character."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     name: Name | None = None
     """Their name, which can wait."""
@@ -139,7 +138,7 @@ class StartDraft(Command):
         return table.put(Draft.of(self, id=table.new_id(), player=seat_for(table, self.player)))
 
 
-class UpdateDraft(Update, DraftCommand, of=Draft, fields=("name", "notes")):
+class UpdateDraft(Update, DraftCommand, of=Draft, fields="name notes"):
     """Name a draft, or change its notes. What is left out stays as it is."""
 
     def revise(self, draft: Draft, table: Table) -> Draft:
@@ -149,7 +148,7 @@ class UpdateDraft(Update, DraftCommand, of=Draft, fields=("name", "notes")):
 class DiscardDraft(Command):
     """Throw a draft away. Experiences that others shared with it wait for another companion."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     draft: Id
     """The draft."""
@@ -171,7 +170,7 @@ class WaiveRules(Command):
 class WaiveRulesForDraft(DraftCommand):
     """Say which table-wide rules are set aside for one draft, such as a late joiner's."""
 
-    roles: ClassVar[frozenset[Role]] = frozenset({Role.GUIDE})
+    roles = frozenset({Role.GUIDE})
 
     rules: tuple[TableRule, ...]
     """All the rules to waive. An empty list restores them all."""

@@ -1,10 +1,7 @@
 """Turning a complete draft into a character."""
 
-from typing import ClassVar
-
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Role
 from awen_core.catalog.catalog import book
 from awen_core.characters.character import Character
 from awen_core.creation.drafts import require_own_draft
@@ -18,7 +15,7 @@ from awen_core.values import Id
 class FinishDraft(Command):
     """Make the draft a character with the same id, 50 wealth and any injuries its boons bring."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     draft: Id
     """The draft."""

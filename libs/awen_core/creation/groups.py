@@ -31,10 +31,7 @@ def group_for(table: Table, spec: GroupSpec, *, hidden: bool) -> Group:
 
 
 class UpdateGroup(
-    Update,
-    Command,
-    of=Group,
-    fields=("name", "is_person", "description", "wants", "place", "hidden", "guide_notes"),
+    Update, Command, of=Group, fields="name is_person description wants place hidden guide_notes"
 ):
     """Change a group. What is left out stays as it is."""
 

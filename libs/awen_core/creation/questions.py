@@ -1,7 +1,6 @@
 """The questions that place a character's traits in the world, and their answers."""
 
 from collections.abc import Iterator
-from typing import ClassVar
 
 from pydantic import Field
 
@@ -9,7 +8,6 @@ from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.groups import Group
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Role
 from awen_core.campaign.visibility import Private
 from awen_core.catalog.catalog import Catalog, named
 from awen_core.catalog.entries import Question
@@ -50,8 +48,8 @@ class StoryView(StoryFields, Identified):
 class Story(StoryFields, Entity):
     """Kept apart from the sheet, which is read and changed far more often."""
 
-    kind: ClassVar[str] = "story"
-    limit: ClassVar[int] = 10_000
+    kind = "story"
+    limit = 10_000
 
     def seen_by(self, table: Table) -> bool:
         return seen_member(table, self.id) is not None
@@ -95,7 +93,7 @@ def open_questions(table: Table, owner: Member) -> list[OpenQuestion]:
 class AnswerQuestion(Command):
     """Answer a question about a trait. Answering again replaces the answer and its ties."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     character: Id
     """The character or draft."""

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 from pydantic import Field
 
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Role
 from awen_core.catalog.catalog import Catalog
 from awen_core.catalog.entries import Kith
 from awen_core.catalog.homebrew import catalog_of
@@ -90,7 +89,7 @@ def random_picks(
 class CreateRandomCharacter(Command):
     """Make a legal character. The same seed and catalog always give the same one."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     seed: int | None = Field(None, ge=0)
     """A whole number below 2^31. By default, one is rolled."""

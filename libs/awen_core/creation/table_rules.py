@@ -1,7 +1,6 @@
 """The rules of creation that depend on the rest of the table, which the Guide may waive."""
 
 from enum import auto
-from typing import ClassVar
 
 from awen_core.campaign.entities import Identified, Singleton
 from awen_core.campaign.table import Table
@@ -30,7 +29,7 @@ class WaiversView(WaiversFields, Identified):
 
 
 class Waivers(WaiversFields, Singleton):
-    kind: ClassVar[str] = "waivers"
+    kind = "waivers"
 
     def view(self, table: Table) -> WaiversView:
         return self.show(WaiversView, table.viewer)

@@ -1,14 +1,11 @@
 """Ties from a character to other characters, groups, factions and places."""
 
-from typing import ClassVar
-
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.factions import Faction
 from awen_core.campaign.groups import Group, GroupSpec
 from awen_core.campaign.regions import Place, StoredPlace, check_place, seen_place
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Role
 from awen_core.campaign.visibility import Private, Public
 from awen_core.catalog.relations import Relation
 from awen_core.characters.character import Character
@@ -60,8 +57,8 @@ class TieView(TieFields, Identified):
 
 
 class Tie(TieFields, Entity):
-    kind: ClassVar[str] = "tie"
-    limit: ClassVar[int] = 20_000
+    kind = "tie"
+    limit = 20_000
 
     place: Private[StoredPlace | None] = None
 
@@ -133,7 +130,7 @@ class CreateTie(TieSpec, Command):
     A tie to a character takes over the text of any that is waiting for one under the same trait.
     """
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     character: Id
     """The character or draft."""
@@ -180,7 +177,7 @@ class RevealTie(Command):
 class DeleteTie(Command):
     """Delete one of a character's ties."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     id: Id
     """The tie."""

@@ -1,14 +1,11 @@
 """Drawing the map and filling it with cultures and hubs (sections 1 to 3)."""
 
-from typing import ClassVar
-
 from pydantic import Field
 
 from awen_core.campaign.campaigns import Campaign, campaign_of
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.regions import CreateRegion, Marker, Presence, Region, SiteFields
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Role
 from awen_core.catalog.entries import Praxis
 from awen_core.catalog.homebrew import catalog_of
 from awen_core.creation.choices import Choice
@@ -84,7 +81,7 @@ class DrawMap(Command):
 class PlaceCulture(Command):
     """Put a culture in a region. The first to arrive names the region, its terrain and a hub."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     culture: Name
     """A culture of a kith in play."""
@@ -162,7 +159,7 @@ class RemoveCulture(Command):
 class PlacePraxisHub(Command):
     """Say where a praxis is centred: in a community, or at a marker that is not yet used."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     praxis: Name
     """A praxis of an affinity in play."""

@@ -1,7 +1,7 @@
 """An Edge character's sheet, and spending from it."""
 
 from enum import auto
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Self
 
 from pydantic import Field
 
@@ -44,7 +44,7 @@ class EdgeFate(Word):
     BROKEN = auto()
 
 
-class Particulars(Value):
+class ProfileFields(Value):
     name: Public[Name]
     """The character's name."""
     player: Public[Id | None] = None
@@ -67,7 +67,7 @@ class Particulars(Value):
     """Traumas, scars, criticals, shortages, advancements, somnus and allies' quests."""
 
 
-class SheetFields(Particulars):
+class SheetFields(ProfileFields):
     endurance: Public[EdgeTrack]
     """Their Endurance edge."""
     ego: Public[EdgeTrack]
@@ -104,8 +104,8 @@ class EdgeCharacterView(Concealable, SheetFields, Identified):
 
 
 class EdgeCharacter(Concealable, SheetFields, Entity):
-    kind: ClassVar[str] = "edge character"
-    limit: ClassVar[int] = 2000
+    kind = "edge character"
+    limit = 2000
 
     place: Private[StoredPlace | None] = None
 

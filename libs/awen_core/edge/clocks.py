@@ -1,6 +1,6 @@
 """Clocks, which fill a tick at a time. Their sizes are the table's (ruling 2)."""
 
-from typing import ClassVar, Self
+from typing import Self
 
 from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
 from awen_core.campaign.table import Table
@@ -34,8 +34,8 @@ class EdgeClockView(Concealable, ClockFields, Identified):
 
 
 class EdgeClock(Concealable, ClockFields, Entity):
-    kind: ClassVar[str] = "edge clock"
-    limit: ClassVar[int] = 2000
+    kind = "edge clock"
+    limit = 2000
 
     def seen_by(self, table: Table) -> bool:
         """The project of someone unseen is unseen too."""
@@ -71,10 +71,7 @@ class EdgeCreateClock(Concealable, ClockFields, EdgeMove):
 
 
 class EdgeUpdateClock(
-    Update,
-    EdgeCommand,
-    of=EdgeClock,
-    fields=("name", "size", "ticks", "description", "hidden", "guide_notes"),
+    Update, EdgeCommand, of=EdgeClock, fields="name size ticks description hidden guide_notes"
 ):
     """Change, hide or reveal a clock. What is left out stays as it is."""
 

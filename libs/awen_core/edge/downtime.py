@@ -56,8 +56,8 @@ def _refreshed(character: EdgeCharacter) -> EdgeCharacter:
 class EdgeRest(Downtime):
     """Rest, for 1 tick. Every attribute and pool refills, wounds too, and 1 willpower returns."""
 
-    called: ClassVar[str] = "Rest"
-    takes: ClassVar[tuple[int, ...]] = (1,)
+    called = "Rest"
+    takes = (1,)
 
     def done(self, table: Table, character: EdgeCharacter) -> EdgeCharacter:
         return _refreshed(character).but(willpower=character.willpower.restored(1))
@@ -66,8 +66,8 @@ class EdgeRest(Downtime):
 class EdgeHeal(Downtime):
     """Heal, for 2 ticks. Edge and willpower refill, wounds go, and one scar is reduced."""
 
-    called: ClassVar[str] = "Heal"
-    takes: ClassVar[tuple[int, ...]] = (2,)
+    called = "Heal"
+    takes = (2,)
 
     scar: Name | None = None
     """The scar to reduce. It may be left out if they have one or none."""
@@ -94,8 +94,8 @@ class EdgeHeal(Downtime):
 class EdgeAdvanceProject(Downtime):
     """Advance Project, for 1 tick. A project is a clock that belongs to a character."""
 
-    called: ClassVar[str] = "Advance Project"
-    takes: ClassVar[tuple[int, ...]] = (1,)
+    called = "Advance Project"
+    takes = (1,)
 
     clock: Id
     """The project, which may be someone else's. The GM can name any clock."""
@@ -113,8 +113,8 @@ class EdgeAdvanceProject(Downtime):
 class EdgeTravel(Downtime):
     """Travel, for 1 tick, or 2 if the journey lasts at least a week."""
 
-    called: ClassVar[str] = "Travel"
-    takes: ClassVar[tuple[int, ...]] = (1, 2)
+    called = "Travel"
+    takes = (1, 2)
 
     to: Place | None = None
     """Where they arrive, if it is on the map."""
@@ -131,8 +131,8 @@ class EdgeTravel(Downtime):
 class EdgeMarshalAlly(Downtime):
     """Marshal Ally, for no ticks. The quest stays on the sheet until the GM gives its result."""
 
-    called: ClassVar[str] = "Marshal Ally"
-    takes: ClassVar[tuple[int, ...]] = (0,)
+    called = "Marshal Ally"
+    takes = (0,)
 
     allies: Name
     """Who is sent."""
@@ -147,8 +147,8 @@ class EdgeMarshalAlly(Downtime):
 class EdgeGatherAsset(Downtime):
     """Gather Asset, for 1 tick: goods or a service of their own tier or below, at no cost."""
 
-    called: ClassVar[str] = "Gather Asset"
-    takes: ClassVar[tuple[int, ...]] = (1,)
+    called = "Gather Asset"
+    takes = (1,)
 
     name: Name
     """The asset."""
@@ -167,8 +167,8 @@ class EdgeGatherAsset(Downtime):
 class EdgeLiquidateAsset(Downtime):
     """Liquidate Asset, at once or for 1 tick. The GM sends it, naming the price."""
 
-    called: ClassVar[str] = "Liquidate Asset"
-    takes: ClassVar[tuple[int, ...]] = (0, 1)
+    called = "Liquidate Asset"
+    takes = (0, 1)
 
     asset: Name
     """What is sold."""
@@ -189,8 +189,8 @@ class EdgeLiquidateAsset(Downtime):
 class EdgeEarnVinmarh(Downtime):
     """Earn Vinmarh, for 1 tick: at most their tier's standard price, so none below Wealth 2."""
 
-    called: ClassVar[str] = "Earn Vinmarh"
-    takes: ClassVar[tuple[int, ...]] = (1,)
+    called = "Earn Vinmarh"
+    takes = (1,)
 
     vinmarh: Vinmarh | None = None
     """What the work pays, if less than the most."""
@@ -206,8 +206,8 @@ class EdgeEarnVinmarh(Downtime):
 class EdgeConsolidateWealth(Downtime):
     """Consolidate Wealth, for 1 tick: go up a tier. The GM sends it, naming the price."""
 
-    called: ClassVar[str] = "Consolidate Wealth"
-    takes: ClassVar[tuple[int, ...]] = (1,)
+    called = "Consolidate Wealth"
+    takes = (1,)
 
     price: Vinmarh
     """The Vinmarh invested."""
@@ -222,8 +222,8 @@ class EdgeConsolidateWealth(Downtime):
 class EdgeTrain(Downtime):
     """Train, for 3 ticks: learn an advancement or a somnus."""
 
-    called: ClassVar[str] = "Train"
-    takes: ClassVar[tuple[int, ...]] = (3,)
+    called = "Train"
+    takes = (3,)
 
     name: Name
     """What is learnt."""

@@ -1,7 +1,7 @@
 """One hit of harm, from when it is dealt until it is settled (ruling 4)."""
 
 from enum import auto
-from typing import ClassVar, Self
+from typing import Self
 
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.table import Table
@@ -69,7 +69,7 @@ class EdgeHarmView(HarmFields, Identified):
 
 
 class EdgeHarm(HarmFields, Entity):
-    kind: ClassVar[str] = "edge harm"
+    kind = "edge harm"
 
     def seen_by(self, table: Table) -> bool:
         if table.viewer.is_guide:

@@ -1,7 +1,7 @@
 """The record of an action, and what it still waits for."""
 
 from enum import auto
-from typing import ClassVar, Self
+from typing import Self
 
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.table import Table
@@ -113,7 +113,7 @@ class EdgeRollView(RollFields, Identified):
 
 
 class EdgeRoll(RollFields, Entity):
-    kind: ClassVar[str] = "edge roll"
+    kind = "edge roll"
 
     def seen_by(self, table: Table) -> bool:
         in_sight = not self.hidden and table.seen(EdgeCharacter, self.character)

@@ -1,7 +1,5 @@
 """What the rules sheet leaves to the table."""
 
-from typing import ClassVar
-
 from awen_core.campaign.entities import Identified, Singleton
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
@@ -23,13 +21,13 @@ class EdgeSettingsView(SettingsFields, Identified):
 
 
 class EdgeSettings(SettingsFields, Singleton):
-    kind: ClassVar[str] = "edge settings"
+    kind = "edge settings"
 
     def view(self, table: Table) -> EdgeSettingsView:
         return self.show(EdgeSettingsView, table.viewer)
 
 
-class EdgeUpdateSettings(Update, EdgeCommand, of=EdgeSettings, fields=("dice", "rally_willpower")):
+class EdgeUpdateSettings(Update, EdgeCommand, of=EdgeSettings, fields="dice rally_willpower"):
     """Change how this table plays. What is left out stays as it is."""
 
     def apply(self, table: Table) -> EdgeSettings:

@@ -9,7 +9,7 @@ from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
 from awen_core.edge.character import (
     EdgeCharacter,
-    Particulars,
+    ProfileFields,
     require_played,
 )
 from awen_core.edge.commands import EdgeCommand, EdgeMove
@@ -30,7 +30,7 @@ from awen_core.refusals import Conflict, InvalidInput
 from awen_core.values import Id
 
 
-class EdgeCreateCharacter(Concealable, Particulars, EdgeMove):
+class EdgeCreateCharacter(Concealable, ProfileFields, EdgeMove):
     """Make an Edge character, with their edge and willpower full."""
 
     endurance: Amount
@@ -60,7 +60,7 @@ class EdgeCreateCharacter(Concealable, Particulars, EdgeMove):
 
 
 class EdgeUpdateCharacter(
-    Update, EdgeMove, of=EdgeCharacter, fields=("name", "archetype", "notes", "search_questions")
+    Update, EdgeMove, of=EdgeCharacter, fields="name archetype notes search_questions"
 ):
     """Reword your own sheet. What is left out stays as it is."""
 
@@ -75,21 +75,8 @@ class EdgeCorrectCharacter(
     Update,
     EdgeCommand,
     of=EdgeCharacter,
-    fields=(
-        "endurance",
-        "ego",
-        "focus",
-        "resources",
-        "willpower",
-        "temporary_willpower",
-        "bonus_resistance",
-        "wealth",
-        "vinmarh",
-        "fate",
-        "downtime_ticks",
-        "hidden",
-        "guide_notes",
-    ),
+    fields="endurance ego focus resources willpower temporary_willpower bonus_resistance "
+    "wealth vinmarh fate downtime_ticks hidden guide_notes",
 ):
     """Set anything on a sheet, with no rule applied. What is left out stays as it is."""
 

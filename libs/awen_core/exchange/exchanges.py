@@ -1,6 +1,6 @@
 """The exchange as a stored thing, and who may act in it."""
 
-from typing import ClassVar, Self
+from typing import Self
 
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table
@@ -21,7 +21,7 @@ MAX_OPEN = 200
 
 
 class Exchange(ExchangeState, Entity):
-    kind: ClassVar[str] = "exchange"
+    kind = "exchange"
 
     hidden: Public[bool] = False
 

@@ -1,17 +1,16 @@
 """A whole exchange in one command, made of the same steps as a staged one."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from pydantic import Strict
 
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Role
 from awen_core.characters.character import Character, Threat
 from awen_core.exchange.commands.opening import new_exchange
 from awen_core.exchange.exchanges import Exchange, save_exchange
 from awen_core.exchange.hands.calling import calls_named
-from awen_core.exchange.hands.declaring import Intent, declare, hand_of, respond
+from awen_core.exchange.hands.declaring import Intent, declare, make_hand, respond
 from awen_core.exchange.hands.preparing import HandChoices, prepare
 from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Outcome
@@ -30,7 +29,7 @@ class Response(HandChoices, Intent):
 class RollExchange(HandChoices, Intent, Command):
     """Play a whole exchange in one step."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     character: Id
     """Who acts."""
@@ -53,7 +52,7 @@ class RollExchange(HandChoices, Intent, Command):
     """For the Guide: keep the whole exchange from the table."""
 
     def apply(self, table: Table) -> Exchange:
-        actor = hand_of(table, self.character, None)
+        actor = make_hand(table, self.character, None)
         record = declare(table, actor, self, self.target, turn=self.takes_turn)
         exchange = self._opposed(table, new_exchange(table, record, hidden=self.hidden))
         Allocation(buy=self.buy).check_suits(ExchangeSide(table, exchange, Party.ACTOR))
@@ -91,5 +90,5 @@ class RollExchange(HandChoices, Intent, Command):
                     "This opposition brings its own dice and stakes. Leave them out."
                 )
             return exchange
-        hand = hand_of(table, self.target, self.threat).but(threat_hidden=self.threat_hidden)
+        hand = make_hand(table, self.target, self.threat).but(threat_hidden=self.threat_hidden)
         return respond(table, exchange, hand, self.response)

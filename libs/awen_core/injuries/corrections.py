@@ -1,12 +1,9 @@
 """What can be done to injuries without a roll: legwork, release, and the Guide's corrections."""
 
-from typing import ClassVar
-
 from pydantic import Field
 
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Role
 from awen_core.catalog.costs import Span
 from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import Character
@@ -44,7 +41,7 @@ class PrepareInjury(Command):
 class ReleaseBinding(Command):
     """Set a bound being free, as its binder."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     character: Id
     """The bound being."""

@@ -1,11 +1,8 @@
 """A Cursemaker's familiar, sent to plague someone (section 3; ruling 29)."""
 
-from typing import ClassVar
-
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Role
 from awen_core.campaign.visibility import Public
 from awen_core.characters.character import Character, played
 from awen_core.characters.timers import Timer
@@ -31,7 +28,7 @@ class CurseView(CurseFields, Identified):
 
 
 class Curse(CurseFields, Entity):
-    kind: ClassVar[str] = "curse"
+    kind = "curse"
 
     def seen_by(self, table: Table) -> bool:
         return len(table.known(Character, (self.caster, self.target))) == 2
@@ -50,10 +47,24 @@ def is_away(table: Table, owner: Character, familiar: str) -> bool:
     return any((c.caster, c.familiar) == (owner.id, familiar) for c in lasting_curses(table))
 
 
+def check_can_curse(table: Table, caster: Character | None, target: Character | None) -> None:
+    """A curse needs a familiar that is free to go, and each target can be tried only once."""
+    praxes = [trait for trait in caster.traits if trait.rules.curses] if caster else []
+    familiar = caster.familiar(praxes[0]) if caster and praxes else None
+    if not (caster and familiar):
+        raise AgainstTheRules("Only a Cursemaker with a familiar can send a curse.")
+    if is_away(table, caster, familiar.name):
+        raise AgainstTheRules(f"{familiar.name} is away on a curse. Use recallFamiliar first.")
+    if body := caster.embodiment(familiar):
+        raise AgainstTheRules(f"{familiar.name} is in a body. Turn {body.name} off with setForm.")
+    if target and any((c.caster, c.target) == (caster.id, target.id) for c in table.all(Curse)):
+        raise AgainstTheRules(f"{caster.name} has had their one try at cursing this target.")
+
+
 class RecallFamiliar(Command):
     """End a curse early, and bring the familiar home."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     character: Id
     """The Cursemaker."""

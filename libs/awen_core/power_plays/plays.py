@@ -1,7 +1,5 @@
 """A power play in a campaign: its sheet, what is pinned, and what the table has been shown."""
 
-from typing import ClassVar
-
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.table import Table
 from awen_core.campaign.visibility import Private
@@ -29,8 +27,8 @@ class PowerPlayView(PowerPlayDraft, Identified):
 
 
 class PowerPlay(Entity):
-    kind: ClassVar[str] = "power play"
-    limit: ClassVar[int] = 500
+    kind = "power play"
+    limit = 500
 
     sheet: Private[Sheet] = Sheet()
     pinned: Private[tuple[SheetPart, ...]] = ()

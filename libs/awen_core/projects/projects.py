@@ -1,6 +1,6 @@
 """A project: successes built up toward gear, a condition or a free goal (ruling 26)."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from pydantic import Field
 
@@ -65,8 +65,8 @@ class ProjectView(ProjectTerms, ProjectFields, Identified):
 
 
 class Project(ProjectTerms, ProjectFields, Entity):
-    kind: ClassVar[str] = "project"
-    limit: ClassVar[int] = 5000
+    kind = "project"
+    limit = 5000
 
     pricing: Private[Pricing | None] = None
 
@@ -109,7 +109,7 @@ class Project(ProjectTerms, ProjectFields, Entity):
         )
 
 
-def repriced(table: Table, project: Project) -> Project:
+def reprice(table: Table, project: Project) -> Project:
     """A project whose price follows its condition as that now is. It always needs one more win.
 
     A target that the Guide has set to anything but the price stands.
@@ -128,7 +128,7 @@ def reprice_projects(table: Table, condition: str) -> None:
     """Bring every project on a condition up to date, once that has changed or ended."""
     for project in table.all(Project):
         if project.condition and same(project.condition.name, condition):
-            table.put(repriced(table, project))
+            table.put(reprice(table, project))
 
 
 def advance(table: Table, project: Project, successes: int) -> Project:
@@ -159,7 +159,7 @@ class UpdateProject(
     Update,
     Command,
     of=Project,
-    fields=("name", "threat", "threat_hidden", "mishap", "allows_wealth", "target", "progress"),
+    fields="name threat threat_hidden mishap allows_wealth target progress",
 ):
     """Change a project as it goes along. What is left out stays as it is."""
 
@@ -169,18 +169,18 @@ class UpdateProject(
     """A corrected total. Reaching the target delivers the goal."""
 
     def apply(self, table: Table) -> Project:
-        project = unfinished(table, self.id)
+        project = require_unfinished(table, self.id)
         progress = project.progress if self.progress is None else self.progress
         project = project.but(**self.edits("progress"), progress=0)
         project.check_mishap()
         return advance(table, project, progress)
 
 
-def unfinished(table: Table, id: str) -> Project:
+def require_unfinished(table: Table, id: str) -> Project:
     project = table.get(Project, id)
     if not project.needed:
         raise AgainstTheRules(f"{project.name} is already finished.")
-    return repriced(table, project)
+    return reprice(table, project)
 
 
 class DeleteProject(Command):

@@ -1,7 +1,5 @@
 """A duel at the game of runes: a race to a number of successes (section 3; ruling 28)."""
 
-from typing import ClassVar
-
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.table import Table
@@ -37,8 +35,8 @@ class RuneDuelView(RuneDuelFields, Identified):
 
 
 class RuneDuel(RuneDuelFields, Entity):
-    kind: ClassVar[str] = "rune duel"
-    limit: ClassVar[int] = 5000
+    kind = "rune duel"
+    limit = 5000
 
     def seen_by(self, table: Table) -> bool:
         return len(table.known(Character, (self.challenger, self.rival))) == 2

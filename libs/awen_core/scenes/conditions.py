@@ -1,6 +1,6 @@
 """Environmental conditions: local traits that anyone can call (section 7)."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from pydantic import Field
 
@@ -44,8 +44,8 @@ class ConditionView(ConditionFields, Identified):
 
 
 class Condition(ConditionFields, Entity):
-    kind: ClassVar[str] = "condition"
-    limit: ClassVar[int] = 200
+    kind = "condition"
+    limit = 200
 
     def seen_by(self, table: Table) -> bool:
         return self.bearer is None or table.seen(Character, self.bearer) is not None

@@ -1,6 +1,6 @@
 """The scene in progress: who is in it, and whose turn is spent."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 from pydantic import Field
 
@@ -31,11 +31,9 @@ class SceneView(SceneFields, Identified):
 
 
 class Scene(SceneFields, Singleton):
-    kind: ClassVar[str] = "scene"
+    kind = "scene"
 
     open_exchanges: Private[tuple[Id, ...]] = ()
-    helping: Private[tuple[Id, ...]] = ()
-    """The creatures among `acted` whose turn was to help, and who can go on helping."""
 
     def view(self, table: Table) -> SceneView:
         present, acted = (table.known(Character, ids) for ids in (self.present, self.acted))
@@ -60,7 +58,7 @@ def take_turn(table: Table, id: Id) -> None:
         table.put(character.but(set_aside=None))
 
 
-class SetScene(Update, of=Scene, fields=("present", "name")):
+class SetScene(Update, of=Scene, fields="present name"):
     """Say who is present. From then on each of them acts once a round."""
 
     present: Annotated[tuple[Id, ...], Field(max_length=500)]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
@@ -56,7 +56,7 @@ class Fighter(Contender):
 class FightFindings(Findings):
     """How a fight is likely to go."""
 
-    asides: ClassVar[frozenset[str]] = frozenset({"stalemate"})
+    asides = frozenset({"stalemate"})
 
     party_wins: Estimate
     """The chance that every foe is put out, is bound or yields while some of the party stand."""

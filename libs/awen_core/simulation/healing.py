@@ -1,7 +1,7 @@
 """A course of healing: one try a day, against injuries that take their own turns meanwhile."""
 
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 class HealingFindings(Findings):
     """How a course of healing is likely to go."""
 
-    asides: ClassVar[frozenset[str]] = frozenset({"set_back"})
+    asides = frozenset({"set_back"})
 
     healed: Estimate
     """The chance that the whole family is removed in the days allowed."""

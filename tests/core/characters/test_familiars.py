@@ -2,7 +2,7 @@ import pytest
 
 from awen_core.exchange.commands.steps import GiveHelp, RollDice, TakeHelp
 from awen_core.injuries.curses import RecallFamiliar
-from awen_core.injuries.familiars import SetForm
+from awen_core.injuries.forms import SetForm
 from awen_core.refusals import Forbidden
 from tests.support.play import refused
 

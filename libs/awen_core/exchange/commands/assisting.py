@@ -1,17 +1,14 @@
 """Spending a turn to roll dice and set them aside for allies (section 6, "Assistance")."""
 
-from typing import ClassVar
-
 from pydantic import Field
 
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Role
 from awen_core.catalog.mechanics import Limit
 from awen_core.catalog.triggers import Circumstance
 from awen_core.characters.character import Character, SetAside
 from awen_core.characters.praxes import limit_of
-from awen_core.exchange.hands.declaring import Intent, declare, hand_of
+from awen_core.exchange.hands.declaring import Intent, declare, make_hand
 from awen_core.exchange.hands.pools import entered_dice, gather, throw
 from awen_core.exchange.hands.preparing import HandChoices, prepare
 from awen_core.exchange.record.calls import Source
@@ -27,7 +24,7 @@ from awen_core.values import Id
 class Assist(HandChoices, Intent, Command):
     """Spend a turn helping: call traits, roll, and set the dice aside until your next turn."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     character: Id
     """Who helps."""
@@ -40,7 +37,9 @@ class Assist(HandChoices, Intent, Command):
         if self.stakes != Stakes() or self.boost:
             raise InvalidInput("Assisting wins nothing by itself, so it has no stakes or boost.")
         allies = tuple(table.get(Character, id).id for id in self.allies)
-        record = declare(table, hand_of(table, self.character, None), self, self.against, turn=True)
+        record = declare(
+            table, make_hand(table, self.character, None), self, self.against, turn=True
+        )
         aside = table.get(Character, self.character).set_aside
         if aside and aside.this_round:
             raise AgainstTheRules("The dice set aside this round stand. Assist again next round.")

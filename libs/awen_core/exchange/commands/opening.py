@@ -1,10 +1,7 @@
 """The commands that open an exchange and answer it."""
 
-from typing import ClassVar
-
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.table import Table
-from awen_core.campaign.viewers import Role
 from awen_core.catalog.entries import BoonEffect
 from awen_core.catalog.triggers import Circumstance
 from awen_core.characters.character import Character, Threat
@@ -15,7 +12,7 @@ from awen_core.exchange.hands.declaring import (
     Intent,
     character_hand,
     declare,
-    hand_of,
+    make_hand,
     respond,
     series_turn,
 )
@@ -37,7 +34,7 @@ def new_exchange(table: Table, record: ExchangeState, *, hidden: bool = False) -
 class DeclareExchange(Intent, Command):
     """Declare an action and its stakes. The opposition then responds."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     character: Id | None = None
     """Who acts."""
@@ -53,7 +50,7 @@ class DeclareExchange(Intent, Command):
     """For the Guide: keep the whole exchange from the table."""
 
     def apply(self, table: Table) -> Exchange:
-        actor = hand_of(table, self.character, self.threat)
+        actor = make_hand(table, self.character, self.threat)
         if not actor.who:
             table.require_guide("act as a threat")
             actor = actor.but(threat_hidden=self.threat_hidden, ready=True)
@@ -64,7 +61,7 @@ class DeclareExchange(Intent, Command):
 class RespondToExchange(Intent, Command):
     """Respond to an action in kind: as its target, as another character, or as a threat."""
 
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     exchange: Id
     """The exchange."""
@@ -86,7 +83,7 @@ class RespondToExchange(Intent, Command):
             raise Forbidden("Only the target's player, or the Guide, can respond.")
         if target and (self.threat is not None or self.character not in (None, target.id)):
             raise InvalidInput(f"{target.name} is the target, so it is they who respond.")
-        hand = hand_of(table, target.id if target else self.character, self.threat)
+        hand = make_hand(table, target.id if target else self.character, self.threat)
         if not hand.who:
             table.require_guide("set a threat")
             hand = hand.but(threat_hidden=self.threat_hidden, ready=True)

@@ -1,7 +1,6 @@
 """The commands that take an open exchange to its end."""
 
 from abc import abstractmethod
-from typing import ClassVar
 
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.table import Table
@@ -27,7 +26,7 @@ from awen_core.values import Id, Name
 
 
 class ExchangeCommand(Command):
-    roles: ClassVar[frozenset[Role]] = AT_THE_TABLE
+    roles = AT_THE_TABLE
 
     exchange: Id
     """The exchange."""
@@ -82,7 +81,7 @@ class CallTraits(HandCommand):
 class StrikeCall(HandCommand):
     """Rule that a call does not apply. It cannot be made again in this roll."""
 
-    roles: ClassVar[frozenset[Role]] = frozenset({Role.GUIDE})
+    roles = frozenset({Role.GUIDE})
 
     call: Name
     """The call."""
@@ -200,7 +199,7 @@ class CancelExchange(ExchangeCommand):
 class RevealExchange(ExchangeCommand):
     """Show the table a secret exchange, and any threat that was hidden in it."""
 
-    roles: ClassVar[frozenset[Role]] = frozenset({Role.GUIDE})
+    roles = frozenset({Role.GUIDE})
 
     def apply(self, table: Table) -> Exchange:
         exchange = table.get(Exchange, self.exchange).but(hidden=False)

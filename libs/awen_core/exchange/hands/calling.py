@@ -45,7 +45,7 @@ def _injuries(family: InjuryFamily, source: Source) -> Iterator[Call]:
         yield Call(name=family.name_of(rating), rating=rating, source=source, family=family.name)
 
 
-def calls_made(side: ExchangeSide) -> list[Call]:
+def validate_calls(side: ExchangeSide) -> list[Call]:
     """The side's calls, checked against how things now stand.
 
     Injuries call their own ratings (ruling 19), and in a series hostile conditions too. The

@@ -15,7 +15,7 @@ from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Outcome, Stakes
 from awen_core.exchange.record.state import CharacterRef, ExchangeState, Hand, Manner, Party, Stage
 from awen_core.names import listed
-from awen_core.projects.projects import Project, unfinished
+from awen_core.projects.projects import Project, require_unfinished
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.values import Id, Text, Value
@@ -52,7 +52,7 @@ class Intent(Value):
     except UNHURRIED, which is about both."""
 
 
-def hand_of(table: Table, character: Id | None, threat: int | None) -> Hand:
+def make_hand(table: Table, character: Id | None, threat: int | None) -> Hand:
     if (character is None) == (threat is None):
         raise InvalidInput("A side is either a character or a threat. Give one of the two.")
     return character_hand(require_control(table, character)) if character else Hand(threat=threat)
@@ -197,7 +197,7 @@ def _standing_opposition(actor: ExchangeSide, foe: Character | None) -> Hand | N
         resisting = Stakes(outcome=Outcome.LOCK_OUT)
         return Hand(who=patient, family=stakes.injury.name, stakes=resisting, ready=True)
     if stakes.project and actor.character:
-        project = unfinished(table, stakes.project)
+        project = require_unfinished(table, stakes.project)
         if foe:
             raise InvalidInput("A project is opposed by its own threat, so it takes no target.")
         return Hand.of(project, stakes=risk_of(project, actor.character), ready=True)

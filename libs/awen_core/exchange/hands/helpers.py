@@ -11,7 +11,6 @@ from awen_core.exchange.record.concealment import UNSEEN
 from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.state import CharacterRef, Helper, HelpRequest
 from awen_core.injuries.curses import is_away, lasting_curses
-from awen_core.injuries.familiars import embodied_by
 from awen_core.odds import MAX_HELPER_DICE, MAX_HELPERS
 from awen_core.refusals import AgainstTheRules
 from awen_core.scenes.scene import Scene
@@ -101,7 +100,7 @@ def _rolling(side: ExchangeSide, request: HelpRequest) -> Helper:
     if request.familiar_of:
         owner = _helping(side, request.familiar_of)
         for boon in owner.boons:
-            if boon.effect is BoonEffect.ASSISTANT and embodied_by(owner, boon):
+            if boon.effect is BoonEffect.ASSISTANT and owner.embodiment(boon):
                 return Helper(name=boon.name, who=CharacterRef.of(owner), dice=boon.amount)
         raise AgainstTheRules(f"{_name(side, owner)} has no familiar in a body.")
     gear = side.gear(request.gear, GearEffect.ASSISTANT)
@@ -112,7 +111,7 @@ def _familiars(side: ExchangeSide) -> Iterator[Helper]:
     """Assistants from boons. One in a body answers only to the praxis that put it there."""
     for boon in side.fired(BoonEffect.ASSISTANT):
         if (owner := side.character) and not is_away(side.table, owner, boon.name):
-            body = embodied_by(owner, boon)
+            body = owner.embodiment(boon)
             if body is None or body in side.called:
                 yield Helper(name=boon.name, who=CharacterRef.of(owner), dice=boon.amount)
 

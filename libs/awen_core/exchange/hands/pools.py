@@ -6,7 +6,7 @@ from awen_core.catalog.mechanics import Preparation
 from awen_core.characters.gear import Gear
 from awen_core.dice import Dice, ScriptedDice
 from awen_core.exchange.hands.best_help import best_help
-from awen_core.exchange.hands.calling import calls_made
+from awen_core.exchange.hands.calling import validate_calls
 from awen_core.exchange.hands.helpers import helpers_of
 from awen_core.exchange.record.calls import Source
 from awen_core.exchange.record.sides import ExchangeSide
@@ -26,7 +26,7 @@ _USES = {
 
 def gather(side: ExchangeSide) -> Pool:
     """All that the side would roll now. Refuses anything in it that is not legal."""
-    calls, help = calls_made(side), helpers_of(side)
+    calls, help = validate_calls(side), helpers_of(side)
     place = _bonus(side, side.hand.place_gear, GearEffect.PLACE_DIE, BoonEffect.PLACE_DIE)
     boost = _bonus(side, side.hand.boost_gear, GearEffect.BOOST, BoonEffect.BOOST)
     return Pool(

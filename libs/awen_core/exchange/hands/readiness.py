@@ -8,8 +8,7 @@ from awen_core.exchange.record.concealment import concealing_refusals
 from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Outcome
 from awen_core.exchange.record.state import Party, Pool
-from awen_core.injuries.curses import Curse, is_away
-from awen_core.injuries.familiars import embodied_by, familiar_of
+from awen_core.injuries.curses import check_can_curse
 from awen_core.injuries.healing import check_healable
 from awen_core.injuries.series import why_not_due
 from awen_core.refusals import AgainstTheRules
@@ -27,26 +26,10 @@ def check_can_act(side: ExchangeSide) -> None:
     if stakes.outcome is Outcome.HEAL and character and facing.sheet and facing.family:
         check_healable(character, facing.sheet, facing.family)
     if stakes.outcome is Outcome.CURSE:
-        _check_curse(side)
+        check_can_curse(side.table, character, facing.character)
     series = side.family if stakes.outcome is Outcome.OUT_OF_PLAY else None
     if why := series and side.sheet and why_not_due(side.table, side.sheet, series):
         raise AgainstTheRules(why)
-
-
-def _check_curse(side: ExchangeSide) -> None:
-    caster, target = side.character, side.facing.character
-    praxes = [trait for trait in caster.traits if trait.rules.curses] if caster else []
-    familiar = familiar_of(caster, praxes[0]) if caster and praxes else None
-    if not (caster and familiar):
-        raise AgainstTheRules("Only a Cursemaker with a familiar can send a curse.")
-    if is_away(side.table, caster, familiar.name):
-        raise AgainstTheRules(f"{familiar.name} is away on a curse. Use recallFamiliar first.")
-    if body := embodied_by(caster, familiar):
-        raise AgainstTheRules(f"{familiar.name} is in a body. Turn {body.name} off with setForm.")
-    if target and any(
-        (c.caster, c.target) == (caster.id, target.id) for c in side.table.all(Curse)
-    ):
-        raise AgainstTheRules(f"{caster.name} has had their one try at cursing this target.")
 
 
 def _final_pool(side: ExchangeSide) -> Pool:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from awen_core.campaign.table import Table
 from awen_core.catalog.costs import GearEffect
 from awen_core.characters.character import Character
-from awen_core.exchange.hands.calling import best_calls_among, calls_made, possible_calls
+from awen_core.exchange.hands.calling import best_calls_among, possible_calls, validate_calls
 from awen_core.exchange.hands.declaring import risk_of
 from awen_core.exchange.hands.helpers import helpers_of
 from awen_core.exchange.hands.pools import entered_dice, gather
@@ -130,7 +130,7 @@ def _helper(side: ExchangeSide, request: HelpRequest) -> Dropped:
 def _lost_calls(side: ExchangeSide) -> Loss:
     """A call whose rating has changed is made at the new one, if the order still allows it."""
     try:
-        calls_made(side)
+        validate_calls(side)
     except Refusal:
         made, reach = side.hand.calls, possible_calls(side)
         kept = best_calls_among(side, [now for call in made for now in reach if call.is_on(now)])

@@ -15,7 +15,7 @@ from awen_core.exchange.record.actions import Action, Activity, action_of
 from awen_core.exchange.record.calls import Call, Source
 from awen_core.exchange.record.stakes import Outcome
 from awen_core.exchange.record.state import ExchangeState, Hand, Party
-from awen_core.projects.projects import Project, repriced
+from awen_core.projects.projects import Project, reprice
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules
 
@@ -86,7 +86,7 @@ class ExchangeSide:
     @cached_property
     def project(self) -> Project | None:
         project = self.table.find(Project, self.hand.stakes.project)
-        return project and repriced(self.table, project)
+        return project and reprice(self.table, project)
 
     @property
     def duel(self) -> RuneDuel | None:

@@ -97,10 +97,10 @@ def _nothing_won(winner: ExchangeSide, lapse: str) -> Effect:
 
 def _injure(blow: Blow, choice: Allocation) -> list[Effect]:
     if choice.placing:
-        return [*blow.land(blow.placed(choice.placing))]
+        return [*blow.inflict(blow.placed(choice.placing))]
     if not blow.victim.seen_by(blow.winner.table):  # Trying ratings would read their sheet.
         raise AgainstTheRules("Against someone unseen, give a way of placing: LOW or HIGH.")
-    return [*blow.land(choice.injuries)]
+    return [*blow.inflict(choice.injuries)]
 
 
 def _buy(winner: ExchangeSide, project: Project, result: RollResult, wanted: int) -> RollResult:

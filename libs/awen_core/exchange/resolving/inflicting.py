@@ -62,7 +62,7 @@ class Blow:
         ratings = ratings_for(placing, count, self.family.free, spread=spread, hostile=self.hostile)
         return [Placement(rating=rating) for rating in ratings]
 
-    def land(self, placements: Sequence[Placement]) -> Iterator[Effect]:
+    def inflict(self, placements: Sequence[Placement]) -> Iterator[Effect]:
         count = self.result.successes
         if not count - self.overflow <= len(placements) <= count:
             due = counted(count, "injury", "injuries")

@@ -7,7 +7,6 @@ from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Outcome
 from awen_core.exchange.record.state import CharacterRef, Effect
 from awen_core.injuries.curses import Curse
-from awen_core.injuries.familiars import familiar_of
 from awen_core.injuries.healing import healed
 from awen_core.injuries.series import held_off_for, out_for
 from awen_core.names import listed
@@ -65,7 +64,7 @@ def _curse(side: ExchangeSide, successes: int) -> Iterator[Effect]:
     """Win or lose, the one try is used up (ruling 29)."""
     caster, target = side.character, side.facing.character
     praxis = next(trait for trait in side.called if trait.rules.curses)
-    if caster and target and (familiar := familiar_of(caster, praxis)):
+    if caster and target and (familiar := caster.familiar(praxis)):
         lasts = out_for(successes) if successes else None
         sent = {"familiar": familiar.name, "dice": familiar.amount, "lasts": lasts}
         ends = {"id": side.table.new_id(), "caster": caster.id, "target": target.id}
