@@ -38,11 +38,11 @@ class Entity(Identified, Marked, Viewable):
 
     ordinal: Private[int] = Field(0, ge=0, lt=10**14)
     """Its place in the order of creation."""
-    open_revision: Private[int | None] = Field(None, ge=0, lt=2 * 10**9)
+    public_revision: Private[int | None] = Field(None, ge=0, lt=2 * 10**9)
     """If only the Guide could see its latest change: the revision that everyone else is shown."""
 
     def revision_for(self, viewer: Viewer) -> int:
-        return self.revision if viewer.is_guide else self.open_revision or self.revision
+        return self.revision if viewer.is_guide else self.public_revision or self.revision
 
     def show(self, view: type[V], viewer: Viewer, /, **more: object) -> V:
         return super().show(view, viewer, **{"revision": self.revision_for(viewer)} | more)

@@ -38,7 +38,7 @@ def perform(command: Command, table: Table, expected_revision: int | None = None
         )
     for change in table.changes() if table.viewer.is_guide else ():
         if change.before and change.after and _is_secret(change.before, change.after, table):
-            table.put(change.after, open_revision=change.before.revision_for(SPECTATOR))
+            table.put(change.after, public_revision=change.before.revision_for(SPECTATOR))
     return outcome
 
 

@@ -143,14 +143,14 @@ class Table:
     def new_id(self) -> Id:
         return Identifier(self._ids())
 
-    def put(self, entity: E, open_revision: int | None = None) -> E:
+    def put(self, entity: E, public_revision: int | None = None) -> E:
         """Add or replace an entity, and give it back as it will be stored."""
         kind = type(entity)
         current = self.find(kind, entity.id)
-        if entity == current and not open_revision:
+        if entity == current and not public_revision:
             return entity
         revision = self.state.revision + 1
-        stamp = {"revision": revision, "open_revision": open_revision}
+        stamp = {"revision": revision, "public_revision": public_revision}
         if current is None and not entity.ordinal:
             self._make_room(kind)
             stamp["ordinal"] = revision * _ORDINALS_PER_REVISION + len(self._written)

@@ -91,7 +91,9 @@ class Opponent(Value):
 
 
 class SetPowerPlayFaction(
-    Update, of=SheetFaction, fields=("key", "faction", "name", "is_person", *SheetFaction.lines)
+    Update,
+    of=SheetFaction,
+    fields="key faction name is_person connection resources agenda believes",
 ):
     """Add a faction to a sheet, or change one. What is left out stays as it is."""
 
@@ -147,7 +149,7 @@ class SetPowerPlayFaction(
 
 
 class SetPowerPlayVisitor(
-    Update, of=SheetVisitor, fields=("key", "side", "character", *SheetVisitor.lines)
+    Update, of=SheetVisitor, fields="key side character who why want know offer"
 ):
     """Add a visitor to a sheet, or change one. What is left out stays as it is."""
 

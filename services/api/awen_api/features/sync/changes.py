@@ -101,7 +101,7 @@ def _affected(context: RequestContext, entry: LogEntry) -> Iterator[tuple[Key, b
             yield (type(entity), entity.id), False
             continue
         was, now = _visibility_key(change.before, before), _visibility_key(change.after, after)
-        secret = bool(change.after and change.after.open_revision) and not context.caller.is_guide
+        secret = bool(change.after and change.after.public_revision) and not context.caller.is_guide
         if (was or now) and not secret:
             yield (type(entity), entity.id), bool(was)
         if was != now:
