@@ -60,7 +60,11 @@ class Evening(RuleBasedStateMachine):
     def snapshot(self):
         """Everything but revisions, and but exchanges, of which undone rolls stay on record."""
         kinds = (kind for kind in self.game.entities if kind is not Exchange)
-        return {(k, e.id): e.but(revision=0) for k in kinds for e in self.game.all(k)}
+        return {
+            (k, e.id): e.but(revision=0, public_revision=None)
+            for k in kinds
+            for e in self.game.all(k)
+        }
 
     def anyone(self):
         return self.chance.choice(self.cast)
