@@ -77,7 +77,6 @@ def time_awen(folder, seconds, **size):
         audience = [host.invite("PLAYER").token for _ in range(5)]
         audience += [host.invite("SPECTATOR").token for _ in range(195)]
         return sheet, read, {
-            "Sheet, cache missed, GraphQL (req/s)": throughput(url, uncached, seconds),
             "Sheet from the cache, GraphQL (req/s)": throughput(url, [read], seconds),
             "Sheet from the cache, REST (req/s)": throughput(url, [rest], seconds),
             "Sheet just changed, GraphQL (req/s, one client)": one_at_a_time(url, read, pay),
@@ -85,6 +84,7 @@ def time_awen(folder, seconds, **size):
             "One write in twenty, GraphQL (req/s)": throughput(url, [pay] + [read] * 19, seconds),
             "One-step exchanges, durable (req/s)": throughput(url, [roll], seconds),
             "Write to event, 200 subscribers (ms, p99)": event_delay(url, audience, roll),
+            "Sheet, cache missed, GraphQL (req/s)": throughput(url, uncached, seconds),
         }  # fmt: skip
 
 

@@ -19,7 +19,7 @@ _EXAMPLES = 3
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="python -m faults", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tests.chaos", description=__doc__)
     parser.add_argument(
         "--storage",
         choices=["postgresql", "sqlite", "full-disk"],
