@@ -14,14 +14,16 @@ from awen_core.validation import reworded
 ENCODING = "utf-8-sig"
 STRAY_COMMA = "there is a comma before this closing bracket"
 CUT_SHORT = "it ends too soon"
+UNQUOTED_NAME = "a field's name must be in straight double quotes"
 
 _ERROR = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
 _REASONS = {
     "trailing comma": STRAY_COMMA,
     "EOF .*": CUT_SHORT,
-    "key must be a string": "a field's name must be in straight double quotes",
+    "key must be a string": UNQUOTED_NAME,
     "expected (value|ident)": "a value is needed here, with any text in straight double quotes",
     "control character .*": "a line break or a tab in quotes must be written as \\\\n or \\\\t",
+    "(lone leading surrogate in|unexpected end of) hex escape": "this is only half of a character",
     "trailing characters": "there is more after its end",
     "recursion limit exceeded": "it is nested too deeply",
 }
@@ -48,11 +50,16 @@ def read_json(data: bytes, what: str) -> Any:
     try:
         return from_json(text)
     except ValueError as error:
-        [(reason, line, byte)] = _ERROR.findall(str(error))
+        line, byte, reason = explain_json_error(error)
         # The parser counts bytes along a line, and an editor counts characters.
-        passed = text.split("\n")[int(line) - 1].encode()[: int(byte)].decode(errors="replace")
-        reason = reworded(reason, _REASONS) or reason
-        raise bad_json(what, int(line), len(passed), reason) from None
+        passed = text.split("\n")[line - 1].encode()[:byte].decode(errors="replace")
+        raise bad_json(what, line, len(passed), reason) from None
+
+
+def explain_json_error(error: ValueError) -> tuple[int, int, str]:
+    """The line at which parsing failed, how many bytes along it, and why."""
+    [(reason, line, byte)] = _ERROR.findall(str(error))
+    return int(line), int(byte), reworded(reason, _REASONS) or reason
 
 
 def bad_json(what: str, line: int, column: int, reason: str) -> InvalidInput:

@@ -1,151 +1,127 @@
 """Reading an export from a file, a record at a time, with every id replaced by a new one."""
 
-import re
-from codecs import BOM_UTF8
+from codecs import getincrementaldecoder
 from collections.abc import Iterator
-from contextlib import contextmanager
+from copy import copy
 from hashlib import sha256
-from itertools import islice
-from mmap import ACCESS_READ, mmap
-from typing import IO, Any
+from io import SEEK_END
+from typing import IO
 
-import ijson
-from pydantic import Field, ValidationError
 from pydantic_core import to_json
 
-from awen_api.context import new_id
+from awen_api.base.documents import ENCODING, decoding
 from awen_api.features.export import FORMAT, VERSION
-from awen_api.features.export.syntax import CHUNK, syntax_error
-from awen_api.storage.export import ImportedEntry
+from awen_api.features.export.cursor import Cursor
+from awen_api.features.export.format import (
+    ExportedAction,
+    ExportedChange,
+    ExportedEntity,
+    Header,
+    locating_faults,
+)
+from awen_api.features.export.ids import NewIds
+from awen_api.features.export.records import THE_EXPORT, Record, first_bytes
+from awen_api.storage.deltas import Versions
+from awen_api.storage.importing import ImportedChange, ImportedEntry
+from awen_api.storage.log import LogEntry
+from awen_api.storage.scratch import DiskSet
+from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.entities import Entity
-from awen_core.campaign.table import Change
-from awen_core.campaign.viewers import Role
 from awen_core.games import ENTITIES
-from awen_core.names import pick, same
+from awen_core.names import LONGEST_NAME, pick, same
 from awen_core.refusals import InvalidInput
-from awen_core.validation import invalid_input
-from awen_core.values import Document, Name, Value
-
-MAX_IMPORT_BYTES = 16 * 1024**3
-
-_ID = re.compile("[0-9a-f]{20}")
-_DECLARED_ID = re.compile(rb'"id"\s*:\s*"([0-9a-f]{20})"')
-# The streaming parser would read half of a surrogate pair as "?", or as some other character.
-_HALF_PAIR = re.compile(rb"\\(?:\\|u(?i:d[89ab]..\\ud[c-f]..|(d[89a-f]..)))")
-
-
-class _Header(Value):
-    format: str
-    version: int
-    scope: str
-
-
-class _ExportedEntity(Value):
-    kind: str
-    data: Document
-
-
-class _ExportedChange(Value):
-    kind: str
-    before: Document | None
-    after: Document | None
+from awen_core.validation import OBJECT
+from awen_core.values import Id, Value
 
 
 class _Digest(Value):
     sha256: str
 
 
-class _ExportedAction(Value):
-    revision: int = Field(ge=1, lt=2**30)
-    at: float = Field(ge=0, lt=2**35)
-    author: Name
-    role: Role
-    command: Name
-    undid: int | None = Field(ge=1, lt=2**30)
-    input: Document
-    changes: tuple[_ExportedChange, ...]
-
-
 class ExportReader:
-    def __init__(self, file: IO[bytes], scope: str) -> None:
-        self._file = file
-        self._check_header(scope)
-        with mmap(file.fileno(), 0, access=ACCESS_READ) as text:
-            if half := next((found for found in _HALF_PAIR.finditer(text) if found[1]), None):
-                where = f"{half[0].decode(errors='replace')} at byte {half.start() + 1}"
-                raise InvalidInput(f"The export has {where}, which is only half of a character.")
-            declared = {match[1].decode() for match in _DECLARED_ID.finditer(text)}
-            self.digest = _Digest(sha256=sha256(text).hexdigest())
-        self._new_ids = {id: new_id() for id in declared}
+    def __init__(self, file: IO[bytes], scope: str, declared: DiskSet) -> None:
+        """`declared` is an empty set, in which to keep the export's ids."""
+        self._ids = NewIds(declared)
+        self.digest = self._survey(file)
+        self._header = _read_header(Cursor(file), scope)
 
-    def is_new_id(self, id: str) -> bool:
-        return id in self._new_ids.values()
+    def campaign_id(self) -> Id:
+        """The new id of the campaign, which is usually the first entity."""
+        cursor = copy(self._header.entities)
+        for _ in cursor.items():
+            exported = ExportedEntity.read(cursor)
+            entity = self._entity(exported.kind, exported.data, cursor)
+            if isinstance(entity, Campaign) and entity.id != exported.data.parse()["id"]:
+                return entity.id
+        raise InvalidInput("This export has no campaign, with its own id, among its entities.")
+
+    def require_entities_fit_one_record(self) -> None:
+        copy(self._header.entities).record()
 
     def entities(self) -> Iterator[Entity]:
-        for number, item in enumerate(self._items("entities.item")):
-            with _locating_errors(part := f"entities[{number}]"):
-                stored = _ExportedEntity.model_validate(item)
-            name = stored.data.get("name")
-            named = f"{part}, the {stored.kind} {to_json(name).decode()}" if name else part
-            with _locating_errors(named):
-                yield self._entity(stored.kind, stored.data)
+        cursor = copy(self._header.entities)
+        for _ in cursor.items():
+            exported = ExportedEntity.read(cursor)
+            yield self._entity(exported.kind, exported.data, cursor)
 
     def history(self) -> Iterator[ImportedEntry]:
-        for number, item in enumerate(self._items("history.item")):
-            with _locating_errors(f"history[{number}]"):
-                action = _ExportedAction.model_validate(item)
-                made = [self._change(each) for each in action.changes if each.before or each.after]
-                entry = action.model_dump(exclude={"changes", "input"})
-                yield entry | {"input": self._with_new_ids(action.input)}, made
+        cursor = copy(self._header.history)
+        for _ in cursor.items():
+            action = ExportedAction.read(cursor)
+            entry = LogEntry(*(vars(action).get(name) for name in LogEntry._fields))
+            if not isinstance(input := action.input.parse(), dict):
+                raise InvalidInput(f"In {cursor.where}: input {OBJECT}.")
+            input = self._ids.replace(to_json(input))
+            yield ImportedEntry(entry, input, self._changes(action.changes))
 
-    def _change(self, change: _ExportedChange) -> Change:
-        both = change.before, change.after
-        return Change(*(self._entity(change.kind, data) if data else None for data in both))
+    def _changes(self, cursor: Cursor) -> Iterator[ImportedChange]:
+        for _ in cursor.items():
+            if change := self._change(ExportedChange.read(cursor), cursor):
+                yield change
 
-    def _entity(self, kind: str, data: Document) -> Entity:
-        model = ENTITIES.get(kind) or pick(kind, ENTITIES, "a kind of entity")
-        return model.model_validate_json(self._with_new_ids(data))
+    def _change(self, exported: ExportedChange, cursor: Cursor) -> ImportedChange | None:
+        key, versions = None, [b"", b""]
+        for side, record in enumerate((exported.before, exported.after)):
+            if record.text.rstrip() != b"null":
+                entity = self._entity(exported.kind, record, cursor)
+                key, versions[side] = (entity.kind, entity.id), to_json(entity)
+                del entity  # Two of the largest would take 64 MB.
+        return ImportedChange(*key, Versions(*versions)) if key else None
 
-    def _with_new_ids(self, data: Document) -> str:
-        return _ID.sub(lambda id: self._new_ids.get(id[0], id[0]), to_json(data).decode())
+    def _entity(self, kind: str, data: Record, cursor: Cursor) -> Entity:
+        with locating_faults(lambda: cursor.where + _naming(kind, data)):
+            model = ENTITIES.get(kind) or pick(kind, ENTITIES, "a kind of entity")
+            return model.model_validate_json(self._ids.replace(data.text))
 
-    def _check_header(self, scope: str) -> None:
-        head = {
-            field: value
-            for field in _Header.model_fields
-            for value in islice(self._items(field), 1)
-        }
-        if not same(str(head.get("format")), FORMAT):
-            raise InvalidInput(f'This is not an Awen export: it has no "format": "{FORMAT}".')
-        with _locating_errors("the export"):
-            found = _Header.model_validate(head)
-        if found.version != VERSION:
-            raise InvalidInput(
-                f"This export is of version {found.version}, and this Awen reads version {VERSION}."
-            )
-        if (
-            next(self._items("history.item"), None) is None
-            and next(self._items("history"), None) != []
-        ):
-            raise InvalidInput('An export\'s "history" is a list.')
-        if not same(found.scope, scope):
-            raise InvalidInput(f"This is the export of a {found.scope}, not of a {scope}.")
-
-    def _items(self, path: str) -> Iterator[Any]:
-        self._file.seek(0)
-        self._file.seek(len(BOM_UTF8) if self._file.read(len(BOM_UTF8)) == BOM_UTF8 else 0)
-        try:
-            yield from ijson.items(self._file, path, use_float=True, buf_size=CHUNK)
-        except (ijson.JSONError, UnicodeDecodeError) as error:
-            raise syntax_error(self._file) from error
+    def _survey(self, file: IO[bytes]) -> _Digest:
+        """Check the file's encoding, collect its ids and take its digest."""
+        decoder, digest = getincrementaldecoder(ENCODING)(), sha256()
+        with decoding(THE_EXPORT):
+            for chunk in first_bytes(file, file.seek(0, SEEK_END)):
+                decoder.decode(chunk)
+                digest.update(chunk)
+                self._ids.collect(chunk)
+        return _Digest(sha256=digest.hexdigest())
 
 
-@contextmanager
-def _locating_errors(part: str) -> Iterator[None]:
-    """Say which part of the export a fault is in."""
-    try:
-        yield
-    except ValidationError as error:
-        raise InvalidInput(f"In {part}: {invalid_input(error.errors())}") from error
-    except ValueError as error:
-        raise InvalidInput(f"In {part}: {error}") from error
+def _read_header(cursor: Cursor, scope: str) -> Header:
+    fields = cursor.fields(Header.readers()) if cursor.peek() != b"[" else {}
+    if not same(str(fields.get("format")), FORMAT):
+        raise InvalidInput(f'This is not an Awen export: it has no "format": "{FORMAT}".')
+    with locating_faults(lambda: cursor.where):
+        header = Header.model_validate(fields)
+    if header.version != VERSION:
+        raise InvalidInput(
+            f"This export is of version {header.version}, and this Awen reads version {VERSION}."
+        )
+    if not same(header.scope, scope):
+        raise InvalidInput(f"This is the export of a {header.scope}, not of a {scope}.")
+    return header
+
+
+def _naming(kind: str, data: Record) -> str:
+    """How a faulty entity is called. One that is not even JSON is refused for that instead."""
+    fields = data.parse()
+    name = fields.get("name") if isinstance(fields, dict) else None
+    quoted = to_json(name[:LONGEST_NAME]).decode() if isinstance(name, str) else ""
+    return f", the {kind} {quoted}" if quoted else ""

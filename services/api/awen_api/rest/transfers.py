@@ -1,0 +1,90 @@
+"""Uploads and downloads. Each has a temporary file, so only a few are open at once."""
+
+import asyncio
+import errno
+from collections.abc import AsyncIterator, Generator
+from contextlib import ExitStack, closing, suppress
+from functools import partial
+from tempfile import TemporaryFile
+from typing import IO, Annotated, Self
+
+from anyio import wrap_file
+from fastapi import Depends, HTTPException, Request
+from starlette.requests import ClientDisconnect
+from starlette.responses import StreamingResponse
+from starlette.types import Send
+
+from awen_api.base.budget import abandoned
+from awen_api.context import RequestContext
+from awen_api.rest.dependencies import Context
+from awen_api.storage.engines import Unavailable
+from awen_core.refusals import RateLimited, Refusal, TooLarge
+
+_SILENT_SECONDS = 60
+
+
+class Transfer:
+    """One upload or download. What it opens is closed once the reply has been sent."""
+
+    def __init__(self, request: Request, context: RequestContext, stack: ExitStack) -> None:
+        self._request, self._context, self._stack = request, context, stack
+
+    async def upload(self, what: str, most: int) -> IO[bytes]:
+        """The request's body, in a temporary file."""
+        self._open()
+        too_large = TooLarge(f"The export of a {what} is at most {most:,} bytes.")
+        if int(self._request.headers.get("content-length", 0)) > most:
+            raise too_large
+        file, chunks = self._stack.enter_context(TemporaryFile()), self._request.stream()
+        try:
+            while chunk := await asyncio.wait_for(anext(chunks), _SILENT_SECONDS):
+                if file.tell() + len(chunk) > most:
+                    raise too_large
+                await wrap_file(file).write(chunk)
+        except ClientDisconnect:
+            raise abandoned() from None
+        except TimeoutError:
+            raise HTTPException(408, f"Nothing was sent for {_SILENT_SECONDS} s.") from None
+        return file
+
+    async def download(self, name: str, chunks: Generator[bytes]) -> StreamingResponse:
+        """The first chunk is made before the reply starts, so that a refusal can take its place."""
+        self._open()
+        next_chunk = partial(next, self._stack.enter_context(closing(chunks)), b"")
+
+        async def starting_with(chunk: bytes) -> AsyncIterator[bytes]:
+            while chunk:
+                await self._context.revalidate()
+                yield chunk
+                chunk = await self._context.run_transfer(next_chunk)
+
+        first = await self._context.run_transfer(next_chunk)
+        headers = {"Content-Disposition": f'attachment; filename="{name}.json"'}
+        return _Download(starting_with(first), media_type="application/json", headers=headers)
+
+    def _open(self) -> None:
+        quota, scheduler = self._context.service.shares.open_transfers, self._context.scheduler
+        if quota.is_used_up(scheduler.account):
+            raise RateLimited("Too many imports and exports are under way. Let one finish first.")
+        self._stack.enter_context(quota.holding(scheduler.account, 1))
+        scheduler.is_patient = True
+
+
+class _Download(StreamingResponse):
+    async def stream_response(self, send: Send) -> None:
+        """A reply that is left unfinished has its connection cut, which every client notices."""
+        with suppress(Refusal, Unavailable):
+            await super().stream_response(send)
+
+
+async def _transfer(request: Request, context: Context) -> AsyncIterator[Transfer]:
+    try:
+        with ExitStack() as stack:
+            yield Transfer(request, context, stack)
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        raise HTTPException(503, "The server has no room for a temporary file.") from None
+
+
+Transferring = Annotated[Transfer, Depends(_transfer)]
