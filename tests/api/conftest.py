@@ -1,10 +1,14 @@
+from contextlib import suppress
+
 import pytest
 from sqlalchemy import make_url
 from starlette.testclient import TestClient
+from zstandard import ZstdError
 
 from awen_api.app import create_app
 from awen_api.service import Service
 from awen_api.storage.database import Database
+from awen_api.storage.deltas import decompress
 from awen_api.storage.tables import metadata
 from harness.clients import ADMIN_KEY, Client
 from harness.databases import database_for
@@ -26,12 +30,17 @@ def database(database_url):
 
 @pytest.fixture
 def stored_text(database):
-    """Gives everything in the database, as one string."""
+    """Gives everything in the database as one string, with what is compressed whole unpacked."""
+
+    def unpacked(value):
+        with suppress(TypeError, ZstdError):
+            return decompress(value)
+        return value
 
     def dump():
         with database.reading() as connection:
             rows = (row for t in metadata.tables.values() for row in connection.execute(t.select()))
-            return str([tuple(row) for row in rows])
+            return str([[unpacked(value) for value in row] for row in rows])
 
     return dump
 

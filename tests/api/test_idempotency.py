@@ -6,7 +6,8 @@ from starlette.testclient import TestClient
 from awen_api.app import create_app
 from awen_api.service import Service
 from awen_api.storage.database import Database
-from awen_api.storage.tables import changes, log
+from awen_api.storage.log import CampaignLog, Position
+from awen_api.storage.tables import log
 from harness.clients import ADMIN_KEY, Client
 
 
@@ -62,11 +63,10 @@ def test_the_log_records_who_did_what_with_each_entity_before_and_after(guide, d
     guide.do("updateFaction", id=watch, name="The Guard")
     with database.reading() as connection:
         entries = connection.execute(select(log).order_by(log.c.revision)).all()
-        change = connection.execute(select(changes).where(changes.c.revision == 3)).one()
+        (logged,) = CampaignLog(connection, guide.campaign_id).changes(Position(3), 3)
     assert [(entry.revision, entry.author, entry.command) for entry in entries] == [
         (1, "Admin", "startCampaign"),
         (2, "Guide", "createFaction"),
         (3, "Guide", "updateFaction"),
     ]
-    assert "The Watch" in change.before
-    assert "The Guard" in change.after
+    assert (logged.parse().before.name, logged.parse().after.name) == ("The Watch", "The Guard")

@@ -7,6 +7,7 @@ from itertools import product
 
 from sqlalchemy import select
 
+from awen_api.storage.deltas import decompress
 from awen_api.storage.tables import jobs, log
 from awen_core.odds import Side, odds_table
 from tests.chaos.following import fresh_sync
@@ -27,7 +28,7 @@ def every_acknowledged_command_is_logged_once_and_no_other(run):
             log.c.campaign == campaign.id, log.c.revision > campaign.revision
         )
         for row in run.rows(played):
-            mark = next(filter(None, map(json.loads(row.input).get, _MARKS)))
+            mark = next(filter(None, map(json.loads(decompress(row.input)).get, _MARKS)))
             logged[Entry(campaign.id, row.command, mark)] += 1
     for entry in logged.keys() | run.record.entries:
         if logged[entry] != (expected := int(entry in run.record.entries)):

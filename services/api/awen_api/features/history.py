@@ -8,9 +8,9 @@ from pydantic import AwareDatetime
 from awen_api.context import RequestContext
 from awen_api.features.paging import CursorPage, page_before
 from awen_api.features.revisions import TableAtRevision
-from awen_api.storage.log import LogEntry
+from awen_api.storage.log import LogEntry, Position
 from awen_core.campaign.entities import Entity
-from awen_core.campaign.table import Table
+from awen_core.campaign.table import Change, Table
 from awen_core.campaign.viewers import Role
 from awen_core.values import Document, Id, Value
 
@@ -54,9 +54,13 @@ class HistoryPage(CursorPage[HistoryEntry]):
 def latest_history(context: RequestContext, last: int, before: str | None) -> HistoryPage:
     def seen(start: int, batch: int) -> Iterator[tuple[int, HistoryEntry]]:
         while entries := context.campaign.log.entries_before(start, batch):
-            context.table.expect((type(c.entity), c.entity.id) for e in entries for c in e.changes)
+            span = Position(entries[-1].revision), entries[0].revision
+            made = [(c.position.revision, c.parse()) for c in context.campaign.log.changes(*span)]
+            context.table.expect((type(c.entity), c.entity.id) for _, c in made)
             for entry in entries:
-                if touched := tuple(_touched(context, entry)):
+                if touched := tuple(
+                    _touched(context, entry, [c for r, c in made if r == entry.revision])
+                ):
                     yield entry.revision, _history_entry(entry, touched)
             start = entries[-1].revision
 
@@ -76,10 +80,10 @@ def _history_entry(entry: LogEntry, touched: tuple[Touched, ...]) -> HistoryEntr
     )
 
 
-def _touched(context: RequestContext, entry: LogEntry) -> Iterator[Touched]:
+def _touched(context: RequestContext, entry: LogEntry, made: list[Change]) -> Iterator[Touched]:
     just_before = TableAtRevision(context, entry.revision - 1)
     just_after = TableAtRevision(context, entry.revision)
-    for change in entry.changes:
+    for change in made:
         before = _as_seen(change.before, just_before, context.table)
         after = _as_seen(change.after, just_after, context.table)
         if before != after or context.caller.is_guide:

@@ -7,8 +7,10 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
+from awen_api.storage.deltas import Encoded, Versions, compress, encode
 from awen_api.storage.engines import first_value
-from awen_api.storage.log import CampaignLog
+from awen_api.storage.log import CampaignLog, Position
+from awen_api.storage.parsing import parse_entity
 from awen_api.storage.tables import campaigns, changes, entities, log
 from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.commands import Command, Undoing
@@ -44,8 +46,11 @@ _REPLACE = update(entities).where(_this)
 _REMOVE = delete(entities).where(_this)
 _ADVANCE = update(campaigns).where(campaigns.c.id == bindparam("owner"))
 _logged = log.c.campaign == bindparam("owner")
-_NEXT_TO_UNDO = select(log.c.next_to_undo).where(
-    _logged, log.c.revision == bindparam("at_revision")
+_NEXT_TO_UNDO = (
+    select(log.c.next_to_undo)
+    .where(_logged, log.c.revision <= bindparam("at_revision"))
+    .order_by(log.c.revision.desc())
+    .limit(1)
 )
 _LOG = insert(log)
 _LOG_CHANGE = insert(changes)
@@ -81,23 +86,24 @@ class StoredCampaign:
     def find(self, kind: type[E], id: str) -> E | None:
         # PostgreSQL refuses even to look for text with a null in it.
         body = "\0" not in id and first_value(self.connection, _FIND, self._where(kind, entity=id))
-        return kind.model_validate_json(body) if body else None
+        return parse_entity(kind, body) if body else None
 
     def find_at(self, revision: int, kind: type[E], id: str) -> E | None:
         """An entity as it was at an earlier revision."""
-        change = self.log.next_change(kind, id, revision)
+        change = self.log.next_change(kind.kind, id, revision)
         if change is None:
             return self.find(kind, id)
-        return kind.model_validate_json(change.before) if change.before else None
+        before = change.versions().before
+        return parse_entity(kind, before) if before else None
 
     def all(self, kind: type[E]) -> list[E]:
         bodies = self.connection.scalars(_ALL, self._where(kind))
-        return [kind.model_validate_json(body) for body in bodies]
+        return [parse_entity(kind, body) for body in bodies]
 
     def latest(self, kind: type[E], before: int, most: int) -> list[E]:
         """Up to `most` entities with an ordinal below `before`, newest first."""
         bodies = self.connection.scalars(_LATEST, self._where(kind, before=before, most=most))
-        return [kind.model_validate_json(body) for body in bodies]
+        return [parse_entity(kind, body) for body in bodies]
 
     def count(self, kind: type[Entity]) -> int:
         return self.connection.execute(_COUNT, self._where(kind)).scalar_one()
@@ -105,7 +111,7 @@ class StoredCampaign:
     def some(self, kind: type[E], ids: Sequence[str]) -> list[E]:
         batches = (ids[start : start + _IDS_AT_ONCE] for start in range(0, len(ids), _IDS_AT_ONCE))
         found = (self.connection.scalars(_SOME, self._where(kind, ids=batch)) for batch in batches)
-        return [kind.model_validate_json(body) for bodies in found for body in bodies]
+        return [parse_entity(kind, body) for bodies in found for body in bodies]
 
     def mentioning(self, id: str) -> list[Entity]:
         """Every entity in which an id appears."""
@@ -113,11 +119,15 @@ class StoredCampaign:
             _ours, entities.c.body.contains(id, autoescape=True)
         )
         rows = self.connection.execute(mentions, {"owner": self.id})
-        return [ENTITIES[kind].model_validate_json(body) for kind, body in rows]
+        return [parse_entity(ENTITIES[kind], body) for kind, body in rows]
 
     def last_action(self) -> LoggedAction | None:
         revision = self.next_to_undo()
-        return self.log.entries_between(revision - 1, revision)[0] if revision else None
+        if revision is None:
+            return None
+        (entry,) = self.log.entries_after(revision - 1, 1)
+        made = [change.parse() for change in self.log.changes(Position(revision), revision)]
+        return LoggedAction(revision, entry.command, made)
 
     def record(self, command: Command, made: Sequence[Change], author: str, role: Role) -> None:
         """Store what a command changed, log it, and advance the campaign's revision."""
@@ -153,15 +163,17 @@ class StoredCampaign:
 
     def _store(self, revision: int, change: Change) -> dict[str, Any]:
         """Write one entity, and give back the log's row for the change."""
-        row, entity = change_row(self.id, revision, change), change.entity
+        entity, versions = change.entity, versions_of(change)
         this = self._where(type(entity), entity=entity.id)
         if change.after is None:
             self.connection.execute(_REMOVE, this)
         elif change.before is None:
-            self.connection.execute(_ADD, entity_row(self.id, entity, row["after"]))
+            self.connection.execute(_ADD, entity_row(self.id, entity, versions.after.decode()))
         else:
-            self.connection.execute(_REPLACE, this | {"body": row["after"]})
-        return row
+            self.connection.execute(_REPLACE, this | {"body": versions.after.decode()})
+        keyframe = self.log.keyframe(entity.kind, entity.id) if change.before else None
+        position = Position(revision, entity.kind, entity.id)
+        return change_row(self.id, position, encode(revision, versions, keyframe))
 
     def _where(self, kind: type[Entity], **more: object) -> dict[str, object]:
         return {"owner": self.id, "of_kind": kind.kind, **more}
@@ -174,7 +186,7 @@ def campaigns_after(connection: Connection, after: str, most: int) -> list[Campa
         entities.c.campaign.in_(ids), entities.c.kind == Campaign.kind
     )
     bodies = connection.scalars(rows.order_by(entities.c.campaign))
-    return [Campaign.model_validate_json(body) for body in bodies]
+    return [parse_entity(Campaign, body) for body in bodies]
 
 
 def sample_id(connection: Connection) -> Id | None:
@@ -186,7 +198,8 @@ def log_row(
     campaign: Id, revision: int, author: str, role: Role, command: str, input: str
 ) -> dict[str, Any]:
     place = {"campaign": campaign, "revision": revision, "at": time.time()}
-    return place | {"author": author, "role": role, "command": command, "input": input}
+    sent = {"command": command, "input": compress(input.encode())}
+    return place | {"author": author, "role": role} | sent
 
 
 def entity_row(campaign: Id, entity: Entity, body: str) -> dict[str, Any]:
@@ -194,10 +207,13 @@ def entity_row(campaign: Id, entity: Entity, body: str) -> dict[str, Any]:
     return place | {"id": entity.id, "body": body}
 
 
-def change_row(campaign: Id, revision: int, change: Change) -> dict[str, Any]:
-    before, after = (e.model_dump_json() if e else None for e in (change.before, change.after))
-    place = {"campaign": campaign, "revision": revision, "kind": change.entity.kind}
-    return place | {"entity": change.entity.id, "before": before, "after": after}
+def change_row(campaign: Id, position: Position, encoded: Encoded) -> dict[str, Any]:
+    return {"campaign": campaign} | position._asdict() | encoded._asdict()
+
+
+def versions_of(change: Change) -> Versions:
+    sides = change.before, change.after
+    return Versions(*(entity.model_dump_json().encode() if entity else b"" for entity in sides))
 
 
 def no_such_campaign(id: str) -> NotFound:

@@ -1,14 +1,15 @@
 """Reading and writing a whole campaign's rows, a batch at a time, for export and import."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import islice
 from typing import Any
 
-from sqlalchemy import Row, Select, Table, insert, literal, select
+from sqlalchemy import Row, Select, Table, insert, select
 from sqlalchemy.exc import IntegrityError
 
-from awen_api.storage.campaigns import StoredCampaign, change_row, entity_row, log_row
-from awen_api.storage.log import OF_ENTRY
+from awen_api.storage.campaigns import StoredCampaign, change_row, entity_row, log_row, versions_of
+from awen_api.storage.deltas import Encoder, Versions, compress, encode
+from awen_api.storage.log import LogEntry, LoggedChange, Position
 from awen_api.storage.tables import changes, entities, log
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Change
@@ -27,17 +28,20 @@ def stream_entities(campaign: StoredCampaign) -> Iterator[Any]:
     return _stream(campaign, ours.order_by(entities.c.kind, entities.c.ordinal))
 
 
-def stream_log(campaign: StoredCampaign, only: Entity | None = None) -> Iterator[list[Row[Any]]]:
-    """Each entry, as a row for each of its changes. `only` keeps those of one entity."""
-    rows = (
-        select(log, *changes.c["kind", "before", "after"])
-        .outerjoin(changes, OF_ENTRY)
-        .where(log.c.campaign == campaign.id)
-        .order_by(log.c.revision, changes.c.kind)
-    )
-    if only:
-        rows = rows.where(changes.c.kind == only.kind, changes.c.entity == only.id)
-    return (list(entry) for _, entry in groupby(_stream(campaign, rows), lambda row: row.revision))
+def stream_log(
+    campaign: StoredCampaign, only: Entity | None = None
+) -> Iterator[tuple[LogEntry, bytes, list[LoggedChange]]]:
+    """Each entry, with its input and its changes. `only` keeps those of one entity."""
+    logged = campaign.log.changes(Position(0), campaign.revision, only and (only.kind, only.id))
+    change, after = next(logged, None), 0
+    while batch := list(campaign.log.batch_of_inputs(after, campaign.revision)):
+        for entry, input in batch:
+            made, after = [], entry.revision
+            while change and change.position.revision == entry.revision:
+                made.append(change)
+                change = next(logged, None)
+            if made or not only:
+                yield entry, input, made
 
 
 def add_entities(campaign: StoredCampaign, added: Iterable[Entity]) -> None:
@@ -47,10 +51,18 @@ def add_entities(campaign: StoredCampaign, added: Iterable[Entity]) -> None:
 def add_log(campaign: StoredCampaign, entries: Iterator[ImportedEntry]) -> int:
     """Add imported entries, which undo passes over. Gives the last revision, or 0."""
     shared = {"campaign": campaign.id, "next_to_undo": campaign.next_to_undo(), "imported": True}
-    last = 0
+    last, encoder = 0, Encoder()
+
+    def encoded(revision: int, change: Change) -> dict[str, Any]:
+        key = change.entity.kind, change.entity.id
+        stored = encoder.encode(key, revision, versions_of(change))
+        return change_row(campaign.id, Position(revision, *key), stored)
+
     while batch := list(islice(entries, _BATCH_ROWS)):
-        _insert(campaign, log, (entry | shared for entry, _ in batch))
-        rows = (change_row(campaign.id, e["revision"], c) for e, made in batch for c in made)
+        _insert(
+            campaign, log, (e | shared | {"input": compress(e["input"].encode())} for e, _ in batch)
+        )
+        rows = (encoded(e["revision"], c) for e, made in batch for c in made)
         _insert(campaign, changes, rows)
         last = max(last, *(entry["revision"] for entry, _ in batch))
     return last
@@ -63,13 +75,20 @@ def finish_import(campaign: StoredCampaign, revision: int, author: str) -> None:
         changes.c.kind == entities.c.kind,
         changes.c.entity == entities.c.id,
     )
-    arrivals = select(
-        entities.c.campaign, literal(revision + 1), entities.c.kind, entities.c.id, entities.c.body
-    ).where(entities.c.campaign == campaign.id, ~mentioned.exists())
+    arrivals = select(*entities.c["kind", "id", "body"]).where(
+        entities.c.campaign == campaign.id, ~mentioned.exists()
+    )
     if campaign.connection.execute(arrivals.limit(1)).first():
-        columns = ["campaign", "revision", "kind", "entity", "after"]
-        campaign.connection.execute(insert(changes).from_select(columns, arrivals))
         revision += 1
+        rows = (
+            change_row(
+                campaign.id,
+                Position(revision, kind, id),
+                encode(revision, Versions(b"", body.encode()), None),
+            )
+            for kind, id, body in _stream(campaign, arrivals)
+        )
+        _insert(campaign, changes, rows)
         entry = log_row(campaign.id, revision, author, Role.GUIDE, "importCampaign", "{}")
         campaign.connection.execute(insert(log), entry)
     campaign.advance_to(revision)

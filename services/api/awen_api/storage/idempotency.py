@@ -1,26 +1,33 @@
-"""Idempotency keys: a request that is sent again gets its first reply."""
+"""Idempotency keys: a request that is sent again within 30 days gets its first reply."""
 
 import re
+import time
 from collections.abc import Callable
 from hashlib import sha256
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import Connection, bindparam, insert, select
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select
 
 from awen_api.base.callers import Caller
-from awen_api.storage.database import advisory_lock
+from awen_api.storage.database import Database, advisory_lock
+from awen_api.storage.deltas import compress, decompress
+from awen_api.storage.log import CampaignLog, Position
 from awen_api.storage.tables import replies
 from awen_core.refusals import Conflict, InvalidInput
+from awen_core.values import Id
 
 R = TypeVar("R", bound=BaseModel)
 
 MAX_KEY_LENGTH = 200
+KEPT_SECONDS = 30 * 24 * 3600
+_DIGEST_BYTES = 16
+_DELETED_AT_ONCE = 200
 
-_FIND = select(replies.c.request, replies.c.reply).where(
-    replies.c.token == bindparam("sender"), replies.c.key == bindparam("sent")
-)
+_this = replies.c.id == bindparam("sent")
+_FIND = select(replies).where(_this)
 _ADD = insert(replies)
+_REMOVE = delete(replies).where(_this)
 
 # A stored key has to match its retry after an upgrade. So a field that requests have gained since
 # the first release is left out of the digest while it is null.
@@ -40,18 +47,51 @@ def run_once(
         return work()
     if not (0 < len(key) <= MAX_KEY_LENGTH and key.isprintable()):
         raise InvalidInput(f"An idempotency key is 1 to {MAX_KEY_LENGTH} printable characters.")
-    digest = _digest(request)
+    json = _UNUSED_NEW_FIELD.sub("", request.model_dump_json())
+    id, sent = _digest(f"{caller.id} {key}"), _digest(f"{type(request).__name__} {json}")
     advisory_lock(connection, f"{caller.id} {key}")
-    if first := connection.execute(_FIND, {"sender": caller.id, "sent": key}).first():
-        if first.request != digest:
+    first = connection.execute(_FIND, {"sent": id}).first()
+    if first and first.expires_at > time.time():
+        if first.request != sent:
             raise Conflict("This idempotency key was already used for a different request.")
-        return reply_type.model_validate_json(first.reply)
+        return reply_type.model_validate_json(_decompressed(connection, first))
+    if first:
+        connection.execute(_REMOVE, {"sent": id})
     reply = work()
-    sender = {"token": caller.id, "key": key, "campaign": caller.campaign}
-    connection.execute(_ADD, sender | {"request": digest, "reply": reply.model_dump_json()})
+    row = {"id": id, "request": sent, "expires_at": time.time() + KEPT_SECONDS}
+    connection.execute(_ADD, row | _compressed(connection, caller.campaign, reply))
     return reply
 
 
-def _digest(request: BaseModel) -> str:
-    sent = _UNUSED_NEW_FIELD.sub("", request.model_dump_json())
-    return sha256(f"{type(request).__name__} {sent}".encode()).hexdigest()
+def delete_expired_replies(database: Database, now: float) -> bool:
+    """Delete one small batch, and say whether there may be more."""
+    expired = select(replies.c.id).where(replies.c.expires_at <= now).limit(_DELETED_AT_ONCE)
+    with database.reading() as connection:
+        ids = connection.scalars(expired).all()
+    if ids:
+        with database.writing() as connection:  # A key may have been used again since the read.
+            connection.execute(
+                delete(replies).where(replies.c.id.in_(ids), replies.c.expires_at <= now)
+            )
+    return len(ids) == _DELETED_AT_ONCE
+
+
+def _compressed(connection: Connection, campaign: Id | None, reply: BaseModel) -> dict[str, object]:
+    """A view of an entity is mostly a copy of it, so it is stored as a delta against the log."""
+    json, id = reply.model_dump_json().encode(), getattr(reply, "id", None)
+    if campaign and id and (change := CampaignLog(connection, campaign).last_change(id)):
+        frame = compress(json, change.versions().latest)
+        return {"campaign": campaign, "reply": frame, **change.position._asdict()}
+    return {"campaign": campaign, "reply": compress(json)}
+
+
+def _decompressed(connection: Connection, row: Row[Any]) -> bytes:
+    if row.entity is None:
+        return decompress(row.reply)
+    position = Position(row.revision, row.kind, row.entity)
+    change = CampaignLog(connection, row.campaign).change_at(position)
+    return decompress(row.reply, change.versions().latest)
+
+
+def _digest(text: str) -> bytes:
+    return sha256(text.encode()).digest()[:_DIGEST_BYTES]

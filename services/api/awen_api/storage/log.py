@@ -1,50 +1,101 @@
-"""Reading a campaign's log."""
+"""Reading a campaign's log, in batches that are bounded in bytes."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from typing import Any
+from itertools import accumulate
+from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Connection, Row, bindparam, select
+from sqlalchemy import BigInteger, Connection, Row, Select, bindparam, func, select, tuple_
 
+from awen_api.storage.deltas import Keyframe, Versions, decode, decompress
+from awen_api.storage.parsing import parse_entity
 from awen_api.storage.tables import changes, log
-from awen_core.campaign.entities import Entity
-from awen_core.campaign.table import Change, LoggedAction
+from awen_core.campaign.table import Change
 from awen_core.games import ENTITIES
 from awen_core.values import Id
 
-OF_ENTRY = (changes.c.campaign == log.c.campaign) & (changes.c.revision == log.c.revision)
+BATCH_BYTES = 4 * 1024**2
+BATCH_ROWS = 500
 
+_keyframes = changes.alias("keyframes")
 _logged = log.c.campaign == bindparam("owner")
 _changed = changes.c.campaign == bindparam("owner")
+_of_entity = (changes.c.entity == bindparam("id")) & (changes.c.kind == bindparam("of_kind"))
+_position = changes.c["revision", "kind", "entity"]
+
+_ENTRIES = select(*log.c["revision", "at", "author", "role", "command", "undid", "imported"])
+_LATER = (
+    _ENTRIES.where(_logged, log.c.revision > bindparam("after"))
+    .order_by(log.c.revision)
+    .limit(bindparam("most"))
+)
 _EARLIER = (
-    select(log.c.revision)
-    .where(_logged, log.c.revision < bindparam("before", type_=BigInteger))
+    _ENTRIES.where(_logged, log.c.revision < bindparam("before", type_=BigInteger))
     .order_by(log.c.revision.desc())
     .limit(bindparam("most"))
 )
-_BETWEEN = (
-    select(*log.c["revision", "command", "at", "author", "role", "undid", "imported"])
-    .add_columns(*changes.c["kind", "before", "after"])
-    .outerjoin(changes, OF_ENTRY)
-    .where(_logged, log.c.revision > bindparam("after"), log.c.revision <= bindparam("through"))
+_inputs = _logged & log.c.revision.between(bindparam("first"), bindparam("through"))
+_INPUT_SIZES = (
+    select(log.c.revision, func.length(log.c.input).label("size"))
+    .where(_inputs)
     .order_by(log.c.revision)
+    .limit(BATCH_ROWS)
 )
-_NEXT_CHANGE = (
-    select(changes.c.before)
-    .where(_changed, changes.c.kind == bindparam("of_kind"), changes.c.entity == bindparam("id"))
-    .where(changes.c.revision > bindparam("after"))
+_INPUTS = _ENTRIES.add_columns(log.c.input).where(_inputs).order_by(log.c.revision)
+
+_FRAMES = (
+    select(*_position, *changes.c["frame", "distance", "room"], _keyframes.c.frame.label("key"))
+    .outerjoin_from(
+        changes,
+        _keyframes,
+        (changes.c.distance != 0)
+        & (_keyframes.c.campaign == changes.c.campaign)
+        & (_keyframes.c.revision == changes.c.revision - changes.c.distance)
+        & (_keyframes.c.kind == changes.c.kind)
+        & (_keyframes.c.entity == changes.c.entity),
+    )
+    .where(_changed)
+)
+_NEXT = (
+    _FRAMES.where(_of_entity, changes.c.revision > bindparam("after"))
     .order_by(changes.c.revision)
     .limit(1)
 )
+_LAST = _FRAMES.where(changes.c.entity == bindparam("id")).order_by(changes.c.revision.desc())
+_LAST_OF_KIND = _LAST.where(_of_entity).limit(1)
+_LAST_OF_ANY_KIND = _LAST.limit(1)
+_AT = _FRAMES.where(_of_entity, changes.c.revision == bindparam("at"))
 
 
-@dataclass(frozen=True)
-class LogEntry(LoggedAction):
+class Position(NamedTuple):
+    """A change's place in the log. With no kind, it is the place before all of a revision's."""
+
+    revision: int
+    kind: str = ""
+    entity: str = ""
+
+
+class LogEntry(NamedTuple):
+    revision: int
     at: float
     author: str
     role: str
+    command: str
     undid: int | None
-    imported: bool
+    imported: bool | None
+
+
+class LoggedChange(NamedTuple):
+    position: Position
+    frame: bytes
+    keyframe: bytes | None
+
+    def versions(self) -> Versions:
+        return decode(self.frame, self.keyframe)
+
+    def parse(self) -> Change:
+        kind = ENTITIES[self.position.kind]
+        return Change(*(parse_entity(kind, json) if json else None for json in self.versions()))
 
 
 @dataclass(frozen=True)
@@ -52,38 +103,70 @@ class CampaignLog:
     connection: Connection
     campaign: Id
 
-    def entries_between(self, after: int, through: int) -> list[LogEntry]:
-        """The entries in a range of revisions, oldest first."""
-        span = {"owner": self.campaign, "after": after, "through": through}
-        rows = self.connection.execute(_BETWEEN, span)
-        return [_entry(list(group)) for _, group in groupby(rows, lambda row: row.revision)]
+    def entries_after(self, after: int, most: int) -> list[LogEntry]:
+        """Up to `most` entries from after a revision, oldest first."""
+        return [LogEntry(*row) for row in self._rows(_LATER, after=after, most=most)]
 
     def entries_before(self, before: int, most: int) -> list[LogEntry]:
         """Up to `most` entries from before a revision, newest first."""
-        wanted = {"owner": self.campaign, "before": before, "most": most}
-        revisions = self.connection.scalars(_EARLIER, wanted).all()
-        return self.entries_between(revisions[-1] - 1, revisions[0])[::-1] if revisions else []
+        return [LogEntry(*row) for row in self._rows(_EARLIER, before=before, most=most)]
 
-    def changed_through(self, through: int) -> list[tuple[type[Entity], Id]]:
-        """The kind and id of everything that has been changed, up to a revision."""
-        keys = select(changes.c.kind, changes.c.entity).order_by(changes.c.revision)
-        changed = keys.where(_changed, changes.c.revision <= through)
-        rows = self.connection.execute(changed, {"owner": self.campaign})
-        return [(ENTITIES[kind], id) for kind, id in rows]
+    def batch_of_inputs(self, after: int, through: int) -> Iterator[tuple[LogEntry, bytes]]:
+        """The next few entries, each with its command's JSON. All are fetched by the call."""
+        sizes = _one_batch(self._rows(_INPUT_SIZES, first=after + 1, through=through))
+        rows = self._rows(_INPUTS, first=after + 1, through=sizes[-1].revision) if sizes else ()
+        return ((LogEntry(*row[:-1]), decompress(row.input)) for row in rows)
 
-    def next_change(self, kind: type[Entity], id: str, after: int) -> Row[Any] | None:
-        """An entity's first change after a revision. Its `before` is the entity's JSON, or null."""
-        wanted = {"owner": self.campaign, "of_kind": kind.kind, "id": id, "after": after}
-        return self.connection.execute(_NEXT_CHANGE, wanted).first()
+    def batch_of_changes(
+        self, after: Position, through: int, only: tuple[str, str] | None = None
+    ) -> list[LoggedChange]:
+        """The next few changes, up to a revision. `only` is the kind and id of one entity."""
+        wanted = _changed & (tuple_(*_position) > after) & (changes.c.revision <= through)
+        if only:
+            wanted &= (changes.c.kind == only[0]) & (changes.c.entity == only[1])
+        sizes = select(changes.c.size).where(wanted).order_by(*_position).limit(BATCH_ROWS)
+        count = len(_one_batch(self._rows(sizes)))
+        frames = _FRAMES.where(wanted).order_by(*_position).limit(count)
+        return [_logged_change(row) for row in self._rows(frames)] if count else []
+
+    def changes(
+        self, after: Position, through: int, only: tuple[str, str] | None = None
+    ) -> Iterator[LoggedChange]:
+        """Batch after batch of changes."""
+        while batch := self.batch_of_changes(after, through, only):
+            yield from batch
+            after = batch[-1].position
+
+    def change_at(self, position: Position) -> LoggedChange:
+        revision, kind, id = position
+        return _logged_change(self._rows(_AT, at=revision, of_kind=kind, id=id)[0])
+
+    def next_change(self, kind: str, id: str, after: int) -> LoggedChange | None:
+        """An entity's first change after a revision."""
+        rows = self._rows(_NEXT, of_kind=kind, id=id, after=after)
+        return _logged_change(rows[0]) if rows else None
+
+    def last_change(self, id: str) -> LoggedChange | None:
+        """The latest change to anything with this id."""
+        rows = self._rows(_LAST_OF_ANY_KIND, id=id)
+        return _logged_change(rows[0]) if rows else None
+
+    def keyframe(self, kind: str, id: str) -> Keyframe | None:
+        """What an entity's next change is to be compressed against."""
+        for last in self._rows(_LAST_OF_KIND, of_kind=kind, id=id):
+            text = decode(last.key or last.frame).latest
+            return Keyframe(last.revision - last.distance, text, last.room)
+        return None
+
+    def _rows(self, query: Select[*tuple[Any, ...]], **values: object) -> Sequence[Row[Any]]:
+        return self.connection.execute(query, {"owner": self.campaign, **values}).all()
 
 
-def _entry(rows: list[Any]) -> LogEntry:
-    """An entry has a row for each of its changes, or one row if it has none."""
-    revision, command, at, author, role, undid, imported, *_ = rows[0]
-    made = [_change(row) for row in rows if row.kind]
-    return LogEntry(revision, command, made, at, author, role, undid, bool(imported))
+def _one_batch(rows: Sequence[Row[Any]]) -> Sequence[Row[Any]]:
+    """The first row, and as many more as their sizes allow."""
+    totals = accumulate(row.size for row in rows)
+    return rows[: max(1, sum(total <= BATCH_BYTES for total in totals))]
 
 
-def _change(row: Row[Any]) -> Change:
-    parse = ENTITIES[row.kind].model_validate_json
-    return Change(row.before and parse(row.before), row.after and parse(row.after))
+def _logged_change(row: Row[Any]) -> LoggedChange:
+    return LoggedChange(Position(*row[:3]), row.frame, row.key)

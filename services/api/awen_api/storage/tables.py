@@ -30,6 +30,17 @@ campaigns = Table(
     Column("revision", Integer, nullable=False),
     Column("sample", Boolean, unique=True),  # True for the one sample campaign, otherwise null.
     Column("created_at", Double, nullable=False),
+    Column("unfinished_at", Double, index=True),  # Set while it is being imported or deleted.
+    Column("timeline", Text),  # The identity of the database in which it was last written.
+)
+
+# The revisions that a campaign skipped after a restore. Neither end is part of the gap.
+gaps = Table(
+    "gaps",
+    metadata,
+    owned_by_campaign(primary_key=True),
+    Column("after", Integer, primary_key=True),
+    Column("before", Integer, nullable=False),
 )
 
 entities = Table(
@@ -52,10 +63,10 @@ log = Table(
     Column("author", Text, nullable=False),
     Column("role", Text, nullable=False),
     Column("command", Text, nullable=False),
-    Column("input", Text, nullable=False),
     Column("undid", Integer),
     Column("imported", Boolean),  # True where it happened in another campaign.
     Column("next_to_undo", Integer),  # The top of the undo stack, just after this entry.
+    Column("input", LargeBinary, nullable=False),  # The command's JSON, compressed.
 )
 
 changes = Table(
@@ -65,9 +76,12 @@ changes = Table(
     Column("revision", Integer, primary_key=True),
     Column("kind", Text, primary_key=True),
     Column("entity", Text, primary_key=True),
-    Column("before", Text),
-    Column("after", Text),
-    Index("ix_changes_entity", "campaign", "kind", "entity", "revision"),
+    # The rest is a `deltas.Encoded`.
+    Column("distance", Integer, nullable=False),
+    Column("room", Integer, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("frame", LargeBinary, nullable=False),
+    Index("ix_changes_entity", "campaign", "entity", "revision"),
 )
 
 tokens = Table(
@@ -87,11 +101,15 @@ tokens = Table(
 replies = Table(
     "replies",
     metadata,
-    Column("token", Text, primary_key=True),
-    Column("key", Text, primary_key=True),
+    Column("id", LargeBinary, primary_key=True),  # A digest of the token's id and the key.
     owned_by_campaign(),
-    Column("request", Text, nullable=False),
-    Column("reply", Text, nullable=False),
+    Column("request", LargeBinary, nullable=False),  # A digest.
+    Column("expires_at", Double, nullable=False, index=True),
+    # The change in the log, if any, that the reply is compressed against.
+    Column("revision", Integer),
+    Column("kind", Text),
+    Column("entity", Text),
+    Column("reply", LargeBinary, nullable=False),
 )
 
 jobs = Table(

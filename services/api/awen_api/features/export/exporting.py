@@ -8,7 +8,10 @@ from pydantic_core import from_json, to_json
 from awen_api.context import RequestContext
 from awen_api.features.characters import find_character
 from awen_api.features.export import FORMAT, VERSION
+from awen_api.storage.deltas import Versions
 from awen_api.storage.export import stream_entities, stream_log
+from awen_api.storage.log import LogEntry, LoggedChange
+from awen_api.storage.parsing import parse_entity
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.groups import Group
 from awen_core.catalog.homebrew import Homebrew
@@ -24,7 +27,7 @@ def export_campaign(context: RequestContext) -> Iterator[str]:
     rows = stream_entities(context.campaign)
     if context.caller.is_guide:
         return _document(context, "campaign", rows, stream_log(context.campaign))
-    stored = (ENTITIES[kind].model_validate_json(body) for kind, body in rows)
+    stored = (parse_entity(ENTITIES[kind], body) for kind, body in rows)
     return _document(context, "campaign", _visible(context, stored), ())
 
 
@@ -73,16 +76,20 @@ def _joined(items: Iterable[str]) -> Iterator[str]:
     return (f",\n{item}" if number else f"\n{item}" for number, item in enumerate(items))
 
 
-def _history_entry(rows: list[Any]) -> str:
+def _history_entry(logged: tuple[LogEntry, bytes, list[LoggedChange]]) -> str:
+    entry, input, made = logged
     fields = ("revision", "at", "author", "role", "command", "undid")
-    head = to_json({field: getattr(rows[0], field) for field in fields}).decode()
+    head = to_json({field: getattr(entry, field) for field in fields}).decode()
     changes = ",".join(
-        f'{{"kind":"{row.kind}","before":{row.before or "null"},"after":{row.after or "null"}}}'
-        for row in sorted((row for row in rows if row.kind), key=_sort_key)
+        f'{{"kind":"{kind}","before":{before.decode() or "null"},'
+        f'"after":{after.decode() or "null"}}}'
+        for kind, (before, after) in sorted(
+            ((change.position.kind, change.versions()) for change in made), key=_sort_key
+        )
     )
-    return f'{head[:-1]},"input":{rows[0].input},"changes":[{changes}]}}'
+    return f'{head[:-1]},"input":{input.decode()},"changes":[{changes}]}}'
 
 
-def _sort_key(row: Any) -> tuple[str, int]:
+def _sort_key(change: tuple[str, Versions]) -> tuple[str, int]:
     """An order that does not depend on ids, so that a copy exports just as its original does."""
-    return row.kind, from_json(row.after or row.before)["ordinal"]
+    return change[0], from_json(change[1].latest)["ordinal"]

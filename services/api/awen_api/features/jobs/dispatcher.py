@@ -13,11 +13,13 @@ from awen_api.features.jobs.queues import Queues
 from awen_api.service import Service
 from awen_api.storage import job_parts, jobs
 from awen_api.storage.engines import Unavailable
+from awen_api.storage.idempotency import delete_expired_replies
 from awen_api.storage.jobs import JobStatus
 
 _POLL_SECONDS = 1
 _LISTEN_SECONDS = 0.3
 _EXPIRE_SECONDS = 10
+_BETWEEN_BATCHES_SECONDS = 0.05
 _KILLS_WORKERS = (
     f"Workers were lost {job_parts.MAX_STARTS} times on one part of this job. "
     "They may be running out of memory. Try a smaller job."
@@ -37,7 +39,9 @@ class Dispatcher:
         self._threads = [
             Thread(target=self._repeat, args=[self._send, "Sending jobs"], daemon=True),
             Thread(target=self._repeat, args=[self._collect, "Collecting results"], daemon=True),
-            Thread(target=self._repeat, args=[self._expire, "Expiring jobs"], daemon=True),
+            Thread(
+                target=self._repeat, args=[self._expire, "Expiring jobs and replies"], daemon=True
+            ),
         ]
 
     def __enter__(self) -> Self:
@@ -80,7 +84,8 @@ class Dispatcher:
 
     def _expire(self) -> None:
         expire_jobs(self._database, time.time())
-        self._stopping.wait(_EXPIRE_SECONDS)
+        more = delete_expired_replies(self._database, time.time())
+        self._stopping.wait(_BETWEEN_BATCHES_SECONDS if more else _EXPIRE_SECONDS)
 
     def _repeat(self, step: Callable[[], None], doing: str) -> None:
         """Run a step until the dispatcher stops. Of failures in a row, only the first is logged."""

@@ -9,12 +9,12 @@ from pydantic import PrivateAttr
 
 from awen_api.context import RequestContext
 from awen_api.features.revisions import TableAtRevision
-from awen_api.storage.log import LogEntry
+from awen_api.storage.log import LogEntry, Position
 from awen_core.campaign.entities import Entity
-from awen_core.campaign.table import Table, revision_of_birth
-from awen_core.games import GAMES
+from awen_core.campaign.table import Change, Table, revision_of_birth
+from awen_core.games import ENTITIES, GAMES
 from awen_core.refusals import Conflict, InvalidInput
-from awen_core.values import Document, Id, Value
+from awen_core.values import Document, Id, Identifier, Value
 
 REVISIONS_A_PAGE = 500
 
@@ -64,10 +64,13 @@ def changes_since(context: RequestContext, since: int) -> Changes:
         raise Conflict(f"The campaign is only at revision {campaign.revision}. Sync again from 0.")
     reached = min(campaign.revision, since + REVISIONS_A_PAGE)
     was_seen: dict[Key, bool] = defaultdict(bool)
-    if since == 0:  # There is nothing to drop yet, so the log's documents need not be read.
-        was_seen.update(dict.fromkeys(campaign.log.changed_through(reached), False))
-    for entry in campaign.log.entries_between(since, reached) if since else ():
-        for key, seen in _affected(context, entry):
+    entries = {e.revision: e for e in campaign.log.entries_after(since, REVISIONS_A_PAGE)}
+    for change in campaign.log.changes(Position(since + 1), reached):
+        revision, kind, id = change.position
+        if since == 0:  # There is nothing to drop yet, so the log's documents need not be read.
+            was_seen[ENTITIES[kind], Identifier(id)] = False
+            continue
+        for key, seen in _affected(context, entries[revision], change.parse()):
             was_seen[key] |= seen
     kinds = {kind for kind, _ in was_seen}
     for entity in (entity for game in GAMES for entity in game.affected_by(table, kinds)):
@@ -90,11 +93,11 @@ def _changed(table: Table, key: Key, was_seen: bool) -> Changed | None:
     return Changed(kind=kind.kind, id=id, removed=True, data=None) if was_seen else None
 
 
-def _affected(context: RequestContext, entry: LogEntry) -> Iterator[tuple[Key, bool]]:
+def _affected(context: RequestContext, entry: LogEntry, made: Change) -> Iterator[tuple[Key, bool]]:
     """What an action may have changed for the viewer, and whether they could see it just before."""
     before = TableAtRevision(context, entry.revision - 1)
     after = TableAtRevision(context, entry.revision)
-    for change in entry.changes:
+    for change in [made]:
         entity = change.entity
         is_new = change.before is None and not entry.undid
         if is_new or entry.imported:
