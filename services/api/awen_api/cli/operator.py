@@ -1,5 +1,6 @@
 """`awen export`, `import`, `backup` and `schema`. They work on the data folder, live or not."""
 
+from codecs import iterdecode
 from pathlib import Path
 from typing import Annotated
 
@@ -34,10 +35,9 @@ def export(
     from awen_api.features.export.exporting import export_campaign, export_character
 
     with operator_context(data_dir, campaign) as context, writing_to(output) as write:
-        for piece in (
-            export_character(context, character) if character else export_campaign(context)
-        ):
-            write(piece)
+        chunks = export_character(context, character) if character else export_campaign(context)
+        for text in iterdecode(chunks, "utf-8"):
+            write(text)
 
 
 def import_(
@@ -47,11 +47,13 @@ def import_(
 ) -> None:
     """Bring in an export, whole or not at all, and print its new id."""
     from awen_api.cli.opening import operator_context
-    from awen_api.features.export.importing import import_campaign, import_character
+    from awen_api.features.export.importing_campaigns import import_campaign
+    from awen_api.features.export.importing_characters import import_character
 
     with operator_context(data_dir, into, create=not into) as context, file.open("rb") as document:
         if into:
-            print(import_character(context, document).model_dump_json(include={"id"}))
+            sheet = import_character(context, document, limited=False)
+            print(sheet.model_dump_json(include={"id"}))
         else:
             print(import_campaign(context, document).model_dump_json())
 

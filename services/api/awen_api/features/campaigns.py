@@ -2,6 +2,7 @@
 
 from awen_api.context import RequestContext, new_id
 from awen_api.features.tokens import guide_token, issue_token
+from awen_api.storage import unfinished
 from awen_api.storage.campaigns import StoredCampaign
 from awen_api.storage.idempotency import run_once
 from awen_api.storage.tokens import Token
@@ -52,9 +53,12 @@ class DeleteCampaign(Value):
         with context.writing(self.id) as connection:
 
             def delete() -> Removed:
-                StoredCampaign.open(connection, self.id, lock=True).delete()
+                StoredCampaign.open(connection, self.id, lock=True)
+                unfinished.start_deleting(connection, self.id)
                 return Removed(id=self.id)
 
             # A Guide's token goes with the campaign, so only the admin can ever ask again.
             kept = key if context.caller.is_admin else None
-            return run_once(connection, context.caller, kept, self, Removed, delete)
+            removed = run_once(connection, context.caller, kept, self, Removed, delete)
+        unfinished.delete_some(context.service.database, self.id)  # The sweep does any more.
+        return removed

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Generator
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from tempfile import TemporaryFile
-from typing import IO, Annotated, Self
+from typing import IO, Annotated
 
 from anyio import wrap_file
 from fastapi import Depends, HTTPException, Request
@@ -50,17 +50,17 @@ class Transfer:
     async def download(self, name: str, chunks: Generator[bytes]) -> StreamingResponse:
         """The first chunk is made before the reply starts, so that a refusal can take its place."""
         self._open()
-        next_chunk = partial(next, self._stack.enter_context(closing(chunks)), b"")
+        self._stack.enter_context(closing(chunks))
+        first = await self._context.run_transfer(partial(next, chunks))
 
-        async def starting_with(chunk: bytes) -> AsyncIterator[bytes]:
-            while chunk:
+        async def while_allowed() -> AsyncIterator[bytes]:
+            yield first
+            async for chunk in self._context.scheduler.download(chunks):
                 await self._context.revalidate()
                 yield chunk
-                chunk = await self._context.run_transfer(next_chunk)
 
-        first = await self._context.run_transfer(next_chunk)
         headers = {"Content-Disposition": f'attachment; filename="{name}.json"'}
-        return _Download(starting_with(first), media_type="application/json", headers=headers)
+        return _Download(while_allowed(), media_type="application/json", headers=headers)
 
     def _open(self) -> None:
         quota, scheduler = self._context.service.shares.open_transfers, self._context.scheduler

@@ -29,7 +29,8 @@ _ours = entities.c.campaign == bindparam("owner")
 _of_kind = _ours & (entities.c.kind == bindparam("of_kind"))
 _this = _of_kind & (entities.c.id == bindparam("entity"))
 
-_REVISION = select(campaigns.c.revision).where(campaigns.c.id == bindparam("owner"))
+_finished = campaigns.c.unfinished_at.is_(None)
+_REVISION = select(campaigns.c.revision).where(campaigns.c.id == bindparam("owner"), _finished)
 _LOCK = _REVISION.with_for_update()
 _FIND = select(entities.c.body).where(_this)
 _ALL = select(entities.c.body).where(_of_kind).order_by(entities.c.ordinal)
@@ -142,10 +143,6 @@ class StoredCampaign:
         self.connection.execute(_ADVANCE, {"owner": self.id, "revision": revision})
         return replace(self, revision=revision)
 
-    def delete(self) -> None:
-        """Delete the campaign, and with it everything that it owns."""
-        self.connection.execute(delete(campaigns).where(campaigns.c.id == self.id))
-
     def next_to_undo(self) -> int | None:
         found: int | None = self.connection.scalar(
             _NEXT_TO_UNDO, {"owner": self.id, "at_revision": self.revision}
@@ -181,7 +178,8 @@ class StoredCampaign:
 
 def campaigns_after(connection: Connection, after: str, most: int) -> list[Campaign]:
     """A page of campaigns, in order of id."""
-    ids = select(campaigns.c.id).where(campaigns.c.id > after).order_by(campaigns.c.id).limit(most)
+    later = select(campaigns.c.id).where(campaigns.c.id > after, _finished)
+    ids = later.order_by(campaigns.c.id).limit(most)
     rows = select(entities.c.body).where(
         entities.c.campaign.in_(ids), entities.c.kind == Campaign.kind
     )

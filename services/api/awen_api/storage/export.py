@@ -1,106 +1,88 @@
-"""Reading and writing a whole campaign's rows, a batch at a time, for export and import."""
+"""Reading a whole campaign's rows in bounded memory, however large each of them is."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from typing import Any, NamedTuple
 
-from sqlalchemy import Row, Select, Table, insert, select
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import Column, Connection, Select, case, func, select
 
-from awen_api.storage.campaigns import StoredCampaign, change_row, entity_row, log_row, versions_of
-from awen_api.storage.deltas import Encoder, Versions, compress, encode
+from awen_api.storage.campaigns import StoredCampaign
+from awen_api.storage.deltas import decompress
 from awen_api.storage.log import LogEntry, LoggedChange, Position
 from awen_api.storage.tables import changes, entities, log
-from awen_core.campaign.entities import Entity
-from awen_core.campaign.table import Change
-from awen_core.campaign.viewers import Role
-from awen_core.refusals import InvalidInput
+from awen_core.values import Id
 
-_BATCH_ROWS = 200
-
-ImportedEntry = tuple[dict[str, Any], Sequence[Change]]
-"""The columns of an entry in the log, and what it changed."""
+_ROWS_AT_ONCE = 200
+_SMALL = 16 * 1024
 
 
-def stream_entities(campaign: StoredCampaign) -> Iterator[Any]:
-    """The kind and JSON of every entity."""
-    ours = select(entities.c.kind, entities.c.body).where(entities.c.campaign == campaign.id)
-    return _stream(campaign, ours.order_by(entities.c.kind, entities.c.ordinal))
+class StoredEntity(NamedTuple):
+    kind: str
+    id: str
+    body: str
 
 
+class StoredEntry(NamedTuple):
+    entry: LogEntry
+    input: bytes
+    changes: Iterator[LoggedChange]
+
+
+@contextmanager
+def stream_entities(
+    connection: Connection, campaign: Id, mentioning: tuple[str, str] | None = None
+) -> Iterator[Iterator[StoredEntity]]:
+    """Every entity, or given a kind and an id, those of that kind in which the id appears."""
+    ours = select(*entities.c["kind", "id"]).where(entities.c.campaign == campaign)
+    if mentioning:
+        kind, id = mentioning
+        ours = ours.where(entities.c.kind == kind, entities.c.body.contains(id, autoescape=True))
+    in_order = ours.order_by(entities.c.kind, entities.c.ordinal)
+    with _stream(connection, campaign, in_order, entities.c.body) as rows:
+        yield (StoredEntity(*row) for row in rows)
+
+
+@contextmanager
 def stream_log(
-    campaign: StoredCampaign, only: Entity | None = None
-) -> Iterator[tuple[LogEntry, bytes, list[LoggedChange]]]:
-    """Each entry, with its input and its changes. `only` keeps those of one entity."""
-    logged = campaign.log.changes(Position(0), campaign.revision, only and (only.kind, only.id))
-    change, after = next(logged, None), 0
-    while batch := list(campaign.log.batch_of_inputs(after, campaign.revision)):
-        for entry, input in batch:
-            made, after = [], entry.revision
-            while change and change.position.revision == entry.revision:
-                made.append(change)
-                change = next(logged, None)
-            if made or not only:
-                yield entry, input, made
+    campaign: StoredCampaign, after: int, through: int, only: tuple[str, str] | None
+) -> Iterator[Iterator[StoredEntry]]:
+    """The entries in a range of revisions. `only` is the kind and id of one entity."""
+    entries = select(*log.c[LogEntry._fields]).where(log.c.campaign == campaign.id)
+    entries = entries.where(log.c.revision > after, log.c.revision <= through)
+    if only:
+        theirs = select(changes.c.revision).where(changes.c.campaign == campaign.id)
+        theirs = theirs.where(changes.c.kind == only[0], changes.c.entity == only[1])
+        entries = entries.where(log.c.revision.in_(theirs.where(changes.c.revision > after)))
+    logged = campaign.log.changes(Position(after + 1), through, only)
+    in_order = entries.order_by(log.c.revision)
+    with _stream(campaign.connection, campaign.id, in_order, log.c.input) as rows:
+        yield _with_changes(rows, logged)
 
 
-def add_entities(campaign: StoredCampaign, added: Iterable[Entity]) -> None:
-    _insert(campaign, entities, (entity_row(campaign.id, e, e.model_dump_json()) for e in added))
+def _with_changes(
+    rows: Iterator[tuple[Any, ...]], logged: Iterator[LoggedChange]
+) -> Iterator[StoredEntry]:
+    by_revision = groupby(logged, lambda change: change.position.revision)
+    revision, made = 0, iter(list[LoggedChange]())
+    for *columns, input in rows:
+        entry = LogEntry(*columns)
+        if revision < entry.revision:
+            revision, made = next(by_revision, (0, iter(())))
+        yield StoredEntry(entry, decompress(input), made if revision == entry.revision else iter(()))
 
 
-def add_log(campaign: StoredCampaign, entries: Iterator[ImportedEntry]) -> int:
-    """Add imported entries, which undo passes over. Gives the last revision, or 0."""
-    shared = {"campaign": campaign.id, "next_to_undo": campaign.next_to_undo(), "imported": True}
-    last, encoder = 0, Encoder()
+@contextmanager
+def _stream(
+    connection: Connection, campaign: Id, rows: Select[*tuple[Any, ...]], large: Column[Any]
+) -> Iterator[Iterator[tuple[Any, ...]]]:
+    """Rows with one more column, which comes with its batch if it is small, and otherwise alone."""
 
-    def encoded(revision: int, change: Change) -> dict[str, Any]:
-        key = change.entity.kind, change.entity.id
-        stored = encoder.encode(key, revision, versions_of(change))
-        return change_row(campaign.id, Position(revision, *key), stored)
+    def fetch(row: Any) -> Any:
+        key = {"campaign": campaign, **row._mapping}
+        this = (column == key[column.name] for column in large.table.primary_key)
+        return connection.scalar(select(large).where(*this))
 
-    while batch := list(islice(entries, _BATCH_ROWS)):
-        _insert(
-            campaign, log, (e | shared | {"input": compress(e["input"].encode())} for e, _ in batch)
-        )
-        rows = (encoded(e["revision"], c) for e, made in batch for c in made)
-        _insert(campaign, changes, rows)
-        last = max(last, *(entry["revision"] for entry, _ in batch))
-    return last
-
-
-def finish_import(campaign: StoredCampaign, revision: int, author: str) -> None:
-    """Log the entities that the imported log does not mention, so that a first sync finds them."""
-    mentioned = select(changes.c.entity).where(
-        changes.c.campaign == entities.c.campaign,
-        changes.c.kind == entities.c.kind,
-        changes.c.entity == entities.c.id,
-    )
-    arrivals = select(*entities.c["kind", "id", "body"]).where(
-        entities.c.campaign == campaign.id, ~mentioned.exists()
-    )
-    if campaign.connection.execute(arrivals.limit(1)).first():
-        revision += 1
-        rows = (
-            change_row(
-                campaign.id,
-                Position(revision, kind, id),
-                encode(revision, Versions(b"", body.encode()), None),
-            )
-            for kind, id, body in _stream(campaign, arrivals)
-        )
-        _insert(campaign, changes, rows)
-        entry = log_row(campaign.id, revision, author, Role.GUIDE, "importCampaign", "{}")
-        campaign.connection.execute(insert(log), entry)
-    campaign.advance_to(revision)
-
-
-def _stream(campaign: StoredCampaign, rows: Select[*tuple[Any, ...]]) -> Iterator[Row[Any]]:
-    yield from campaign.connection.execute(rows.execution_options(yield_per=_BATCH_ROWS))
-
-
-def _insert(campaign: StoredCampaign, table: Table, rows: Iterator[dict[str, Any]]) -> None:
-    try:
-        while batch := list(islice(rows, _BATCH_ROWS)):
-            campaign.connection.execute(insert(table), batch)
-    except IntegrityError as error:
-        raise InvalidInput("This export repeats an id or a revision.") from error
+    rows = rows.add_columns(case((func.length(large) <= _SMALL, large)))
+    with connection.execute(rows.execution_options(yield_per=_ROWS_AT_ONCE)) as found:
+        yield ((*row[:-1], row[-1] or fetch(row)) for row in found)

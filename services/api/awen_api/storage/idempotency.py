@@ -45,10 +45,8 @@ def run_once(
     """Do `work` and store its reply. If the caller has used `key` before, give that reply."""
     if key is None:
         return work()
-    if not (0 < len(key) <= MAX_KEY_LENGTH and key.isprintable()):
-        raise InvalidInput(f"An idempotency key is 1 to {MAX_KEY_LENGTH} printable characters.")
     json = _UNUSED_NEW_FIELD.sub("", request.model_dump_json())
-    id, sent = _digest(f"{caller.id} {key}"), _digest(f"{type(request).__name__} {json}")
+    id, sent = _reply_id(caller, key), _digest(f"{type(request).__name__} {json}")
     advisory_lock(connection, f"{caller.id} {key}")
     first = connection.execute(_FIND, {"sent": id}).first()
     if first and first.expires_at > time.time():
@@ -61,6 +59,19 @@ def run_once(
     row = {"id": id, "request": sent, "expires_at": time.time() + KEPT_SECONDS}
     connection.execute(_ADD, row | _compressed(connection, caller.campaign, reply))
     return reply
+
+
+def is_used(database: Database, caller: Caller, key: str) -> bool:
+    """Whether `run_once` would answer without doing its work."""
+    with database.reading() as connection:
+        first = connection.execute(_FIND, {"sent": _reply_id(caller, key)}).first()
+    return bool(first and first.expires_at > time.time())
+
+
+def _reply_id(caller: Caller, key: str) -> bytes:
+    if not (0 < len(key) <= MAX_KEY_LENGTH and key.isprintable()):
+        raise InvalidInput(f"An idempotency key is 1 to {MAX_KEY_LENGTH} printable characters.")
+    return _digest(f"{caller.id} {key}")
 
 
 def delete_expired_replies(database: Database, now: float) -> bool:

@@ -2,14 +2,21 @@
 
 import sqlite3
 from collections.abc import Iterable
+from typing import Self
 
 
 class DiskSet:
-    """It is a SQLite database with no name: 2 MB of memory, then a file that goes when it closes."""
+    """It is a SQLite database with no name: 2 MB of memory, and then a temporary file."""
 
     def __init__(self) -> None:
         self._database = sqlite3.connect("")
         self._database.execute("CREATE TABLE members (member PRIMARY KEY) WITHOUT ROWID")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._database.close()
 
     def update(self, members: Iterable[bytes]) -> None:
         self._database.executemany("INSERT OR IGNORE INTO members VALUES (?)", zip(members))
@@ -17,6 +24,3 @@ class DiskSet:
     def __contains__(self, member: bytes) -> bool:
         found = self._database.execute("SELECT 1 FROM members WHERE member = ?", [member])
         return found.fetchone() is not None
-
-    def close(self) -> None:
-        self._database.close()

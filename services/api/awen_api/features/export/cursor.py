@@ -68,7 +68,7 @@ class Cursor:
             fits = size <= most and values <= MAX_RECORD_VALUES
             if not (fits and end < 0 and self._advance()):
                 break
-        record = Record(self._file, offset, b"".join(pieces), values)
+        record = Record(self._file, offset, b"".join(pieces))
         if fits:
             return record
         record.parse(whole=False)  # A missing quote or bracket makes a small value seem to run on.

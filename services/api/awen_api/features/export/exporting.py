@@ -1,95 +1,97 @@
-"""Writing an export, a piece at a time, from one snapshot."""
+"""Writing an export. Whoever reads it may take their time, since it waits in a temporary file.
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+The entities come from one snapshot. The log only grows, so the history up to that snapshot's
+revision can be read later, a part at a time.
+"""
+
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import groupby
+from tempfile import TemporaryFile
+from typing import IO
 
 from pydantic_core import from_json, to_json
 
+from awen_api.base.budget import checkpoint
 from awen_api.context import RequestContext
 from awen_api.features.characters import find_character
 from awen_api.features.export import FORMAT, VERSION
+from awen_api.features.export.selecting import Body, campaign_bodies, character_bodies
+from awen_api.storage.batches import batches
 from awen_api.storage.deltas import Versions
-from awen_api.storage.export import stream_entities, stream_log
-from awen_api.storage.log import LogEntry, LoggedChange
-from awen_api.storage.parsing import parse_entity
-from awen_core.campaign.entities import Entity
-from awen_core.campaign.groups import Group
-from awen_core.catalog.homebrew import Homebrew
-from awen_core.creation.questions import Story
-from awen_core.creation.ties import Tie
-from awen_core.games import ENTITIES
+from awen_api.storage.export import StoredEntry, stream_log
+from awen_api.storage.log import LoggedChange
 
-_CHUNK_CHARACTERS = 256 * 1024
+_CHUNK_BYTES = 256 * 1024
+_PART_BYTES = 16 * 1024**2
+_ENTRY_FIELDS = ("revision", "at", "author", "role", "command", "undid")
 
 
-def export_campaign(context: RequestContext) -> Iterator[str]:
+def export_campaign(context: RequestContext) -> Generator[bytes]:
     """The Guide gets everything, with its history. Anyone else gets what they can see now."""
-    rows = stream_entities(context.campaign)
-    if context.caller.is_guide:
-        return _document(context, "campaign", rows, stream_log(context.campaign))
-    stored = (parse_entity(ENTITIES[kind], body) for kind, body in rows)
-    return _document(context, "campaign", _visible(context, stored), ())
+    return _document(context, "campaign", campaign_bodies(context), None)
 
 
-def export_character(context: RequestContext, id: str) -> Iterator[str]:
+def export_character(context: RequestContext, id: str) -> Generator[bytes]:
     """A sheet with its story, its ties to groups, and the campaign's homebrew."""
-    table = context.table
-    _, character = find_character(table, id)
-    ties = [tie for tie in table.visible(Tie) if tie.character == id and tie.group]
-    groups = [table.get(Group, id) for id in dict.fromkeys(str(tie.group) for tie in ties)]
-    parts = [character, table.find(Story, id), *groups, *ties, table.find(Homebrew, Homebrew.kind)]
-    history = stream_log(context.campaign, character) if context.caller.is_guide else ()
-    return _document(context, "character", _visible(context, filter(None, parts)), history)
-
-
-def _visible(context: RequestContext, stored: Iterable[Entity]) -> Iterator[tuple[str, str]]:
-    table = context.table
-    for entity in stored:
-        copy = entity if table.viewer.is_guide else entity.seen_by(table) and entity.as_seen(table)
-        if copy:
-            yield entity.kind, copy.model_dump_json()
+    _, character = find_character(context.table, id)
+    only = character.kind, id
+    yield from _document(context, "character", character_bodies(context, *only), only)
 
 
 def _document(
-    context: RequestContext, scope: str, bodies: Iterable[tuple[str, str]], log: Iterable[Any]
-) -> Iterator[str]:
-    def pieces() -> Iterator[str]:
-        yield f'{{"format":"{FORMAT}","version":{VERSION},"scope":"{scope}",\n"entities":['
-        yield from _joined(f'{{"kind":"{kind}","data":{body}}}' for kind, body in bodies)
-        yield '],\n"history":['
-        yield from _joined(map(_history_entry, log))
-        yield "]}\n"
-
-    with context:
-        chunk: list[str] = []
-        size = 0
-        for piece in pieces():
-            chunk.append(piece)
-            size += len(piece)
-            if size >= _CHUNK_CHARACTERS:
-                yield "".join(chunk)
-                chunk, size = [], 0
-        yield "".join(chunk)
+    context: RequestContext, scope: str, bodies: Generator[Body], only: tuple[str, str] | None
+) -> Generator[bytes]:
+    """No connection is held between one chunk and the next."""
+    with TemporaryFile() as spool:
+        with context, closing(bodies):
+            after, through = 0, context.campaign.revision if context.caller.is_guide else 0
+            spool.write(f'{{"format":"{FORMAT}","version":{VERSION},"scope":"{scope}",\n'.encode())
+            _write_entities(spool, bodies)
+        spool.write(b',\n"history":[')
+        while after < through:
+            yield from _drain(spool)
+            with context, stream_log(context.campaign, after, through, only) as entries:
+                after = _write_part(spool, entries, is_first=not after) or through
+        spool.write(b"]}\n")
+        yield from _drain(spool)
 
 
-def _joined(items: Iterable[str]) -> Iterator[str]:
-    return (f",\n{item}" if number else f"\n{item}" for number, item in enumerate(items))
+def _drain(spool: IO[bytes]) -> Iterator[bytes]:
+    spool.seek(0)
+    yield from iter(partial(spool.read, _CHUNK_BYTES), b"")
+    spool.truncate(spool.seek(0))
 
 
-def _history_entry(logged: tuple[LogEntry, bytes, list[LoggedChange]]) -> str:
-    entry, input, made = logged
-    fields = ("revision", "at", "author", "role", "command", "undid")
-    head = to_json({field: getattr(entry, field) for field in fields}).decode()
-    changes = ",".join(
-        f'{{"kind":"{kind}","before":{before.decode() or "null"},'
-        f'"after":{after.decode() or "null"}}}'
-        for kind, (before, after) in sorted(
-            ((change.position.kind, change.versions()) for change in made), key=_sort_key
-        )
-    )
-    return f'{head[:-1]},"input":{input.decode()},"changes":[{changes}]}}'
+def _write_entities(spool: IO[bytes], bodies: Iterable[Body]) -> None:
+    spool.write(b'"entities":[')
+    for number, (kind, body) in enumerate(bodies):
+        checkpoint()
+        spool.write(f'{"," if number else ""}\n{{"kind":"{kind}","data":{body}}}'.encode())
+    spool.write(b"]")
 
 
-def _sort_key(change: tuple[str, Versions]) -> tuple[str, int]:
+def _write_part(spool: IO[bytes], entries: Iterable[StoredEntry], *, is_first: bool) -> int | None:
+    """Gives the revision at which it stopped, or None if it reached the end."""
+    for entry, input, changes in entries:
+        head = to_json({field: getattr(entry, field) for field in _ENTRY_FIELDS})
+        spool.write(b'%s\n%s,"input":%s,"changes":[' % (b"" if is_first else b",", head[:-1], input))
+        for number, (kind, (before, after)) in enumerate(_in_order(changes)):
+            checkpoint()
+            fields = b"," if number else b"", kind.encode(), before or b"null", after or b"null"
+            spool.write(b'%s{"kind":"%s","before":%s,"after":%s}' % fields)
+        spool.write(b"]}")
+        is_first = False
+        if spool.tell() >= _PART_BYTES:
+            return entry.revision
+    return None
+
+
+def _in_order(changes: Iterable[LoggedChange]) -> Iterator[tuple[str, Versions]]:
     """An order that does not depend on ids, so that a copy exports just as its original does."""
-    return change[0], from_json(change[1].latest)["ordinal"]
+    for kind, alike in groupby(changes, lambda change: change.position.kind):
+        for batch in batches(map(LoggedChange.versions, alike), lambda each: len(each.latest)):
+            if len(batch) > 1:
+                batch.sort(key=lambda each: from_json(each.latest)["ordinal"])
+            yield from ((kind, versions) for versions in batch)

@@ -53,7 +53,7 @@ def import_campaign(context: RequestContext, file: IO[bytes], key: str | None = 
         reader = ExportReader(file, "campaign", declared)
         copy = _Copy(context, reader, logged)
         try:
-            if not is_used(context.service.database, context.caller, key):
+            if key is None or not is_used(context.service.database, context.caller, key):
                 copy.write()
             with context.writing() as connection:
                 token = issue_token(

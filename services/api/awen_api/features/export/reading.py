@@ -29,7 +29,7 @@ from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.entities import Entity
 from awen_core.games import ENTITIES
 from awen_core.names import LONGEST_NAME, pick, same
-from awen_core.refusals import InvalidInput
+from awen_core.refusals import InvalidInput, TooLarge
 from awen_core.validation import OBJECT
 from awen_core.values import Id, Value
 
@@ -55,8 +55,10 @@ class ExportReader:
                 return entity.id
         raise InvalidInput("This export has no campaign, with its own id, among its entities.")
 
-    def require_entities_fit_one_record(self) -> None:
-        copy(self._header.entities).record()
+    def require_few_entities(self, most: int) -> None:
+        """For entities that will be held all at once: together they have one record's limits."""
+        if len(copy(self._header.entities).record().parse()) > most:
+            raise TooLarge(f"The export of a character has at most {most} entities.")
 
     def entities(self) -> Iterator[Entity]:
         cursor = copy(self._header.entities)
@@ -68,10 +70,11 @@ class ExportReader:
         cursor = copy(self._header.history)
         for _ in cursor.items():
             action = ExportedAction.read(cursor)
-            entry = LogEntry(*(vars(action).get(name) for name in LogEntry._fields))
+            columns = action.revision, action.at, action.author, action.role, action.command
+            entry = LogEntry(*columns, action.undid, imported=True)
             if not isinstance(input := action.input.parse(), dict):
                 raise InvalidInput(f"In {cursor.where}: input {OBJECT}.")
-            input = self._ids.replace(to_json(input))
+            input = bytes(self._ids.replace(to_json(input)))
             yield ImportedEntry(entry, input, self._changes(action.changes))
 
     def _changes(self, cursor: Cursor) -> Iterator[ImportedChange]:

@@ -20,7 +20,6 @@ class Record(NamedTuple):
     file: IO[bytes]
     offset: int
     text: bytes
-    values: int
 
     def parse(self, *, whole: bool = True) -> Any:
         """Unless it is to be `whole`, a record that is only cut short gives None."""
