@@ -1,10 +1,13 @@
+import json
+import time
 from codecs import BOM_UTF8
 
 import pytest
 
 from awen_api.features.sample import add_sample
+from awen_api.storage.unfinished import sweep_unfinished
 from harness.sheets import RAIDER
-from tests.support.exports import ids_in, numbered
+from tests.support.exports import ids_in, numbered, with_notes
 
 PACK = {"vocations": [{"name": "Ice-Cutter", "category": "Menial"}]}
 
@@ -135,3 +138,56 @@ def test_an_imported_opponent_is_told_from_their_namesake(guide):
     document = guide.get(f"/v1/characters/{wolf}/export").text
     response = guide.post(f"/v1/campaigns/{guide.campaign_id}/characters/import", content=document)
     assert response.json()["name"] == "Wolf 2"
+
+
+def test_an_export_reads_the_same_with_its_fields_in_any_order(admin, host):
+    first = export(host)
+    second = export(bring_in(admin, json.dumps(json.loads(first), sort_keys=True, indent=2)))
+    assert numbered(second) == numbered(first)
+
+
+def test_a_campaign_import_sent_twice_with_one_key_is_one_campaign(admin, host):
+    def send(document, **headers):
+        return admin.post("/v1/campaigns/import", content=document, headers=headers)
+
+    document, key = export(host), {"Idempotency-Key": "once"}
+    first = send(document, **key).json()
+    assert send(document, **key).json() == first
+    assert admin.using(first["tokens"]["guide"]).campaign_id == first["campaign"]
+    assert send(document + " ", **key).status_code == 409
+    assert send(document).json()["campaign"] != first["campaign"]
+    assert len(admin.query("{ campaigns { id } }")["campaigns"]) == 3
+
+
+def test_entities_with_no_history_arrive_in_small_entries_and_all_sync(admin, guide):
+    guide = bring_in(admin, with_notes(export(guide), 150))
+    history = json.loads(export(guide))["history"][1:]
+    assert [entry["command"] for entry in history] == ["importCampaign"] * 3
+    assert max(len(json.dumps(entry)) for entry in history) < 1_200_000
+    assert sum(len(entry["changes"]) for entry in history) == 150
+
+
+def test_a_large_campaign_vanishes_at_once_and_is_swept_away(admin, guide, database, stored_text):
+    large = bring_in(admin, with_notes(export(guide), 150))
+    id = large.campaign_id
+    large.do("deleteCampaign", id=id)
+    assert large.get(f"/v1/campaigns/{id}/export").status_code == 401
+    assert admin.query("{ campaigns { id } }")["campaigns"] == [{"id": guide.campaign_id}]
+    assert admin.refused("replaceGuideToken", campaign=id)["code"] == "NOT_FOUND"
+    assert id in stored_text()
+    while sweep_unfinished(database, time.time()):
+        pass
+    assert id not in stored_text()
+    assert guide.campaign("name")
+
+
+def test_an_import_that_fails_late_leaves_nothing(admin, guide, stored_text):
+    document, before = with_notes(export(guide), 150), stored_text()
+    response = admin.post("/v1/campaigns/import", content=document.replace('"role"', '"rule"'))
+    assert (response.status_code, stored_text() == before) == (422, True)
+
+
+def test_a_character_who_cannot_be_exported_is_a_problem_document(guide, player):
+    hidden = guide.do("createOpponent", "Character { id }", name="Wolf", threat=2, hidden=True)
+    response = player.get(f"/v1/characters/{hidden['id']}/export")
+    assert (response.status_code, response.json()["code"]) == (404, "not_found")

@@ -5,7 +5,7 @@ from codecs import BOM_UTF8
 
 import pytest
 
-from awen_api.features.export.syntax import CHUNK
+from awen_api.features.export.outline import CHUNK
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.game import Game
 from awen_core.campaign.players import AddPlayer, Player

@@ -20,6 +20,7 @@ MAX_RECORD_DEPTH = 32
 MAX_WORD_BYTES = 4096
 
 _NOT_SPACE = re.compile(rb"[^ \t\r\n]")
+_PLAIN_NAME = re.compile(rb'"([a-z]{1,20})":')
 _UNEXPECTED = "look for a missing or stray comma, quote or bracket just before this"
 _LONGEST_PATH = 5  # As in history[0].changes[0].after.
 _MOST_FIELDS_KEPT = 20
@@ -120,12 +121,19 @@ class Cursor:
     def _names(self) -> Iterator[str]:
         outer = self._path
         for _ in self._children(b"{", b"}"):
-            if self.peek() != b'"':
-                raise self._syntax_error(UNQUOTED_NAME)
             self._path = (*outer, "(a field's name)")
-            self._path = (*outer, name := self.word())
-            self._expect(b":")
+            self._path = (*outer, name := self._name())
             yield name
+
+    def _name(self) -> str:
+        if plain := _PLAIN_NAME.match(self._chunk.text, self._at):  # Quicker than parsing it.
+            self._at = plain.end()
+            return plain[1].decode()
+        if self.peek() != b'"':
+            raise self._syntax_error(UNQUOTED_NAME)
+        name: str = self.word()
+        self._expect(b":")
+        return name
 
     def _children(self, opening: bytes, closing: bytes) -> Iterator[int]:
         outer = self._path

@@ -44,7 +44,7 @@ def _document(
     context: RequestContext, scope: str, bodies: Generator[Body], only: tuple[str, str] | None
 ) -> Generator[bytes]:
     """No connection is held between one chunk and the next."""
-    with TemporaryFile() as spool:
+    with TemporaryFile(buffering=_CHUNK_BYTES) as spool:
         with context, closing(bodies):
             after, through = 0, context.campaign.revision if context.caller.is_guide else 0
             spool.write(f'{{"format":"{FORMAT}","version":{VERSION},"scope":"{scope}",\n'.encode())

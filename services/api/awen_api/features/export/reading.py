@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from copy import copy
 from hashlib import sha256
 from io import SEEK_END
-from typing import IO
+from operator import attrgetter
+from typing import IO, NamedTuple
 
+from cachetools import LRUCache
 from pydantic_core import to_json
 
 from awen_api.base.documents import ENCODING, decoding
@@ -33,15 +35,28 @@ from awen_core.refusals import InvalidInput, TooLarge
 from awen_core.validation import OBJECT
 from awen_core.values import Id, Value
 
+_REMEMBERED_BYTES = 4 * 1024**2
+
 
 class _Digest(Value):
     sha256: str
+
+
+class _Version(NamedTuple):
+    kind: str
+    id: str
+    json: bytes
+
+    @property
+    def size(self) -> int:
+        return len(self.json) + 500
 
 
 class ExportReader:
     def __init__(self, file: IO[bytes], scope: str, declared: DiskSet) -> None:
         """`declared` is an empty set, in which to keep the export's ids."""
         self._ids = NewIds(declared)
+        self._recent = LRUCache[object, _Version](_REMEMBERED_BYTES, attrgetter("size"))
         self.digest = self._survey(file)
         self._header = _read_header(Cursor(file), scope)
 
@@ -83,13 +98,24 @@ class ExportReader:
                 yield change
 
     def _change(self, exported: ExportedChange, cursor: Cursor) -> ImportedChange | None:
-        key, versions = None, [b"", b""]
-        for side, record in enumerate((exported.before, exported.after)):
-            if record.text.rstrip() != b"null":
-                entity = self._entity(exported.kind, record, cursor)
-                key, versions[side] = (entity.kind, entity.id), to_json(entity)
-                del entity  # Two of the largest would take 64 MB.
-        return ImportedChange(*key, Versions(*versions)) if key else None
+        before = self._version(exported.kind, exported.before, cursor)
+        after = self._version(exported.kind, exported.after, cursor)
+        if not (latest := after or before):
+            return None
+        versions = Versions(before.json if before else b"", after.json if after else b"")
+        return ImportedChange(latest.kind, latest.id, versions)
+
+    def _version(self, kind: str, data: Record, cursor: Cursor) -> _Version | None:
+        """What one change left is what the next one found, so it is validated only once."""
+        if (text := data.text.rstrip()) == b"null":
+            return None
+        key = kind, sha256(text).digest()
+        if not (version := self._recent.pop(key, None)):
+            entity = self._entity(kind, data, cursor)
+            version = _Version(entity.kind, entity.id, to_json(entity))
+            if version.size <= _REMEMBERED_BYTES:
+                self._recent[key] = version
+        return version
 
     def _entity(self, kind: str, data: Record, cursor: Cursor) -> Entity:
         with locating_faults(lambda: cursor.where + _naming(kind, data)):
