@@ -47,7 +47,9 @@ def send(admin, guide):
 
 
 def too_large(response):
-    assert (response.status_code, response.json()["code"]) == (413, "too_large"), response.text[:200]
+    assert (response.status_code, response.json()["code"]) == (413, "too_large"), response.text[
+        :200
+    ]
     return response.json()["detail"]
 
 
@@ -105,8 +107,12 @@ def test_a_refusal_is_short_whatever_it_quotes(campaign, send, field, value, sai
 
 
 def test_an_entry_may_have_more_changes_than_a_record_could_hold(campaign, send, admin):
-    notes = [{"id": secrets.token_hex(10), "name": f"{n}", "text": "x" * 20_000} for n in range(450)]
-    campaign["history"][1]["changes"] += [{"kind": "note", "before": n, "after": None} for n in notes]
+    notes = [
+        {"id": secrets.token_hex(10), "name": f"{n}", "text": "x" * 20_000} for n in range(450)
+    ]
+    campaign["history"][1]["changes"] += [
+        {"kind": "note", "before": n, "after": None} for n in notes
+    ]
     guide = admin.using(send(campaign).json()["tokens"]["guide"])
     entry = guide.get(f"/v1/campaigns/{guide.campaign_id}/export").json()["history"][1]
     kept = [change["before"]["name"] for change in entry["changes"] if change["kind"] == "note"]
@@ -145,6 +151,8 @@ def test_a_characters_history_is_limited_in_actions(character, send, guide):
 
 
 def test_a_characters_history_is_limited_in_bytes(character, send):
-    quarter = character["history"][0] | {"input": {"a": secrets.token_urlsafe(MAX_HISTORY_BYTES // 4)}}
+    quarter = character["history"][0] | {
+        "input": {"a": secrets.token_urlsafe(MAX_HISTORY_BYTES // 4)}
+    }
     assert "compressed" in too_large(send(character | {"history": [quarter] * 4}))
     assert send(character | {"history": [quarter] * 3}).status_code == 201

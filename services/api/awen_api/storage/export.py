@@ -69,7 +69,9 @@ def _with_changes(
         entry = LogEntry(*columns)
         if revision < entry.revision:
             revision, made = next(by_revision, (0, iter(())))
-        yield StoredEntry(entry, decompress(input), made if revision == entry.revision else iter(()))
+        yield StoredEntry(
+            entry, decompress(input), made if revision == entry.revision else iter(())
+        )
 
 
 @contextmanager

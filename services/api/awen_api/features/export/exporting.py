@@ -76,7 +76,9 @@ def _write_part(spool: IO[bytes], entries: Iterable[StoredEntry], *, is_first: b
     """Gives the revision at which it stopped, or None if it reached the end."""
     for entry, input, changes in entries:
         head = to_json({field: getattr(entry, field) for field in _ENTRY_FIELDS})
-        spool.write(b'%s\n%s,"input":%s,"changes":[' % (b"" if is_first else b",", head[:-1], input))
+        spool.write(
+            b'%s\n%s,"input":%s,"changes":[' % (b"" if is_first else b",", head[:-1], input)
+        )
         for number, (kind, (before, after)) in enumerate(_in_order(changes)):
             checkpoint()
             fields = b"," if number else b"", kind.encode(), before or b"null", after or b"null"

@@ -30,7 +30,10 @@ class Envelope(Value):
     @classmethod
     @cache
     def readers(cls) -> dict[str, Callable[[Cursor], object]]:
-        ways: dict[object, Callable[[Cursor], object]] = {Record: Cursor.record, Cursor: _defer_list}
+        ways: dict[object, Callable[[Cursor], object]] = {
+            Record: Cursor.record,
+            Cursor: _defer_list,
+        }
         return {name: ways.get(f.annotation, Cursor.word) for name, f in cls.model_fields.items()}
 
 

@@ -61,7 +61,9 @@ def import_campaign(context: RequestContext, file: IO[bytes], key: str | None = 
                 )
         finally:
             copy.delete_if_unfinished()
-    return Imported.model_validate({"campaign": token.campaign, "tokens": {Role.GUIDE: token.secret}})
+    return Imported.model_validate(
+        {"campaign": token.campaign, "tokens": {Role.GUIDE: token.secret}}
+    )
 
 
 class _Copy:
