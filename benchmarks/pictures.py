@@ -8,7 +8,7 @@ from sqlalchemy import make_url
 from starlette.testclient import TestClient
 
 from awen_api.app import create_app
-from awen_api.features.pictures.map.layout import lay_out
+from awen_api.features.pictures.map import layouts
 from awen_api.service import Service
 from awen_api.storage.database import Database
 from harness.clients import ADMIN_KEY, Client
@@ -37,7 +37,7 @@ def campaign_of_size(admin, size):
         guide.do("createTie", character=hero, faction=factions[-1])
         guide.do("setInjuries", character=hero, family={"name": f"Hurt {number}"}, ratings=[1, 2])
     campaign = f"campaigns/{guide.campaign_id}"
-    report(f"Map of {size}, borders changed", guide, f"{campaign}/map.svg", lay_out.cache_clear)
+    report(f"Map of {size}, borders changed", guide, f"{campaign}/map.svg", layouts.CACHE.clear)
     report(f"Map of {size}, borders the same", guide, f"{campaign}/map.svg")
     report(f"Web of {size}", guide, f"{campaign}/factions.svg")
     report(f"Sheet with {size} injuries", guide, f"characters/{hero}/sheet.html")

@@ -25,9 +25,8 @@ def exchange_count(client):
 
 def test_one_key_sent_by_many_at_once_to_two_services_rolls_once(guide, database_url):
     heidrun, second = guide.add_character(), Database(database_url)
-    elsewhere = Client(TestClient(create_app(Service(second, ADMIN_KEY))), guide.token)
-    rolls = [roller(guide, heidrun), roller(elsewhere, heidrun)] * 4
-    with ThreadPoolExecutor(8) as pool:
+    with TestClient(create_app(Service(second, ADMIN_KEY))) as http, ThreadPoolExecutor(8) as pool:
+        rolls = [roller(guide, heidrun), roller(Client(http, guide.token), heidrun)] * 4
         replies = list(pool.map(lambda roll: roll("k"), rolls))
     second.close()
     assert {(reply.status_code, reply.text) for reply in replies} == {(201, replies[0].text)}

@@ -8,7 +8,6 @@ from graphql import execute, parse
 from redis import Redis
 
 from awen_api.features.jobs.embedded_queue import embedded_queue
-from awen_api.features.sync.changes import Changes
 from awen_api.graph.fast_executor import FastExecutor
 from awen_api.graph.schema import schema
 from awen_api.graph.strawberry_internals import (
@@ -61,17 +60,6 @@ def test_the_fast_executor_gives_the_same_reply_without_resolving_scalars(fields
     assert "dice" not in fields_resolved
     assert repr(fast.data) == repr(run(CATALOG, DefaultExecutor).data)
     assert "dice" in fields_resolved
-
-
-def test_subscribers_to_one_page_share_a_reply_only_if_they_asked_the_same():
-    page = Changes(revision=1, more=False, changes=())
-    query = "query ($shown: Boolean!) { __typename @include(if: $shown) }"
-
-    def ask(shown):
-        return run(query, FastExecutor, root_value=page, variable_values={"shown": shown})
-
-    assert ask(True) is ask(True)
-    assert (ask(True).data, ask(False).data) == ({"__typename": "Query"}, {})
 
 
 def test_the_embedded_queue_carries_the_largest_report():

@@ -12,7 +12,7 @@ from starlette.testclient import TestClient
 from awen_api.app import create_app
 from awen_api.base import rate_limit
 from awen_api.base.rate_limit import RateLimit
-from awen_api.graph import execution
+from awen_api.graph import documents
 from awen_api.storage.database import Database
 from awen_core.campaign.factions import Faction
 from harness.clients import Client
@@ -164,8 +164,8 @@ def pages(count):
 @pytest.mark.parametrize(
     ("query", "limit"),
     [
-        (aliases, execution.MAX_ALIASES),
-        (lambda size: "{ __typename }".ljust(size), execution.MAX_CHARACTERS),
+        (aliases, documents.MAX_ALIASES),
+        (lambda size: "{ __typename }".ljust(size), documents.MAX_CHARACTERS),
         (pages, 99),
         (lambda size: f"{{ campaign {{ exchanges(last: {size}) {{ cursor }} }} }}", 200),
     ],
@@ -186,10 +186,10 @@ def test_the_limits_on_a_querys_tokens_and_depth(anyone):
     def nested(depth):
         return "{ a " * (depth + 1) + "}" * (depth + 1)
 
-    assert "tokens" not in complaint(words(execution.MAX_TOKENS))
-    assert "tokens" in complaint(words(execution.MAX_TOKENS + 1))
-    assert "depth" not in complaint(nested(execution.MAX_DEPTH))
-    assert "depth" in complaint(nested(execution.MAX_DEPTH + 1))
+    assert "tokens" not in complaint(words(documents.MAX_TOKENS))
+    assert "tokens" in complaint(words(documents.MAX_TOKENS + 1))
+    assert "depth" not in complaint(nested(documents.MAX_DEPTH))
+    assert "depth" in complaint(nested(documents.MAX_DEPTH + 1))
 
 
 @pytest.mark.parametrize(("field", "limit"), [("name", 200), ("agenda", 20_000)])

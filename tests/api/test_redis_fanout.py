@@ -13,15 +13,14 @@ def test_a_change_in_one_process_wakes_subscribers_in_another(queue, monkeypatch
     monkeypatch.setattr(module, "POLL_SECONDS", 3600)
     here, there = ChangeNotifier(), ChangeNotifier()
 
-    async def ring_until_heard():
-        with there.listening("campaign") as channel:
-            changed = channel.changed
+    async def notify_until_heard():
+        with there.listening("campaign", poll=None) as channel:
             for _ in range(600):
                 here.notify("campaign")
                 await asyncio.sleep(0.05)
-                if changed.is_set():
+                if channel.notifications:
                     break
-            return changed.is_set()
+            return channel.notifications
 
     with own_queue(queue) as url, redis_fanout(here, url), redis_fanout(there, url):
-        assert asyncio.run(ring_until_heard())
+        assert asyncio.run(notify_until_heard())

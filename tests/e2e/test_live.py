@@ -116,7 +116,7 @@ def test_a_subscription_over_plain_http_is_told_which_header_it_needs(guide):
     assert odd.status_code < 500
 
 
-def test_stopping_the_server_ends_a_stream_cleanly_and_tells_a_socket_to_reconnect(tmp_path):
+def test_stopping_the_server_tells_a_stream_and_a_socket_to_reconnect(tmp_path):
     with Server(tmp_path) as server:
         token = server.admin.found().token
         headers = {"Authorization": f"Bearer {token}", "Accept": "text/event-stream"}
@@ -127,7 +127,7 @@ def test_stopping_the_server_ends_a_stream_cleanly_and_tells_a_socket_to_reconne
             line.subscribe()
             line.event()
             server.popen.terminate()
-            assert "event: complete" in sse.read().decode()
+            assert "event: complete" not in sse.read().decode()
             with pytest.raises(ConnectionClosed, match="1012"):
                 line.receive()
     assert "Traceback" not in server.output

@@ -10,8 +10,10 @@ from awen_api.base import rate_limit
 from awen_api.graph.endpoint import Endpoint
 from awen_api.middleware import access_log
 from awen_api.middleware.authentication import Authentication
+from awen_api.middleware.backpressure import Backpressure
 from awen_api.middleware.body_limit import BodyLimit
 from awen_api.middleware.cache import ResponseCache
+from awen_api.middleware.fair_share import FairShare
 from awen_api.page.serving import page_routes
 from awen_api.problems import HANDLERS
 from awen_api.rest.api import create_api
@@ -21,8 +23,9 @@ from awen_api.service import Service
 
 def create_app(service: Service) -> ASGIApp:
     """CORS is outermost, so that a plugin can read every refusal, and even a failure."""
-    app: ASGIApp = GZipMiddleware(_routes(service), minimum_size=1024, compresslevel=1)
-    app = access_log.AccessLog(Authentication(BodyLimit(ResponseCache(app)), service))
+    app: ASGIApp = GZipMiddleware(FairShare(_routes(service)), minimum_size=1024, compresslevel=1)
+    app = Authentication(BodyLimit(ResponseCache(app)), service)
+    app = Backpressure(access_log.AccessLog(app))
     return CORSMiddleware(
         app,
         allow_origins=["*"],

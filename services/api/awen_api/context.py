@@ -1,19 +1,19 @@
 """The state of one request: its caller, its database snapshot and its transactions."""
 
-import asyncio
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import copy_context
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from typing import Any, Self, TypeVar, get_type_hints
 
-from starlette.concurrency import run_in_threadpool
 from starlette.types import Scope
 
+from awen_api.base.budget import EVENT_LOOP, REQUEST, UNLIMITED, Budget, start_transaction
 from awen_api.base.callers import ADMIN, Caller
 from awen_api.base.odds_budget import OddsBudget
 from awen_api.base.rate_limit import Allowance
+from awen_api.base.scheduler import Scheduler
+from awen_api.base.shares import Account
 from awen_api.service import Service
 from awen_api.storage import Connection, tokens
 from awen_api.storage.campaigns import StoredCampaign, no_such_campaign
@@ -23,11 +23,13 @@ from awen_core.campaign.entities import Viewable
 from awen_core.campaign.performing import perform
 from awen_core.campaign.table import State, Table
 from awen_core.campaign.viewers import Viewer
-from awen_core.refusals import Unauthenticated
+from awen_core.refusals import TooCostly, Unauthenticated
 from awen_core.values import Id, Identifier, Value
 
 T = TypeVar("T")
 V = TypeVar("V", bound=Value)
+
+_NO_LONGER_VALID = "This token is unknown, revoked or expired."
 
 
 def new_id() -> Id:
@@ -48,7 +50,7 @@ def reply_type(command: type[Command]) -> type[Value]:
 class RequestContext:
     """Nothing is looked up until it is needed, and every read sees the same snapshot.
 
-    Plain methods block. Call them through `run_read` or `run_write`, or in a thread in a `with`.
+    Plain methods block. Call them through `run_read`, `run_write` or `run_transfer`.
     """
 
     def __init__(
@@ -64,8 +66,9 @@ class RequestContext:
         self.authorization = authorization
         self.connection_params: dict[str, Any] = {}  # A WebSocket's `connection_init` payload.
         self.uncacheable = False  # Whether the reply depends on more than the campaign and book.
-        self.advice_given = 0
+        self.has_written = False
         self.odds_budget = OddsBudget()
+        self.scheduler = Scheduler(service.shares, Account(f"@{address}", ""))
         self._identity: tuple[Caller | None, int] | None = (caller, 0) if caller else None
         self._connection: Connection | None = None
         self._table: Table | None = None
@@ -83,9 +86,7 @@ class RequestContext:
 
     def for_operation(self) -> "RequestContext":
         """A new context for one operation on a WebSocket or an event stream."""
-        sent = {name.lower(): str(value) for name, value in self.connection_params.items()}
-        authorization = sent.get("authorization", self.authorization)
-        return RequestContext(self.service, authorization, self.address)
+        return RequestContext(self.service, self.authorization, self.address)
 
     def release(self) -> None:
         """Let go of the snapshot, so that the next read sees what has been written since."""
@@ -94,33 +95,47 @@ class RequestContext:
             connection.close()
 
     async def run_read(self, work: Callable[[], T], *, cheap: bool = False) -> T:
-        """Do blocking work on one snapshot. A cheap read of SQLite stays on the event loop."""
+        """Do blocking work on one snapshot.
+
+        A `cheap` read of SQLite is tried on the event loop. If it turns out to be large, it starts
+        again in a thread.
+        """
+        work = partial(self._run_and_release, work)
         if cheap and self.service.database.is_local:
-            return self._run_and_release(work)
-        return await run_in_threadpool(self._run_and_release, work)
+            with suppress(TooCostly):
+                return Budget(EVENT_LOOP).run(work)
+        return await self.scheduler.run(self.service.shares.reads, work, REQUEST)
 
     async def run_write(self, work: Callable[[], T]) -> T:
-        """As `run_read`, for work that writes.
+        """As `run_read`, for work that writes. It does not wait behind the caller's reads."""
+        work = partial(self._run_and_release, work)
+        return await self.scheduler.run(self.service.shares.writes, work, REQUEST)
 
-        SQLite takes one writer at a time, and one thread that takes them in turn spends far less
-        time switching than many that wait for each other.
-        """
-        if not self.service.database.is_local:
-            return await self.run_read(work)
-        in_context = partial(copy_context().run, self._run_and_release, work)
-        return await asyncio.wrap_future(self.service.writer.submit(in_context))
+    async def run_transfer(self, work: Callable[[], T]) -> T:
+        """For an import or an export, which has no limit of time and must use little memory."""
+        work = partial(self._run_and_release, work)
+        return await self.scheduler.run(self.service.shares.transfers, work, UNLIMITED)
 
     async def count_request(self) -> Allowance:
         """Count this request against its token or, with no valid one, against its address."""
-        local = self.service.database.is_local
-        caller, _ = self.identity if local else await run_in_threadpool(lambda: self.identity)
-        return self.service.rate_limit.spend(caller.id if caller else f"@{self.address}")
+        if caller := (await self._identify())[0]:
+            self.scheduler.account = Account(caller.id, caller.campaign or caller.id)
+        return self.service.rate_limit.spend(self.scheduler.account.caller)
 
     async def revalidate(self) -> int:
         """For a subscription: check the token again, and give the campaign's revision now."""
-        self._identity, self.odds_budget = None, OddsBudget()
-        await self.run_read(lambda: self.caller, cheap=True)
-        return self.identity[1]
+        self._identity = None
+        caller, revision = await self._identify()
+        if caller is None:
+            raise Unauthenticated(_NO_LONGER_VALID)
+        return revision
+
+    async def _identify(self) -> tuple[Caller | None, int]:
+        if self.service.database.is_local or not self.secret:
+            return self.identity
+        lane, account = self.service.shares.token_checks, Account(self.secret, self.address)
+        async with lane.turn(account, patient=self.scheduler.is_patient) as turn:
+            return await turn.run(lambda: self.identity, Budget(UNLIMITED))
 
     @property
     def secret(self) -> str:
@@ -149,7 +164,7 @@ class RequestContext:
         if caller := self.identity[0]:
             return caller
         if self.secret:
-            raise Unauthenticated("This token is unknown, revoked or expired.")
+            raise Unauthenticated(_NO_LONGER_VALID)
         raise Unauthenticated('Send a token, in the header "Authorization: Bearer TOKEN".')
 
     @property
@@ -181,8 +196,10 @@ class RequestContext:
         """A transaction. Once it commits, subscribers to the campaign are notified."""
         self.uncacheable = True
         self.release()
+        start_transaction()
         with self.service.database.writing() as connection:
             yield connection
+        self.has_written = True
         if changed := campaign or self.caller.campaign:
             self.service.notifier.notify(changed)
 
@@ -223,6 +240,7 @@ class RequestContext:
         return Table(state, viewer, self.service.dice, new_id)
 
     def _run_and_release(self, work: Callable[[], T]) -> T:
+        self.odds_budget = OddsBudget()
         with self:
             return work()
 

@@ -3,6 +3,7 @@ from itertools import combinations
 import networkx as nx
 import pytest
 
+from awen_api.features.pictures.map import layouts
 from awen_api.features.pictures.map.layout import lay_out
 from awen_api.features.pictures.map.terrains import terrain_called
 from tests.support.pictures import (
@@ -59,7 +60,7 @@ def positions(picture):
 @pytest.fixture(autouse=True)
 def one_seed(monkeypatch):
     """Outlines wander with the campaign's id, which is random."""
-    monkeypatch.setattr("awen_api.features.pictures.map.drawing.crc32", lambda _: 1)
+    monkeypatch.setattr("awen_api.features.pictures.map.layouts.crc32", lambda _: 1)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +105,7 @@ def test_naming_settling_and_hiding_move_nothing(guide, player):
     guide.do("updateRegion", id=region, name="The Long White", terrain="tundra")
     guide.do("updateSite", region=region, marker="SQUARE", name="Lair", hidden=True)
     guide.do("updateCampaign", name="Renamed", water="The Grey Sea")
-    lay_out.cache_clear()
+    layouts.CACHE.clear()
     assert positions(the_map(guide)) == positions(the_map(player)) == before
 
 

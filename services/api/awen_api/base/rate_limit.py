@@ -20,8 +20,10 @@ class Allowance(NamedTuple):
     remaining: int
     seconds: int
 
-    def headers(self) -> list[tuple[bytes, bytes]]:
-        wait = [(b"retry-after", b"%d" % self.seconds)] if self.remaining < 0 else []
+    def headers(self, status: int) -> list[tuple[bytes, bytes]]:
+        """A caller who is refused for any other limit on their share is told to wait a second."""
+        seconds = self.seconds if self.remaining < 0 else 1
+        wait = [(b"retry-after", b"%d" % seconds)] if status == 429 else []
         return [
             (b"ratelimit-limit", b"%d" % self.limit),
             (b"ratelimit-remaining", b"%d" % max(self.remaining, 0)),

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import os
 import socket
+import sys
 from contextlib import ExitStack, closing
 
 import uvicorn
@@ -12,6 +13,7 @@ from starlette.types import ASGIApp
 from awen_api.base.logs import start_logging
 from awen_api.base.redis_fanout import redis_fanout
 from awen_api.base.settings import Settings
+from awen_api.base.uvicorn_protocols import HttpProtocol, WebSocketProtocol
 from awen_api.cli.opening import lock_data_folder, open_service
 from awen_api.cli.welcome import welcome
 from awen_api.features.jobs.child_workers import child_workers
@@ -24,6 +26,9 @@ from awen_api.service import Service
 from awen_core.refusals import InvalidInput
 
 _GRACE_SECONDS = 5
+# A request takes the interpreter lock back a hundred times, and each time waits up to this long
+# for a thread that is busy with someone else's work.
+_SWITCH_SECONDS = 0.0001
 
 
 def run_server(
@@ -52,6 +57,8 @@ def run_server(
             log_config=None,
             access_log=False,
             server_header=False,
+            http=HttpProtocol,
+            ws=WebSocketProtocol,
             ws_max_size=MAX_BODY_BYTES,
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=_GRACE_SECONDS,
@@ -79,6 +86,7 @@ def _build_app(service: Service) -> ASGIApp:
     gc.freeze()
     gc.set_threshold(10_000)  # A request's garbage goes by reference counting, so look less often.
     gc.enable()
+    sys.setswitchinterval(_SWITCH_SECONDS)
     return app
 
 

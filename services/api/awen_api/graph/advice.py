@@ -8,9 +8,6 @@ from awen_api.graph.types import Fields, Info, Resolver, declare, input_argument
 from awen_core.advice.placements import placements
 from awen_core.advice.purchases import best_purchases
 from awen_core.advice.threats import nearest_threat
-from awen_core.refusals import TooCostly
-
-MAX_QUESTIONS = 10
 
 
 def _advice(name: str, advise: Callable[..., object]) -> Resolver:
@@ -19,9 +16,7 @@ def _advice(name: str, advise: Callable[..., object]) -> Resolver:
 
     def resolve(info: Info, input: Any) -> object:
         context = info.context
-        context.advice_given += 1
-        if context.advice_given > MAX_QUESTIONS:
-            raise TooCostly(f"One request can ask for {MAX_QUESTIONS} pieces of advice at most.")
+        context.odds_budget.count_question()
         return advise(context.table, input, context.odds_budget.odds)
 
     answer, question = hints["return"], input_argument(hints["question"], "The question.")

@@ -6,6 +6,7 @@ from graphql import (
     FragmentDefinitionNode,
     FragmentSpreadNode,
     GraphQLError,
+    GraphQLField,
     GraphQLNamedType,
     GraphQLSchema,
     InlineFragmentNode,
@@ -38,7 +39,7 @@ class QueryCost:
             d.name.value: d for d in definitions if isinstance(d, FragmentDefinitionNode)
         }
         self._known: dict[str, int] = {}
-        self.only_reads_by_id = True
+        self.has_only_quick_fields = True
 
     def of(self, operation: OperationDefinitionNode) -> int:
         return self._all(operation.selection_set, self._schema.get_root_type(operation.operation))
@@ -67,17 +68,22 @@ class QueryCost:
 
     def _field(self, node: FieldNode, parent: GraphQLNamedType | None) -> int:
         if node.name.value in ("__schema", "__type"):
-            self.only_reads_by_id = False
+            self.has_only_quick_fields = False
             return _INTROSPECTION
         field = getattr(parent, "fields", {}).get(node.name.value)
         if field is None:
             return 1
         named = get_named_type(field.type)
         is_looked_up = attribute_of(field) is None
-        self.only_reads_by_id &= not is_looked_up or list(field.args) == ["id"]
+        self.has_only_quick_fields &= not is_looked_up or _is_quick(field, parent)
         own = _PAGE if named.name.endswith(("Page", "Changes")) else _LOOK_UP if is_looked_up else 1
         times = _LIST_LENGTH if is_list_type(get_nullable_type(field.type)) else 1
         return own + times * self._all(node.selection_set, named)
+
+
+def _is_quick(field: GraphQLField, parent: GraphQLNamedType | None) -> bool:
+    """Whether its resolver reads one thing by id, or only hands on an event or a part of one."""
+    return list(field.args) == ["id"] or str(parent) in ("Subscription", "Changed")
 
 
 class CostLimit(ValidationRule):

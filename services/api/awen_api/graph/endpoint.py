@@ -1,27 +1,31 @@
-"""GraphQL over HTTP, and the explorer."""
+"""GraphQL over HTTP, server-sent events and WebSockets, and the explorer."""
 
-from contextlib import suppress
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
 from typing import Any
 
 from cross_web import HTTPException
 from pydantic_core import to_json
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse
-from strawberry.asgi import GraphQL
+from starlette.responses import JSONResponse, Response
 from strawberry.exceptions import ConnectionRejectionError
+from strawberry.http import process_result
 from strawberry.subscriptions import GRAPHQL_SSE_PROTOCOL, GRAPHQL_TRANSPORT_WS_PROTOCOL
+from strawberry.types import ExecutionResult
 
 from awen_api.base.documents import read_json
+from awen_api.base.event_stream import EventStream, event
 from awen_api.context import RequestContext
 from awen_api.graph.schema import schema
+from awen_api.graph.strawberry_internals import GraphQLApp
 from awen_api.service import Service
 from awen_api.storage.engines import Unavailable
-from awen_core.refusals import InvalidInput
+from awen_core.refusals import InvalidInput, RateLimited
 
 MAX_OPERATIONS_A_SOCKET = 100
 
 
-class Endpoint(GraphQL[RequestContext, None]):
+class Endpoint(GraphQLApp):
     def __init__(self, service: Service) -> None:
         super().__init__(
             schema,
@@ -38,8 +42,11 @@ class Endpoint(GraphQL[RequestContext, None]):
 
     async def on_ws_connect(self, context: RequestContext) -> None:
         """A bad token closes the socket with 4403. With none, it serves the catalog and odds."""
-        context = context.for_operation()
-        with suppress(Unavailable):  # Each operation checks the token again, and will say so.
+        for name, value in context.connection_params.items():
+            if name.lower() == "authorization":
+                context.authorization = str(value)[:1000].encode(errors="replace").decode()
+        context.connection_params, context = {}, context.for_operation()
+        with suppress(Unavailable, RateLimited):  # Each operation checks again, and will say so.
             allowance = await context.count_request()
             if allowance.refusal() or (context.authorization and not context.token_id):
                 raise ConnectionRejectionError
@@ -50,6 +57,16 @@ class Endpoint(GraphQL[RequestContext, None]):
         except HTTPException as refusal:
             error = {"message": refusal.reason, "extensions": {"code": "INVALID_INPUT"}}
             return JSONResponse({"errors": [error]}, refusal.status_code)
+
+    def stream_results(self, results: AsyncGenerator[ExecutionResult, None]) -> Response:
+        async def events() -> AsyncGenerator[bytes, None]:
+            async with aclosing(results):
+                async for result in results:
+                    yield event("next", self.encode_json(process_result(result)))
+            if not self.service.notifier.closed:  # Without it, a client knows to reconnect.
+                yield event("complete")
+
+        return EventStream(events())
 
     def parse_json(self, data: str | bytes) -> Any:
         try:

@@ -1,165 +1,161 @@
-"""Running operations: on which thread, within which limits, and how failures are reported."""
+"""Running operations, each in its caller's turn. strawberry only defines the schema."""
 
-import logging
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Collection
 from contextlib import aclosing
-from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, partial
+from inspect import isawaitable
 from typing import Any
 
 import strawberry
-from graphql import ASTValidationRule, GraphQLError, OperationType, get_operation_ast, parse
-from strawberry import extensions
+from graphql import ExecutionResult as CoreResult
+from graphql import GraphQLError, OperationType
+from pydantic_core import PydanticSerializationError, to_json
 from strawberry.exceptions import MissingQueryError
-from strawberry.pydantic import InputValidationError
-from strawberry.schema.exceptions import CannotGetOperationTypeError
+from strawberry.schema.exceptions import CannotGetOperationTypeError, InvalidOperationTypeError
 from strawberry.types import ExecutionResult
+from strawberry.types import graphql as kinds
 from strawberry.types.execution import PreExecutionError
 
+from awen_api.base.budget import parsed_size
 from awen_api.context import RequestContext
-from awen_api.graph.cost import CostLimit, QueryCost
-from awen_api.graph.error_messages import in_plain_words
-from awen_api.graph.mutations import problem_from
+from awen_api.graph.documents import Documents, InvalidQuery
+from awen_api.graph.failures import ReplyTooCostly, report_errors
+from awen_api.graph.operations import Operation, Reply
 from awen_api.graph.strawberry_internals import core_schema
-from awen_api.problems import FAILED, UNAVAILABLE
 from awen_api.storage.engines import Unavailable
-from awen_core.refusals import InvalidInput, Refusal, TooLarge
+from awen_core.refusals import InvalidInput, RateLimited, Refusal
 
-MAX_CHARACTERS = 200_000
-MAX_TOKENS = 10_000
-MAX_ALIASES = 100
-MAX_DEPTH = 15
-
-_CHEAP_COST = 1_000
-_CACHED_QUERIES = 256
-
-logger = logging.getLogger(__name__)
-
-# Made once: a new rule class for each request would defeat the validation cache.
-_RULES: list[type[ASTValidationRule]] = [
-    *extensions.MaxAliasesLimiter(MAX_ALIASES).validation_rules,
-    *extensions.QueryDepthLimiter(MAX_DEPTH).validation_rules,
-    CostLimit,
-]
-
-EXTENSIONS = [
-    lambda: extensions.MaxTokensLimiter(MAX_TOKENS),
-    lambda: extensions.AddValidationRules(_RULES),
-    lambda: extensions.ParserCache(_CACHED_QUERIES),
-    lambda: extensions.ValidationCache(_CACHED_QUERIES),
-]
-
-
-@dataclass(frozen=True)
-class _QueryInfo:
-    operation: OperationType | None = None
-    is_cheap_read: bool = False
+_NEEDS_A_STREAM = 'A subscription needs a WebSocket, or "Accept: text/event-stream".'
+_TOO_MANY_SUBSCRIPTIONS = "There are too many open subscriptions. Close some, or try again later."
 
 
 class Schema(strawberry.Schema):
     async def execute(self, query: str | None, *_: Any, **options: Any) -> ExecutionResult:
-        """Over HTTP, a database that fails part way is a 503 like any other."""
-        result = await self._run(query, **options)
-        for error in result.errors or ():
-            if isinstance(error.original_error, Unavailable):
-                raise error.original_error
-        return result
-
-    async def _run(self, query: str | None, **options: Any) -> ExecutionResult:
-        """Resolvers are synchronous, so a whole operation runs in one go, on one snapshot."""
+        """Over HTTP, a database that fails is a 503 and a share that is used up is a 429."""
         context: RequestContext = options["context_value"]
-        if query and len(query) > MAX_CHARACTERS:
-            refusal = TooLarge(f"A query is at most {MAX_CHARACTERS:,} characters.")
-            return self._refuse(context, refusal)
-        info = self._inspect(query, options["operation_name"])
-        if info.operation is OperationType.SUBSCRIPTION:
-            advice = 'A subscription needs a WebSocket, or "Accept: text/event-stream".'
-            return self._refuse(context, InvalidInput(advice))
-        work = partial(self.execute_sync, query, **options)
-        if info.operation is OperationType.MUTATION:
-            result = await context.run_write(work)
-        else:
-            result = await context.run_read(work, cheap=info.is_cheap_read)
+        try:
+            operation = await self._prepare(context, query, options)
+            if operation.outline.kind is OperationType.SUBSCRIPTION:
+                raise InvalidInput(_NEEDS_A_STREAM)
+            _require_allowed(operation, options.get("allowed_operation_types"))
+            data, errors, _size = await _run(operation, context)
+            result = ExecutionResult(data, errors)
+        except RateLimited:
+            raise
+        except (InvalidQuery, Refusal, ReplyTooCostly) as error:
+            result = ExecutionResult(None, self._errors(error))
         context.uncacheable |= bool(result.errors)
+        for reported in result.errors or ():
+            if isinstance(reported.original_error, Unavailable):
+                raise reported.original_error
         return result
 
     async def stream(self, query: str | None, *_: Any, **options: Any) -> Any:
         """An operation over a WebSocket or SSE. Each gets a context of its own."""
-        context: RequestContext = options["context_value"].for_operation()
-        options["context_value"] = context
+        return self._results(options["context_value"].for_operation(), query, options)
+
+    async def _results(
+        self, context: RequestContext, query: str | None, options: dict[str, Any]
+    ) -> AsyncGenerator[ExecutionResult, None]:
         try:
-            refusal: Exception | None = (await context.count_request()).refusal()
-        except Unavailable as error:
-            refusal = error
-        if refusal:
-            return _single_result(self._refuse(context, refusal))
-        if self._inspect(query, options["operation_name"]).operation is OperationType.SUBSCRIPTION:
-            return _releasing_snapshots(context, await super().stream(query, **options))
-        try:
-            result = await self._run(query, **options)
-        except (MissingQueryError, CannotGetOperationTypeError):
-            result = self._refuse(context, InvalidInput("The query has no such operation."))
-        failed_to_start = result.data is None and result.errors
-        return _single_result(PreExecutionError(None, result.errors) if failed_to_start else result)
+            async with aclosing(self._replies(context, query, options)) as replies:
+                async for data, errors, size in replies:
+                    result = _streamed(context, data, errors)
+                    with context.scheduler.holding(size):
+                        yield result
+                    # It has been sent, but the transport keeps it while it waits for the next.
+                    result.data = result.errors = data = errors = None
+        except Exception as error:
+            yield _streamed(context, None, self._errors(error))
 
-    def _inspect(self, query: str | None, name: object) -> _QueryInfo:
-        readable = query and len(query) <= MAX_CHARACTERS and isinstance(name, str | None)
-        return self._inspect_cached(query, name) if readable else _QueryInfo()
+    async def _replies(
+        self, context: RequestContext, query: str | None, options: dict[str, Any]
+    ) -> AsyncGenerator[Reply, None]:
+        if refusal := (await context.count_request()).refusal():
+            raise refusal
+        scheduler, subscriptions = context.scheduler, context.service.shares.subscriptions
+        with scheduler.holding(len(query or "") + parsed_size(_variables_json(query, options))):
+            await scheduler.pace()
+            operation = await self._prepare(context, query, options)
+            _require_allowed(operation, options.get("allowed_operation_types"))
+            if operation.outline.kind is not OperationType.SUBSCRIPTION:
+                yield await _run(operation, context)
+                return
+            if subscriptions.is_used_up(scheduler.account):
+                raise RateLimited(_TOO_MANY_SUBSCRIPTIONS)
+            with subscriptions.holding(scheduler.account, 1):
+                async with aclosing(await _subscribe(operation, context)) as replies:
+                    async for reply in replies:
+                        yield reply
+                        del reply
 
-    @lru_cache(_CACHED_QUERIES)  # noqa: B019  There is one schema, and it lasts.
-    def _inspect_cached(self, query: str, name: str | None) -> _QueryInfo:
-        try:
-            document = parse(query, no_location=True, max_tokens=MAX_TOKENS)
-            operation = get_operation_ast(document, name)
-            estimate = QueryCost(core_schema(self), document)
-            cost = estimate.of(operation) if operation else 0
-        except (GraphQLError, RecursionError):  # Running it will say what is wrong.
-            return _QueryInfo()
-        kind = operation.operation if operation else None
-        cheap = kind is OperationType.QUERY and estimate.only_reads_by_id and cost <= _CHEAP_COST
-        return _QueryInfo(kind, cheap)
+    async def _prepare(
+        self, context: RequestContext, query: str | None, options: dict[str, Any]
+    ) -> Operation:
+        if not query:
+            raise MissingQueryError
+        name, variables = options["operation_name"], options["variable_values"]
+        documents, json = self._documents, _variables_json(query, options)
+        document = documents.find(query) or await context.run_read(partial(documents.load, query))
+        if not (isinstance(name, str | None) and name in document.operations):
+            raise CannotGetOperationTypeError(name)
+        outline = document.operations[name]
+        return Operation(query, name, json, outline, variables, core_schema(self), documents)
 
-    def _refuse(self, context: RequestContext, refusal: Exception) -> ExecutionResult:
-        context.uncacheable = True
-        errors = [GraphQLError(str(refusal), original_error=refusal)]
-        self.process_errors(errors)
-        return PreExecutionError(data=None, errors=errors)
+    @cached_property
+    def _documents(self) -> Documents:
+        return Documents(core_schema(self))
 
-    def process_errors(self, errors: list[GraphQLError], execution_context: Any = None) -> None:
-        """Give a refusal its code. Anything unexpected goes to the log, not to the client."""
-        for error in errors:
-            cause = error.original_error
-            if isinstance(cause, Refusal | InputValidationError):
-                problem = problem_from(cause)
-                error.message = problem.message
-                error.extensions = {"code": problem.code.name, "options": problem.options}
-            elif isinstance(cause, Unavailable):
-                error.message, error.extensions = UNAVAILABLE, {"code": "UNAVAILABLE"}
-            elif _is_unexpected(error):
-                logger.error("A resolver failed at %s", error.path, exc_info=cause)
-                error.message = FAILED
-                error.extensions = {"code": "INTERNAL_SERVER_ERROR"}
-            else:
-                error.message = in_plain_words(error, core_schema(self))
-                error.extensions = {"code": "INVALID_INPUT"} | (error.extensions or {})
-
-
-def _is_unexpected(error: GraphQLError) -> bool:
-    """Faults in the query are GraphQL's own errors, or its parser running out of stack."""
-    cause = error.original_error
-    return cause is not None and not isinstance(cause, GraphQLError | RecursionError)
+    def _errors(self, error: Exception) -> list[GraphQLError]:
+        match error:
+            case InvalidQuery():
+                return report_errors(error.errors, core_schema(self))
+            case MissingQueryError() | CannotGetOperationTypeError():
+                error = InvalidInput("The query has no such operation.")
+            case InvalidOperationTypeError():
+                error = InvalidInput("A mutation has to be sent with POST.")
+        return report_errors([GraphQLError(str(error), original_error=error)], core_schema(self))
 
 
-async def _single_result(result: ExecutionResult) -> AsyncGenerator[ExecutionResult, None]:
-    yield result
+def _streamed(context: RequestContext, data: Any, errors: Any) -> ExecutionResult:
+    """A WebSocket has its own kind of message for an operation that could not even start."""
+    has_started = context.scheduler.is_patient or data is not None
+    return (ExecutionResult if has_started else PreExecutionError)(data, errors)
 
 
-async def _releasing_snapshots(
-    context: RequestContext, results: AsyncGenerator[Any, None]
-) -> AsyncGenerator[Any, None]:
-    """Release each event's snapshot before it is sent, however long the client takes to read."""
-    with context:
-        async with aclosing(results):
-            async for result in results:
-                context.release()
-                yield result
+async def _run(operation: Operation, context: RequestContext) -> Reply:
+    work = partial(operation.reply_to, None, context)
+    if operation.outline.kind is OperationType.QUERY:
+        return await context.run_read(work, cheap=operation.is_cheap)
+    try:
+        return await context.run_write(work)
+    except Refusal as refusal:
+        raise ReplyTooCostly(refusal) if context.has_written else refusal from None
+
+
+async def _subscribe(operation: Operation, context: RequestContext) -> AsyncGenerator[Reply, None]:
+    """From here on, the subscriber waits for their share rather than being refused."""
+    context.scheduler.is_patient = True
+    replies = await context.run_read(partial(operation.subscribe, context), cheap=True)
+    replies = await replies if isawaitable(replies) else replies
+    if isinstance(replies, CoreResult):
+        raise InvalidQuery(replies.errors or [])
+    stream: AsyncGenerator[Reply, None] = replies
+    return stream
+
+
+def _require_allowed(operation: Operation, allowed: Collection[object] | None) -> None:
+    kind = kinds.OperationType(operation.outline.kind.value)
+    if allowed is not None and kind not in allowed:
+        raise InvalidOperationTypeError(kind)
+
+
+def _variables_json(query: str | None, options: dict[str, Any]) -> bytes:
+    """A WebSocket's messages have not been checked for text that cannot be written out again."""
+    try:
+        to_json([query, options["operation_name"]])
+        return to_json(options["variable_values"])
+    except PydanticSerializationError:
+        raise InvalidInput(
+            "The request has half of a character (a lone surrogate), or is nested too deeply."
+        ) from None

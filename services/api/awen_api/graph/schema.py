@@ -20,8 +20,7 @@ from awen_api.graph import (
     simulation,
     subscriptions,
 )
-from awen_api.graph.execution import EXTENSIONS, Schema
-from awen_api.graph.fast_executor import FastExecutor
+from awen_api.graph.execution import Schema
 from awen_api.graph.mutations import ProblemHandler, command_mutation
 from awen_api.graph.strawberry_internals import SCALARS, add_field
 from awen_api.graph.types import make_field, register_output
@@ -54,8 +53,6 @@ def _build_schema() -> Schema:
         subscription,
         config=StrawberryConfig(scalar_map=SCALARS),
         exception_handlers=[ProblemHandler()],
-        extensions=EXTENSIONS,
-        execution_context_class=FastExecutor,
     )
 
 

@@ -1,13 +1,17 @@
-"""Subscriptions to a campaign's changes and to a job."""
+"""Subscriptions to a campaign's changes and to a job.
+
+Each resolver gets the operation as its root, and yields that operation's reply to each event.
+"""
 
 import asyncio
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Any
 
+from awen_api.context import RequestContext
 from awen_api.features.jobs.listing import find_job
 from awen_api.features.sync.changes import Changes
-from awen_api.features.sync.subscriptions import follow
+from awen_api.features.sync.subscriptions import Selection, follow
 from awen_api.graph.types import ById, Fields, Info, described
 from awen_api.storage.jobs import JobStatus, JobView
 
@@ -16,23 +20,29 @@ _JOB_POLL_SECONDS = 0.1
 Since = Annotated[int | None, described("The last revision seen. By default, now.")]
 
 
-async def changes(info: Info, since: Since = None) -> AsyncGenerator[Changes, None]:
+def changes(root: Selection, info: Info, since: Since = None) -> AsyncGenerator[Changes, None]:
     """The campaign's changes as they happen. The first event says where it starts."""
-    async with aclosing(follow(info.context, since)) as pages:
-        async for page in pages:
-            yield page
+    return follow(info.context, since, root)
 
 
-async def job(info: Info, id: ById) -> AsyncGenerator[JobView, None]:
+def job(root: Selection, info: Info, id: ById) -> AsyncGenerator[JobView, None]:
     """A job each time that its status or progress changes, until it has ended."""
-    context, last = info.context, None
+    return _follow_job(info.context, id, root)
+
+
+async def _follow_job(
+    context: RequestContext, id: str, selection: Selection
+) -> AsyncGenerator[Any, None]:
+    last = None
     while last is None or last.status in (JobStatus.QUEUED, JobStatus.RUNNING):
         if context.service.notifier.closed:
             return
         await asyncio.sleep(_JOB_POLL_SECONDS if last else 0)
+        await context.scheduler.pace()
         await context.revalidate()
-        if (job := await context.run_read(lambda: find_job(context, id), cheap=True)) != last:
-            yield (last := job)
+        if (job := await context.run_read(partial(find_job, context, id), cheap=True)) != last:
+            last = job
+            yield await context.run_read(partial(selection.reply_to, job, context))
 
 
 FIELDS: Fields = {"Subscription": (changes, job)}

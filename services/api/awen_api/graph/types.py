@@ -1,9 +1,9 @@
 """Turning models into GraphQL types, and functions into fields."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterator, Mapping, Sequence
 from enum import Enum
 from functools import cache, reduce
-from inspect import getdoc, isasyncgenfunction, isclass
+from inspect import getdoc, isclass
 from operator import or_
 from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
@@ -25,9 +25,10 @@ Fields = Mapping[Any, Sequence[Resolver]]
 
 def make_field(resolver: Resolver) -> Any:
     """A resolver's field. Every model that it returns is registered as a type."""
-    for model in _models_in(resolver.__annotations__["return"]):
+    returns: Any = resolver.__annotations__["return"]
+    for model in _models_in(returns):
         register_output(model)
-    is_stream = isasyncgenfunction(resolver)
+    is_stream = get_origin(returns) is AsyncGenerator
     return strawberry.field(resolver, description=getdoc(resolver), is_subscription=is_stream)
 
 

@@ -1,1 +1,1 @@
-"""What every HTTP request passes on its way in: who it is, its rate and size, and the cache."""
+"""What every HTTP request passes on its way in: who it is, its limits, and the cache."""

@@ -6,6 +6,7 @@ from awen_api.context import RequestContext
 from awen_api.problems import error_response
 from awen_api.service import Service
 from awen_api.storage.engines import Unavailable
+from awen_core.refusals import RateLimited
 
 _UNCOUNTED = ("/healthz", "/readyz")
 
@@ -23,12 +24,14 @@ class Authentication:
         scope["context"] = context = RequestContext.from_scope(self.service, scope)
         try:
             allowance = await context.count_request()
-        except Unavailable as error:
-            return await error_response(error)(scope, receive, send)
+        except (Unavailable, RateLimited) as error:
+            response = error_response(error)
+            response.headers["Retry-After"] = "1"
+            return await response(scope, receive, send)
 
         async def send_with_allowance(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *allowance.headers()]
+                message["headers"] = [*message["headers"], *allowance.headers(message["status"])]
             await send(message)
 
         refusal = allowance.refusal()

@@ -10,7 +10,7 @@ from awen_api.context import RequestContext
 
 MAX_BYTES = 32 * 1024 * 1024
 _MAX_REPLY_BYTES = 1024 * 1024
-_OVERHEAD_BYTES = 1024
+_OVERHEAD_BYTES = 2048
 _VARIES_BY = (b"authorization", b"accept", b"accept-encoding", b"content-type")
 
 
@@ -50,7 +50,7 @@ class ResponseCache:
             return await self.app(scope, receive, send)
         headers, body = dict(scope["headers"]), scope.get("body", b"")
         varying = (scope["method"], scope["path"], scope["query_string"], body)
-        key = (*varying, *map(headers.get, _VARIES_BY))
+        key = (*varying, *[headers.get(name, b"") for name in _VARIES_BY])
         if_none_match = headers.get(b"if-none-match", b"")
         stamp = context.identity
         if (reply := self._replies.get(key)) and reply.stamp == stamp:
@@ -66,7 +66,7 @@ class ResponseCache:
                 await send(message)
             else:
                 start = held.pop()
-                reply = _reply(stamp, start, message, len(body) + len(scope["query_string"]))
+                reply = _reply(stamp, start, message, sum(map(len, key)))
                 self._store(key, reply)
                 await reply.send(send, if_none_match)
 
@@ -89,10 +89,8 @@ def _is_cacheable(start: Message, context: RequestContext) -> bool:
     return start["status"] == 200 and whole and not context.uncacheable
 
 
-def _reply(stamp: object, start: Message, end: Message, request_size: int) -> _Reply:
+def _reply(stamp: object, start: Message, end: Message, key_size: int) -> _Reply:
     # The tag comes from the bytes, so a release that changes a reply changes its tag.
     etag = b'"%s"' % blake2b(end["body"], digest_size=12).hexdigest().encode()
     headers = [*start["headers"], (b"etag", etag), (b"cache-control", b"private, no-cache")]
-    return _Reply(
-        stamp, etag, headers, end["body"], len(end["body"]) + request_size + _OVERHEAD_BYTES
-    )
+    return _Reply(stamp, etag, headers, end["body"], len(end["body"]) + key_size + _OVERHEAD_BYTES)

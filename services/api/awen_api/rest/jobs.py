@@ -14,6 +14,7 @@ from awen_api.features.jobs.submitting import submit
 from awen_api.features.paging import MAX_PAGE
 from awen_api.rest.bodies import JsonRoute
 from awen_api.rest.dependencies import Context, IdempotencyKey
+from awen_api.rest.lanes import reads, writes
 from awen_api.storage.jobs import JobStatus, JobView
 from awen_core.blank_names import refuse_blank_names
 from awen_core.games import AnySpec
@@ -32,14 +33,15 @@ _DOWNLOADS = {format.media_type: _TEXT for format in Format if format is not For
 
 
 @router.post("", status_code=202)
+@writes
 def submit_job(spec: _Spec, context: Context, idempotency_key: IdempotencyKey = None) -> JobView:
     """Hand work to the workers. Once accepted, it survives the loss of any process."""
     refuse_blank_names(spec)
-    with context:
-        return submit(context, spec, idempotency_key)
+    return submit(context, spec, idempotency_key)
 
 
 @router.get("")
+@reads
 def list_jobs(
     context: Context,
     last: Annotated[int, Query(ge=1, le=MAX_PAGE, description="How many.")] = 50,
@@ -47,29 +49,28 @@ def list_jobs(
     status: Annotated[JobStatus | None, Query(description="Only those of this status.")] = None,
 ) -> JobPage:
     """The token's latest jobs. A Guide gets the whole campaign's."""
-    with context:
-        return latest_jobs(context, last, before, status)
+    return latest_jobs(context, last, before, status)
 
 
 @router.get("/{id}")
+@reads
 def get_job(id: str, context: Context) -> JobView:
     """Where a job stands. For the token that submitted it, and the Guide of its campaign."""
-    with context:
-        return find_job(context, id)
+    return find_job(context, id)
 
 
 @router.post("/{id}/cancel")
+@writes
 def cancel_job(id: Id, context: Context) -> JobView:
     """Stop a job. It is a conflict if the job is already done or has failed."""
-    with context:
-        return CancelJob(id=id).run(context)
+    return CancelJob(id=id).run(context)
 
 
 @router.delete("/{id}", status_code=204)
+@writes
 def delete_job(id: Id, context: Context) -> None:
     """Remove a job and its result, stopping it first if need be."""
-    with context:
-        DeleteJob(id=id).run(context)
+    DeleteJob(id=id).run(context)
 
 
 @router.get(
@@ -77,10 +78,11 @@ def delete_job(id: Id, context: Context) -> None:
     response_model=OddsTableResult | PowerPlayResult | Document,
     responses={200: {"content": _DOWNLOADS}},
 )
+@reads
 def get_job_result(id: str, context: Context, format: _Format = Format.JSON) -> StreamingResponse:
     """A job's result, streamed, in its kind's shape. It is a conflict to ask before it is done."""
-    with context:
-        result = JobResult.open(context, find_job(context, id))
+    result = JobResult.open(context, find_job(context, id))
     download = f'attachment; filename="{result.job.kind}-{result.job.id}{format.suffix}"'
     headers = {} if format is Format.JSON else {"Content-Disposition": download}
-    return StreamingResponse(result.written(format), media_type=format.media_type, headers=headers)
+    pieces = context.scheduler.download(result.written(format))
+    return StreamingResponse(pieces, media_type=format.media_type, headers=headers)

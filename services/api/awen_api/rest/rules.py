@@ -4,7 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from awen_api.base.odds_budget import OddsBudget
+from awen_api.rest.dependencies import OpenContext
+from awen_api.rest.lanes import reads
 from awen_core.catalog.catalog import Catalog, book
 from awen_core.odds.report import OddsReport
 from awen_core.odds.request import OddsRequest
@@ -19,6 +20,7 @@ async def get_catalog() -> Catalog:
 
 
 @router.get("/odds")
-def get_odds(request: Annotated[OddsRequest, Query()]) -> OddsReport:
+@reads
+def get_odds(request: Annotated[OddsRequest, Query()], context: OpenContext) -> OddsReport:
     """The exact odds of an exchange."""
-    return OddsBudget().report(*request.sides())
+    return context.odds_budget.report(*request.sides())

@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
-from typing import Any
 
 from pydantic import PrivateAttr
 
@@ -49,11 +47,6 @@ class Changes(Value):
     """Whether there is another page already."""
     changes: tuple[Changed, ...]
     """The things that changed, each once."""
-
-    @cached_property
-    def replies(self) -> dict[object, Any]:
-        """What subscribers who share this page have been sent, by what they asked."""
-        return {}
 
 
 def changes_since(context: RequestContext, since: int) -> Changes:

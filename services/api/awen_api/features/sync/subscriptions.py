@@ -1,47 +1,125 @@
 """A subscriber's stream of changes. It is pulled, so a slow client only falls behind."""
 
-from collections.abc import AsyncGenerator
+import asyncio
+from collections.abc import AsyncGenerator, Hashable, Mapping
 from functools import partial
+from typing import Any, NamedTuple, Protocol
 
+from awen_api.base.budget import reply_bytes
 from awen_api.base.metrics import SUBSCRIBERS
-from awen_api.base.notifier import Channel
+from awen_api.base.notifier import POLL_SECONDS, Channel
 from awen_api.context import RequestContext
 from awen_api.features.sync.changes import Changes, changes_since
+from awen_api.storage.database import Database
 from awen_api.storage.engines import Unavailable
+from awen_api.storage.polling import campaign_states
+from awen_core.refusals import RateLimited
+from awen_core.values import Value
 
-_SHORT_CATCH_UP = 10
+_PAGE_OVERHEAD = 20  # A page's views and documents, for each byte of its JSON.
 
 
-async def follow(context: RequestContext, since: int | None) -> AsyncGenerator[Changes, None]:
-    """Every change after `since`, once and in order, for as long as the token stays valid."""
+class Selection(Hashable, Protocol):
+    """What a subscriber asked to be told of each event. Equal selections give equal replies."""
+
+    @property
+    def is_cheap(self) -> bool: ...
+
+    def reply_to(self, event: Value, context: RequestContext) -> Any:
+        """This blocks."""
+
+
+class _Step(NamedTuple):
+    """Where a page leaves its subscriber, and what to send them, if anything."""
+
+    revision: int
+    more: bool
+    reply: Any
+
+
+async def follow(
+    context: RequestContext, since: int | None, selection: Selection
+) -> AsyncGenerator[Any, None]:
+    """A reply for every change after `since`, once and in order, while the token stays valid."""
     campaign, _ = context.caller.require_seat()
-    with context.service.notifier.listening(campaign) as channel, SUBSCRIBERS.track_inprogress():
-        changed = channel.changed
-        revision = await context.revalidate()
-        page = await _page(context, channel, revision if since is None else since, revision)
-        yield page
-        while not context.service.notifier.closed:
-            if not page.more:
-                await changed.wait()
-            changed = channel.changed
+    notifier, poll = context.service.notifier, partial(_poll, context.service.database)
+    with notifier.listening(campaign, poll) as channel, SUBSCRIBERS.track_inprogress():
+        subscriber, seen = _Subscriber(context, channel, selection), channel.notifications
+        step = await subscriber.start(since)
+        while not notifier.closed:
+            if step.reply:
+                yield step.reply
+                step = step._replace(reply=None)
+            if not step.more:
+                await channel.wait(seen)
+            seen = channel.notifications
             try:
-                revision = await context.revalidate()
-                if revision == page.revision:
-                    continue
-                page = await _page(context, channel, page.revision, revision)
-            except Unavailable:
-                await changed.wait()
-                continue
-            if page.changes:
-                yield page
+                step = await subscriber.advance(step)
+            except (Unavailable, RateLimited):
+                await asyncio.sleep(POLL_SECONDS)
+                step = step._replace(more=True)
 
 
-async def _page(context: RequestContext, channel: Channel, since: int, revision: int) -> Changes:
-    """Subscribers with the same viewer and the same revision share one page."""
-    key, is_short = (context.caller.viewer, since, revision), revision - since <= _SHORT_CATCH_UP
-    page: Changes | None = channel.pages.get(key)
-    if page is None:
-        page = await context.run_read(partial(changes_since, context, since), cheap=is_short)
-        if is_short:
-            channel.pages[key] = page
-    return page
+class _Subscriber:
+    """Those with one token share its check, those with one viewer a page, and so on."""
+
+    def __init__(self, context: RequestContext, channel: Channel, selection: Selection) -> None:
+        self._context, self._channel, self._selection = context, channel, selection
+
+    async def start(self, since: int | None) -> _Step:
+        """The first page is sent even if it is empty."""
+        revision = await self._context.revalidate()
+        return await self._step(revision if since is None else since, revision, is_first=True)
+
+    async def advance(self, last: _Step) -> _Step:
+        revision = await self._check_token()
+        if revision == last.revision:
+            return last._replace(more=False)
+        return await self._step(last.revision, revision, is_first=False)
+
+    async def _check_token(self) -> int:
+        token, shared = self._context.caller.id, self._channel.shared
+        if token not in shared:
+            await self._context.scheduler.pace()
+        if token not in shared:
+            shared[token] = await self._context.revalidate()
+        revision: int = shared[token]
+        return revision
+
+    async def _step(self, since: int, revision: int, *, is_first: bool) -> _Step:
+        span = self._context.caller.viewer, since, revision
+        key = span, self._selection, is_first
+
+        def work() -> _Step:
+            step: _Step | None = self._channel.shared.get(key)
+            if step:
+                return step
+            page = self._page(span, since)
+            is_sent = is_first or page.changes
+            reply = self._selection.reply_to(page, self._context) if is_sent else None
+            step = _Step(page.revision, page.more, reply)
+            self._channel.share(key, step, reply_bytes())
+            return step
+
+        if key not in self._channel.shared:
+            await self._context.scheduler.pace()
+        await self._context.scheduler.wait_for_memory()
+        step: _Step | None = self._channel.shared.get(key)
+        step = step or await self._context.run_read(work, cheap=self._selection.is_cheap)
+        if step.revision != revision:  # It may tell of things later than the token's last check.
+            await self._context.revalidate()
+        return step
+
+    def _page(self, span: object, since: int) -> Changes:
+        page: Changes | None = self._channel.shared.get(span)
+        if page is None:
+            page = changes_since(self._context, since)
+            self._channel.share(span, page, _PAGE_OVERHEAD * len(page.model_dump_json()))
+        return page
+
+
+async def _poll(database: Database, campaigns: list[str]) -> Mapping[str, object]:
+    try:
+        return await asyncio.to_thread(campaign_states, database, campaigns)
+    except Unavailable:
+        return {}

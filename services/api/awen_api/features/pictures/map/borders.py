@@ -5,7 +5,8 @@ from typing import TypeAlias, cast
 
 import networkx as nx
 
-Border = tuple[int, int]
+from awen_api.features.pictures.map.shapes import Border
+
 Graph: TypeAlias = "nx.Graph[int]"
 
 OUTSIDE = -1

@@ -1,44 +1,20 @@
 """The shape of a map, which follows from its borders and coasts and from nothing else."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache
 
 import networkx as nx
 import numpy as np
 
-from awen_api.features.pictures.map.borders import Border, Graph, planar_subgraph
+from awen_api.features.pictures.map.borders import Graph, planar_subgraph
 from awen_api.features.pictures.map.centres import Lengths, Points, arrangements
 from awen_api.features.pictures.map.raster import Raster, closed_contours, contours
+from awen_api.features.pictures.map.shapes import Area, Border, Layout
 
 _PIXELS = 300
 _SPOTS = 700
 _LANDMASS_GAP = 1.7
 
 
-@dataclass(frozen=True)
-class Area:
-    """A region or the water, in pixels. Points are complex numbers."""
-
-    path: str
-    middle: complex
-    room: complex
-    """The width and height of a box round `middle` that lies wholly inside."""
-    scenery: tuple[complex, ...]
-    """Spots inside it that are clear of the box."""
-
-
-@dataclass(frozen=True)
-class Layout:
-    size: complex
-    water: Area
-    shore: str
-    regions: tuple[Area, ...]
-    undrawn_borders: tuple[Border, ...]
-    landlocked: tuple[int, ...]
-
-
-@lru_cache(maxsize=32)
 def lay_out(seed: int, count: int, borders: tuple[Border, ...], coast: tuple[int, ...]) -> Layout:
     """Regions are numbered from 0. The seed shapes only the wandering of their outlines."""
     graph: Graph = nx.empty_graph(count)

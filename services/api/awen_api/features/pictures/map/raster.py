@@ -14,8 +14,9 @@ from typing import cast
 import numpy as np
 from contourpy import contour_generator
 
-from awen_api.features.pictures.map.borders import Border, Graph
+from awen_api.features.pictures.map.borders import Graph
 from awen_api.features.pictures.map.centres import Lengths, Points, offsets
+from awen_api.features.pictures.map.shapes import Border
 
 REACH = 0.6
 _STRIP = 0.1

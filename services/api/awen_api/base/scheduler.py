@@ -1,0 +1,83 @@
+"""Where and when one request's blocking work runs: in its caller's turn, and within a budget."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from typing import TypeVar
+
+from starlette.types import Receive
+
+from awen_api.base.budget import UNLIMITED, Budget, Limits, abandoned
+from awen_api.base.shares import TOO_MUCH_HELD, Account, Lane, Shares
+from awen_core.refusals import RateLimited
+
+T = TypeVar("T")
+
+_RECHECK_SECONDS = 0.5
+
+
+class Scheduler:
+    def __init__(self, shares: Shares, account: Account) -> None:
+        self.shares = shares
+        self.account = account
+        self.receive: Receive | None = None  # Over HTTP, this tells when the client has left.
+        self.is_patient = False  # Whether to wait for a share that is used up, and not be refused.
+
+    async def pace(self) -> None:
+        """Let other callers have the event loop before this one uses it again."""
+        async with self.shares.event_loop.turn(self.account, patient=self.is_patient):
+            await self.wait_for_memory()
+            await asyncio.sleep(0)
+
+    async def run(self, lane: Lane, work: Callable[[], T], limits: Limits) -> T:
+        budget = Budget(limits)
+        with self._when_client_leaves(budget.abandon):
+            async with lane.turn(self.account, patient=self.is_patient) as turn:
+                await self.wait_for_memory()
+                if budget.is_abandoned and lane is not self.shares.writes:
+                    raise abandoned()
+                return await turn.run(work, budget)
+
+    async def download(self, pieces: Iterator[T]) -> AsyncIterator[T]:
+        """Make each piece of a reply that has begun, once the client has read the one before."""
+        self.is_patient, self.receive = True, None  # The response itself watches the client.
+        make = partial(next, pieces, None)
+        while (piece := await self.run(self.shares.transfers, make, UNLIMITED)) is not None:
+            yield piece
+
+    async def unless_client_leaves(self, work: Awaitable[T]) -> T:
+        task = asyncio.ensure_future(work)
+        try:
+            with self._when_client_leaves(task.cancel):
+                await asyncio.wait([task])
+        finally:
+            task.cancel()
+        if task.cancelled():
+            raise abandoned()
+        return task.result()
+
+    def holding(self, size: int) -> AbstractContextManager[None]:
+        """Count bytes against the caller's share of memory, for as long as a block runs."""
+        return self.shares.memory.holding(self.account, size)
+
+    async def wait_for_memory(self) -> None:
+        """Refuse a caller whose share of memory is used up, unless the work is patient."""
+        while self.shares.memory.is_used_up(self.account):
+            if not self.is_patient:
+                raise RateLimited(TOO_MUCH_HELD)
+            await asyncio.sleep(_RECHECK_SECONDS)
+
+    @contextmanager
+    def _when_client_leaves(self, stop: Callable[[], object]) -> Iterator[None]:
+        async def watch() -> None:
+            if receive := self.receive:
+                while (await receive())["type"] != "http.disconnect":
+                    pass
+                stop()
+
+        watcher = asyncio.create_task(watch())
+        try:
+            yield
+        finally:
+            watcher.cancel()

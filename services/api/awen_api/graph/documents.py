@@ -1,0 +1,100 @@
+"""Parsing and validating queries, within limits, and keeping the latest ones."""
+
+from threading import Lock
+from typing import NamedTuple
+
+from cachetools import LRUCache
+from graphql import (
+    DocumentNode,
+    GraphQLError,
+    GraphQLSchema,
+    OperationDefinitionNode,
+    OperationType,
+    parse,
+    specified_rules,
+    validate,
+)
+from strawberry import extensions
+
+from awen_api.base.budget import MB, leave_event_loop
+from awen_api.graph.cost import CostLimit, QueryCost
+from awen_core.refusals import TooLarge
+
+MAX_CHARACTERS = 200_000
+MAX_TOKENS = 10_000
+MAX_ALIASES = 100
+MAX_DEPTH = 15
+
+_CACHE_BYTES = 8 * MB
+_TOKEN_BYTES = 450
+_CHEAP_COST = 1_000
+_CHEAP_EVENT_COST = 5_000
+_RULES = [
+    *specified_rules,
+    *extensions.MaxAliasesLimiter(MAX_ALIASES).validation_rules,
+    *extensions.QueryDepthLimiter(MAX_DEPTH).validation_rules,
+    CostLimit,
+]
+
+
+class InvalidQuery(Exception):
+    def __init__(self, errors: list[GraphQLError]) -> None:
+        self.errors = errors
+
+
+class Outline(NamedTuple):
+    """All that has to be known of an operation before it runs."""
+
+    kind: OperationType
+    is_cheap: bool
+
+
+class Document(NamedTuple):
+    """A valid query. `operations` has each by its name, and a lone one under None as well."""
+
+    tree: DocumentNode
+    operations: dict[str | None, Outline]
+    size: int
+
+
+class Documents:
+    """Any thread may use it."""
+
+    def __init__(self, schema: GraphQLSchema) -> None:
+        self._schema, self._lock = schema, Lock()
+        self._cache = LRUCache[str, Document](_CACHE_BYTES, lambda document: document.size)
+
+    def find(self, text: str) -> Document | None:
+        with self._lock:
+            return self._cache.get(text)
+
+    def load(self, text: str) -> Document:
+        """This blocks, unless the query is cached."""
+        if document := self.find(text):
+            return document
+        leave_event_loop()
+        document = self._read(text)
+        with self._lock:
+            self._cache[text] = document
+        return document
+
+    def _read(self, text: str) -> Document:
+        if len(text) > MAX_CHARACTERS:
+            raise TooLarge(f"A query is at most {MAX_CHARACTERS:,} characters.")
+        try:
+            tree = parse(text, max_tokens=MAX_TOKENS)
+        except GraphQLError as error:
+            raise InvalidQuery([error]) from None
+        if errors := validate(self._schema, tree, _RULES):
+            raise InvalidQuery(errors)
+        nodes = [node for node in tree.definitions if isinstance(node, OperationDefinitionNode)]
+        outlines = {n.name.value if n.name else None: self._outline(tree, n) for n in nodes}
+        if len(outlines) == 1:
+            [outlines[None]] = outlines.values()
+        return Document(tree, outlines, 8 * len(text) + _TOKEN_BYTES * tree.token_count)
+
+    def _outline(self, tree: DocumentNode, operation: OperationDefinitionNode) -> Outline:
+        estimate = QueryCost(self._schema, tree)
+        limit = _CHEAP_COST if operation.operation is OperationType.QUERY else _CHEAP_EVENT_COST
+        is_cheap = estimate.of(operation) <= limit and estimate.has_only_quick_fields
+        return Outline(operation.operation, is_cheap)
