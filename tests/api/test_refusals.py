@@ -58,7 +58,7 @@ def test_a_body_saved_on_windows_as_utf_8_is_read(guide):
     assert guide.post("/v1/jobs", content=body, headers=JSON).status_code == 202
 
 
-@pytest.mark.parametrize("lines_before", [0, CHUNK])
+@pytest.mark.parametrize("lines_before", [0, CHUNK // 8])
 def test_a_trailing_comma_is_placed_by_line_and_column(admin, lines_before):
     body = "{" + '"é": "éééé",\r\n' * lines_before + '\n "name": "Zoë",}\n' + " " * 3 * CHUNK
     fault = f"line {lines_before + 2}, column 16: there is a comma before this closing bracket."

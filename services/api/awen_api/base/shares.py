@@ -151,6 +151,8 @@ class Shares:
         self.reads = Lane(each_caller=1, each_group=2)
         self.writes = Lane(each_caller=1, each_group=2)
         self.transfers = Lane(each_caller=1, each_group=2)
+        self.large_imports = Lane(each_caller=1, each_group=1)
+        self.open_transfers = Quota(each_caller=4, each_group=12, in_all=100, assured=0)
         self.layouts = Lane(each_caller=1, each_group=1)
         self.memory = Quota(
             each_caller=32 * MB, each_group=48 * MB, in_all=64 * MB, assured=MB // 4

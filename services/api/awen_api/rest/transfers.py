@@ -35,7 +35,8 @@ class Transfer:
         too_large = TooLarge(f"The export of a {what} is at most {most:,} bytes.")
         if int(self._request.headers.get("content-length", 0)) > most:
             raise too_large
-        file, chunks = self._stack.enter_context(TemporaryFile()), self._request.stream()
+        file = self._stack.enter_context(TemporaryFile())  # noqa: SIM115
+        chunks = self._request.stream()
         try:
             while chunk := await asyncio.wait_for(anext(chunks), _SILENT_SECONDS):
                 if file.tell() + len(chunk) > most:
