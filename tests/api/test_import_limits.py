@@ -9,6 +9,7 @@ from awen_api.features.export.cursor import (
     MAX_RECORD_BYTES,
     MAX_RECORD_DEPTH,
     MAX_RECORD_VALUES,
+    MAX_STRING_BYTES,
     MAX_WORD_BYTES,
 )
 from awen_api.features.export.importing_characters import (
@@ -16,6 +17,7 @@ from awen_api.features.export.importing_characters import (
     MAX_ENTITIES,
     MAX_HISTORY_BYTES,
 )
+from awen_api.features.export.reading import MAX_IDS_MENTIONED
 from awen_api.rest.export import MAX_CAMPAIGN_BYTES, MAX_CHARACTER_BYTES
 
 HOLE = "the value goes here"
@@ -46,6 +48,11 @@ def send(admin, guide):
     return post
 
 
+def object_of_size(size):
+    start = '{"a":[' + f'"{"x" * 997}",' * (size // 1000 - 1) + '"'
+    return start.ljust(size - 3, "x") + '"]}'
+
+
 def too_large(response):
     assert (response.status_code, response.json()["code"]) == (413, "too_large"), response.text[
         :200
@@ -56,18 +63,30 @@ def too_large(response):
 @pytest.mark.parametrize(
     ("limit", "unit", "of_size"),
     [
-        (MAX_RECORD_BYTES, "bytes", lambda size: '{"a":"%s"}' % ("," * (size - 8))),
+        (MAX_RECORD_BYTES, "bytes", object_of_size),
+        (MAX_STRING_BYTES, "bytes for one string", lambda size: '{"a":"%s"}' % ("," * (size - 2))),
         (MAX_RECORD_VALUES, "values", lambda size: json.dumps({"a": [0] * (size - 2)})),
         (MAX_RECORD_DEPTH, "levels of nesting", lambda size: '{"a":' * size + "0" + "}" * size),
     ],
-    ids=["bytes", "values", "depth"],
+    ids=["bytes", "string", "values", "depth"],
 )
 def test_a_record_has_limits(campaign, send, stored_text, limit, unit, of_size):
     campaign["history"][1]["input"], before = HOLE, stored_text()
     said = too_large(send(campaign, of_size(limit + 1)))
-    assert said == f"The export's history[1].input is past the limit of {limit:,} {unit}."
+    assert said == f"In history[1].input: it is past the limit of {limit:,} {unit}."
     assert stored_text() == before
     assert send(campaign, of_size(limit)).status_code == 201
+
+
+def test_an_entity_mentions_a_limited_number_of_ids(campaign, send):
+    def mentioning(count):
+        texts = ["0" * 20 * min(1000, count - start) for start in range(0, count, 1000)]
+        answers = [{"question": "Why?", "answer": text} for text in texts]
+        story = {"kind": "story", "data": {"id": "story", "answers": answers}}
+        return campaign | {"entities": [*campaign["entities"], story]}
+
+    assert "ids" in too_large(send(mentioning(MAX_IDS_MENTIONED + 1)))
+    assert send(mentioning(MAX_IDS_MENTIONED)).json().keys() == {"campaign", "tokens"}
 
 
 def test_a_field_outside_the_records_is_short(campaign, send):
@@ -93,8 +112,8 @@ def test_even_a_field_that_is_ignored_has_limits(campaign, send, text, where):
 @pytest.mark.parametrize(
     ("field", "value", "said"),
     [
-        ("k" * 1_000_000, 0, "kkk…"),
-        ("name", "n" * 1_000_000, "name must have at most 200 characters."),
+        ("k" * 200_000, 0, "kkk…"),
+        ("name", "n" * 200_000, "name must have at most 200 characters."),
         ("traits", [{}] * 2000, "of its values are missing or wrong."),
     ],
     ids=["name of a field", "name", "many faults"],
@@ -152,7 +171,7 @@ def test_a_characters_history_is_limited_in_actions(character, send, guide):
 
 def test_a_characters_history_is_limited_in_bytes(character, send):
     quarter = character["history"][0] | {
-        "input": {"a": secrets.token_urlsafe(MAX_HISTORY_BYTES // 4)}
+        "input": {"a": [secrets.token_urlsafe(4096) for _ in range(MAX_HISTORY_BYTES // 4 // 4096)]}
     }
     assert "compressed" in too_large(send(character | {"history": [quarter] * 4}))
     assert send(character | {"history": [quarter] * 3}).status_code == 201

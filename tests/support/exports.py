@@ -17,6 +17,8 @@ def numbered(document):
 def with_notes(document, count):
     """An export with 20 kB more for each of `count` notes, which its history does not mention."""
     export = json.loads(document)
-    notes = ({"id": f"n{n}", "name": f"{n}", "text": "x" * 20_000, "hidden": False} for n in range(count))
+    notes = (
+        {"id": f"n{n}", "name": f"{n}", "text": "x" * 20_000, "hidden": False} for n in range(count)
+    )
     export["entities"] += [{"kind": "note", "data": note} for note in notes]
     return json.dumps(export)

@@ -17,11 +17,13 @@ from awen_core.validation import place
 MAX_RECORD_BYTES = 8 * 1024**2
 MAX_RECORD_VALUES = 100_000
 MAX_RECORD_DEPTH = 32
+MAX_STRING_BYTES = 256 * 1024  # 20,000 characters can take 240,000 bytes as escapes.
 MAX_WORD_BYTES = 4096
 
 _NOT_SPACE = re.compile(rb"[^ \t\r\n]")
 _PLAIN_NAME = re.compile(rb'"([a-z]{1,20})":')
 _UNEXPECTED = "look for a missing or stray comma, quote or bracket just before this"
+_LONG_STRING = bytes(MAX_STRING_BYTES + 1)
 _LONGEST_PATH = 5  # As in history[0].changes[0].after.
 _MOST_FIELDS_KEPT = 20
 
@@ -56,24 +58,23 @@ class Cursor:
         """The text of a value, which runs up to the next punctuation of whatever holds it."""
         if self.peek() in b",:]}":
             raise self._syntax_error(_UNEXPECTED)
-        offset, depth, pieces, size, values = self._offset, len(self._path), [], 0, 1
+        offset, depth, pieces, marks, values = self._offset, len(self._path), [], bytearray(), 1
         while True:
             text, depths, starts, _ = self._chunk
             start, end = self._at, depths.find(depth, self._at)
             self._at = stop = len(text) if end < 0 else end
-            if depths.find(depth + MAX_RECORD_DEPTH + 1, start, stop) >= 0:
-                raise self._too_large(f"{MAX_RECORD_DEPTH} levels of nesting")
             pieces.append(text[start:stop])
-            size += stop - start
+            marks += depths[start:stop]
             values += starts.count(1, start, stop)
-            fits = size <= most and values <= MAX_RECORD_VALUES
-            if not (fits and end < 0 and self._advance()):
+            if end >= 0 or len(marks) > most or values > MAX_RECORD_VALUES or not self._advance():
                 break
         record = Record(self._file, offset, b"".join(pieces))
-        if fits:
-            return record
-        record.parse(whole=False)  # A missing quote or bracket makes a small value seem to run on.
-        raise self._too_large(f"{most:,} bytes" if size > most else f"{MAX_RECORD_VALUES:,} values")
+        if depth + MAX_RECORD_DEPTH + 1 in marks:
+            raise self.too_large(f"{MAX_RECORD_DEPTH} levels of nesting")
+        if limit := _limit_passed(marks, values, most):
+            record.parse(whole=False)  # A missing quote or bracket makes a value seem to run on.
+            raise self.too_large(limit)
+        return record
 
     def items(self) -> Iterator[int]:
         """Stop before each item of a list."""
@@ -117,6 +118,9 @@ class Cursor:
                 self.check()
         else:
             self.record().parse()
+
+    def too_large(self, limit: str) -> TooLarge:
+        return TooLarge(f"In {self.where}: it is past the limit of {limit}.")
 
     def _names(self) -> Iterator[str]:
         outer = self._path
@@ -168,5 +172,10 @@ class Cursor:
         found = self.peek()
         return syntax_error(self._file, self._offset + len(found), reason if found else CUT_SHORT)
 
-    def _too_large(self, limit: str) -> TooLarge:
-        return TooLarge(f"The export's {self.where} is past the limit of {limit}.")
+
+def _limit_passed(marks: bytearray, values: int, most: int) -> str | None:
+    if len(marks) > most:
+        return f"{most:,} bytes"
+    if values > MAX_RECORD_VALUES:
+        return f"{MAX_RECORD_VALUES:,} values"
+    return f"{MAX_STRING_BYTES:,} bytes for one string" if _LONG_STRING in marks else None

@@ -35,6 +35,10 @@ class NewIds:
         return replaced
 
 
+def count_ids(text: bytes) -> int:
+    return text.translate(_IS_DIGIT).count(_ALL_DIGITS)
+
+
 def _new_id(declared: DiskSet, key: bytes, old: bytes) -> bytes:
     if old not in declared:
         return old

@@ -21,7 +21,7 @@ from awen_api.features.export.format import (
     Header,
     locating_faults,
 )
-from awen_api.features.export.ids import NewIds
+from awen_api.features.export.ids import NewIds, count_ids
 from awen_api.features.export.records import THE_EXPORT, Record, first_bytes
 from awen_api.storage.deltas import Versions
 from awen_api.storage.importing import ImportedChange, ImportedEntry
@@ -35,6 +35,7 @@ from awen_core.refusals import InvalidInput, TooLarge
 from awen_core.validation import OBJECT
 from awen_core.values import Id, Value
 
+MAX_IDS_MENTIONED = 60_000  # Each is a row to store.
 _REMEMBERED_BYTES = 4 * 1024**2
 
 
@@ -72,13 +73,16 @@ class ExportReader:
 
     def require_few_entities(self, most: int) -> None:
         """For entities that will be held all at once: together they have one record's limits."""
-        if len(copy(self._header.entities).record().parse()) > most:
+        cursor = copy(self._header.entities)
+        _require_few_ids(record := cursor.record(), cursor)
+        if len(record.parse()) > most:
             raise TooLarge(f"The export of a character has at most {most} entities.")
 
     def entities(self) -> Iterator[Entity]:
         cursor = copy(self._header.entities)
         for _ in cursor.items():
             exported = ExportedEntity.read(cursor)
+            _require_few_ids(exported.data, cursor)
             yield self._entity(exported.kind, exported.data, cursor)
 
     def history(self) -> Iterator[ImportedEntry]:
@@ -146,6 +150,11 @@ def _read_header(cursor: Cursor, scope: str) -> Header:
     if not same(header.scope, scope):
         raise InvalidInput(f"This is the export of a {header.scope}, not of a {scope}.")
     return header
+
+
+def _require_few_ids(record: Record, cursor: Cursor) -> None:
+    if count_ids(record.text) > MAX_IDS_MENTIONED:
+        raise cursor.too_large(f"{MAX_IDS_MENTIONED:,} ids")
 
 
 def _naming(kind: str, data: Record) -> str:
