@@ -1,8 +1,8 @@
 import pytest
 from sqlalchemy import Engine, event
 
+from awen_api.features import revisions
 from awen_api.features.sample import add_sample
-from awen_api.features.sync import changes
 
 
 class Phone:
@@ -58,12 +58,12 @@ def test_what_happens_out_of_sight_sends_nothing_not_even_a_notice(host, phone):
     assert phone.heard == []
 
 
-@pytest.mark.parametrize("page", [3, 500])
+@pytest.mark.parametrize("page", [1, 30_000, revisions.SPAN_BYTES])
 @pytest.mark.parametrize("every", [1, 4, 100])
 def test_a_phone_that_catches_up_holds_what_a_new_one_would(
     host, phone, sample, monkeypatch, page, every
 ):
-    monkeypatch.setattr(changes, "REVISIONS_A_PAGE", page)
+    monkeypatch.setattr(revisions, "SPAN_BYTES", page)
     world = host.campaign("factions { id } regions { id }")
     jif, coast, hidden = (
         sample.characters[1],

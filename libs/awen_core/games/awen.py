@@ -1,7 +1,9 @@
 """Awen's registration. Its commands are listed in `commands.py`."""
 
 from awen_core import commands
+from awen_core.campaign.entities import Entity
 from awen_core.campaign.rulesets import Ruleset
+from awen_core.campaign.table import Table
 from awen_core.catalog.homebrew import Homebrew
 from awen_core.characters.character import Character
 from awen_core.characters.departed import Departed
@@ -21,6 +23,12 @@ from awen_core.projects.projects import Project
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.scenes.conditions import Condition
 from awen_core.scenes.scene import Scene
+
+
+def _threat_shown(table: Table, entity: Entity) -> object:
+    """An exchange conceals the dice of a hidden threat, and if cancelled counts the present one."""
+    return isinstance(entity, Character) and entity.shows_threat(table) and [entity.threat]
+
 
 AWEN = Registration(
     ruleset=Ruleset.AWEN,
@@ -49,4 +57,5 @@ AWEN = Registration(
     sheet="awen_sheet",
     importer=ImportCharacter.from_entities,
     affected_by=following_changes,
+    shown_in_rolls=_threat_shown,
 )

@@ -1,10 +1,6 @@
 """Edge's registration."""
 
-from collections.abc import Sequence
-
-from awen_core.campaign.entities import Entity
 from awen_core.campaign.rulesets import Ruleset
-from awen_core.campaign.table import Table
 from awen_core.edge import (
     actions,
     clocks,
@@ -21,13 +17,6 @@ from awen_core.edge.downtime import DOWNTIME
 from awen_core.edge.rolls import EdgeRoll
 from awen_core.games.registration import Registration
 from awen_core.jobs.edge_tables import EdgeHarmTable, EdgeOddsTable
-
-
-def _harm_dealt(table: Table, entities: Sequence[Entity]) -> list[harm.EdgeHarm]:
-    """Rolls are too many for sync to search for one by one, so their harm is sent with them."""
-    rolls = {entity.id for entity in entities if isinstance(entity, EdgeRoll)}
-    return [hit for hit in table.all(harm.EdgeHarm) if hit.roll in rolls] if rolls else []
-
 
 EDGE = Registration(
     ruleset=Ruleset.EDGE,
@@ -66,5 +55,4 @@ EDGE = Registration(
     character=EdgeCharacter,
     sheet="edge_sheet",
     importer=sheets.EdgeImportCharacter.from_entities,
-    attached_to=_harm_dealt,
 )

@@ -32,5 +32,5 @@ class Registration:
     """Makes the command that adds a character, from the entities in their export."""
     affected_by: Callable[[Table, set[type[Entity]]], Sequence[Entity]] = lambda *_: ()
     """For sync: the entities that may look different once things of these kinds have changed."""
-    attached_to: Callable[[Table, Sequence[Entity]], Sequence[Entity]] = lambda *_: ()
-    """For sync: what else to send again when something that these mention is hidden or shown."""
+    shown_in_rolls: Callable[[Table, Entity], object] = lambda *_: None
+    """For sync: what past rolls look up about an entity in sight, apart from its name."""

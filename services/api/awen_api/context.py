@@ -22,6 +22,7 @@ from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Viewable
 from awen_core.campaign.performing import perform
 from awen_core.campaign.table import State, Table
+from awen_core.campaign.undo import Undo
 from awen_core.campaign.viewers import Viewer
 from awen_core.refusals import Unauthenticated
 from awen_core.values import Id, Identifier, Value
@@ -212,6 +213,10 @@ class RequestContext:
         expected: int | None = None,
     ) -> Any:
         """Apply a command within a transaction that already holds the campaign's lock."""
+        if expected is not None:
+            campaign.require_issued(expected)
+        if isinstance(command, Undo) and command.revision == campaign.jumped_from:
+            command = Undo(revision=campaign.revision)
         table = self.table_at(campaign, viewer)
         outcome = perform(command, table, expected)
         changes = table.changes()

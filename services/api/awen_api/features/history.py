@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import partial
 
 from pydantic import AwareDatetime
+from pydantic_core import to_json
 
 from awen_api.context import RequestContext
-from awen_api.features.paging import CursorPage, page_before
-from awen_api.features.revisions import TableAtRevision
+from awen_api.features.paging import PAGE_BYTES, CursorPage, page_before
+from awen_api.features.revisions import Span
 from awen_api.storage.log import LogEntry, Position
 from awen_core.campaign.entities import Entity
-from awen_core.campaign.table import Change, Table
+from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
 from awen_core.values import Document, Id, Value
+
+MAX_TOUCHED = 200
+_LOG_BYTES_A_PAGE = 16 * 1024**2
 
 
 class Touched(Value):
@@ -45,6 +50,8 @@ class HistoryEntry(Value):
     """For an undo: the revision that it took back."""
     touched: tuple[Touched, ...]
     """What it changed, as far as the viewer could see then and can see now."""
+    more_touched: bool
+    """Whether it changed more than `touched` lists, which is at most 200 things or about 1 MB."""
 
 
 class HistoryPage(CursorPage[HistoryEntry]):
@@ -52,23 +59,40 @@ class HistoryPage(CursorPage[HistoryEntry]):
 
 
 def latest_history(context: RequestContext, last: int, before: str | None) -> HistoryPage:
-    def seen(start: int, batch: int) -> Iterator[tuple[int, HistoryEntry]]:
-        while entries := context.campaign.log.entries_before(start, batch):
-            span = Position(entries[-1].revision), entries[0].revision
-            made = [(c.position.revision, c.parse()) for c in context.campaign.log.changes(*span)]
-            context.table.expect((type(c.entity), c.entity.id) for _, c in made)
-            for entry in entries:
-                if touched := tuple(
-                    _touched(context, entry, [c for r, c in made if r == entry.revision])
-                ):
-                    yield entry.revision, _history_entry(entry, touched)
-            start = entries[-1].revision
-
-    nodes, cursor = page_before(seen, last, before)
+    nodes, cursor = page_before(partial(_entries_seen, context), last, before)
     return HistoryPage(nodes=nodes, cursor=cursor)
 
 
-def _history_entry(entry: LogEntry, touched: tuple[Touched, ...]) -> HistoryEntry:
+def _entries_seen(
+    context: RequestContext, start: int, batch: int
+) -> Iterator[tuple[int, HistoryEntry | None]]:
+    """The entries before a revision, newest first, until enough of the log has been read."""
+    log, read = context.campaign.log, 0
+    while entries := {entry.revision: entry for entry in log.entries_before(start, batch)}:
+        if read > _LOG_BYTES_A_PAGE:
+            yield start, None
+            return
+        outlines = log.batch_of_outlines(Position(min(entries)), max(entries), newest_first=True)
+        if not outlines:
+            start = min(entries)
+            continue
+        span = Span.leading(context, outlines)
+        for revision in reversed(span.revisions):
+            if entry := _history_entry(span, entries[revision]):
+                yield revision, entry
+        start, read = span.revisions[0], read + span.size
+
+
+def _history_entry(span: Span, entry: LogEntry) -> HistoryEntry | None:
+    touched: list[Touched] = []
+    size, more = 0, False
+    for each in _touched(span, entry.revision):
+        size += len(to_json(each))
+        if more := len(touched) == MAX_TOUCHED or bool(touched and size > PAGE_BYTES):
+            break
+        touched.append(each)
+    if not touched:
+        return None
     return HistoryEntry(
         revision=entry.revision,
         at=datetime.fromtimestamp(entry.at, UTC),
@@ -76,17 +100,17 @@ def _history_entry(entry: LogEntry, touched: tuple[Touched, ...]) -> HistoryEntr
         role=Role(entry.role),
         command=entry.command,
         undid=entry.undid,
-        touched=touched,
+        touched=tuple(touched),
+        more_touched=more,
     )
 
 
-def _touched(context: RequestContext, entry: LogEntry, made: list[Change]) -> Iterator[Touched]:
-    just_before = TableAtRevision(context, entry.revision - 1)
-    just_after = TableAtRevision(context, entry.revision)
-    for change in made:
-        before = _as_seen(change.before, just_before, context.table)
-        after = _as_seen(change.after, just_after, context.table)
-        if before != after or context.caller.is_guide:
+def _touched(span: Span, revision: int) -> Iterator[Touched]:
+    table, just_before, just_after = span.now, span.table_at(revision - 1), span.table_at(revision)
+    for change in span.changes(revision):
+        before = _as_seen(change.before, just_before, table)
+        after = _as_seen(change.after, just_after, table)
+        if before != after or table.viewer.is_guide:
             yield Touched(kind=change.entity.kind, id=change.entity.id, before=before, after=after)
 
 

@@ -1,15 +1,18 @@
 """Reading back through a long list, a page at a time."""
 
 from collections.abc import Callable, Iterable
-from itertools import islice
 from typing import Generic, TypeVar
+
+from pydantic_core import to_json
 
 from awen_core.refusals import InvalidInput
 from awen_core.values import Value
 
 T = TypeVar("T")
+V = TypeVar("V", bound=Value)
 
 MAX_PAGE = 200
+PAGE_BYTES = 1024**2
 _END = 2**63 - 1
 
 
@@ -26,13 +29,24 @@ def check_page_size(size: int) -> None:
 
 
 def page_before(
-    items: Callable[[int, int], Iterable[tuple[int, T]]], last: int, before: str | None
-) -> tuple[tuple[T, ...], str | None]:
-    """A page, oldest first, and its cursor. `items(start, batch)` reads back from `start`."""
+    items: Callable[[int, int], Iterable[tuple[int, V | None]]], last: int, before: str | None
+) -> tuple[tuple[V, ...], str | None]:
+    """A page, oldest first, and its cursor. It has fewer than `last` items if they are large.
+
+    `items(start, batch)` reads back from `start`. It can end the page at a position, with `None`.
+    """
     check_page_size(last)
-    found = list(islice(items(_END if before is None else _position(before), last + 1), last + 1))
-    page = found[:last][::-1]
-    return tuple(item for _, item in page), str(page[0][0]) if len(found) > last else None
+    page: list[V] = []
+    size, reached = 0, _END if before is None else _position(before)
+    for position, item in items(reached, last + 1):
+        if item is None:
+            return tuple(reversed(page)), str(position)
+        size += len(to_json(item))
+        if len(page) == last or (page and size > PAGE_BYTES):
+            return tuple(reversed(page)), str(reached)
+        page.append(item)
+        reached = position
+    return tuple(reversed(page)), None
 
 
 def _position(cursor: str) -> int:

@@ -41,10 +41,12 @@ def search(info: Info, name: Annotated[str, described("Part of a name.")]) -> li
 
 
 def changes(
-    info: Info, since: Annotated[int, described("The last revision seen, or 0 for everything.")]
+    info: Info,
+    since: Annotated[int, described("The last revision seen, or 0 for everything.")],
+    after: Annotated[str | None, described("The last page's `cursor`, if it had one.")] = None,
 ) -> Changes:
     """What has changed for this viewer, including what has been deleted, hidden or revealed."""
-    return changes_since(info.context, since)
+    return changes_since(info.context, since, after)
 
 
 FIELDS: Fields = {"Query": (campaign,), CampaignView: (history, search, changes)}

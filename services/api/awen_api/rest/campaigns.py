@@ -43,7 +43,8 @@ async def get_changes(
     id: str,
     context: Context,
     since: Annotated[int, Query(description="The last revision seen, or 0 for everything.")] = 0,
+    after: Annotated[str | None, Query(description="The last page's `cursor`, if any.")] = None,
 ) -> Changes:
     """What has changed for this viewer, including what has been deleted, hidden or revealed."""
     context.require_campaign(id)
-    return await context.run_read(lambda: changes_since(context, since))
+    return await context.run_read(lambda: changes_since(context, since, after))

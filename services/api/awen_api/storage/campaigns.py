@@ -10,15 +10,17 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, select, upda
 from awen_api.storage.deltas import Encoded, Versions, compress, encode
 from awen_api.storage.engines import first_value
 from awen_api.storage.log import CampaignLog, Position
+from awen_api.storage.mentions import mention_rows
 from awen_api.storage.parsing import parse_entity
-from awen_api.storage.tables import campaigns, changes, entities, log
+from awen_api.storage.restores import is_in_gap, lock_if_unrestored, skip_lost_revisions, timeline
+from awen_api.storage.tables import campaigns, changes, entities, log, mentions
 from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Change, LoggedAction
 from awen_core.campaign.viewers import Role
 from awen_core.games import ENTITIES
-from awen_core.refusals import NotFound
+from awen_core.refusals import Conflict, NotFound
 from awen_core.values import Id
 
 E = TypeVar("E", bound=Entity)
@@ -54,6 +56,7 @@ _NEXT_TO_UNDO = (
 )
 _LOG = insert(log)
 _LOG_CHANGE = insert(changes)
+_MENTION = insert(mentions)
 
 
 @dataclass(frozen=True)
@@ -63,20 +66,26 @@ class StoredCampaign:
     connection: Connection
     id: Id
     revision: int
+    jumped_from: int | None = None
+    """Its revision until this transaction, if that is its first write since a restore."""
     kinds = ENTITIES
 
     @classmethod
     def open(cls, connection: Connection, id: Id, *, lock: bool = False) -> "StoredCampaign":
-        """With `lock`, other writers to this campaign wait until the transaction ends."""
+        """With `lock`, other writers wait until the transaction ends, and a restore is noticed."""
+        if lock and (unrestored := lock_if_unrestored(connection, id)) is not None:
+            return cls(connection, id, unrestored)
         revision = first_value(connection, _LOCK if lock else _REVISION, {"owner": id})
         if revision is None:
             raise no_such_campaign(id)
+        if lock:
+            return cls(connection, id, skip_lost_revisions(connection, id, revision), revision)
         return cls(connection, id, revision)
 
     @classmethod
     def create(cls, connection: Connection, id: Id, *, sample: bool = False) -> "StoredCampaign":
         row = {"id": id, "revision": 0, "sample": sample or None, "created_at": time.time()}
-        connection.execute(insert(campaigns), row)
+        connection.execute(insert(campaigns).values(timeline=timeline(connection)), row)
         return cls(connection, id, 0)
 
     @property
@@ -87,14 +96,6 @@ class StoredCampaign:
         # PostgreSQL refuses even to look for text with a null in it.
         body = "\0" not in id and first_value(self.connection, _FIND, self._where(kind, entity=id))
         return parse_entity(kind, body) if body else None
-
-    def find_at(self, revision: int, kind: type[E], id: str) -> E | None:
-        """An entity as it was at an earlier revision."""
-        change = self.log.next_change(kind.kind, id, revision)
-        if change is None:
-            return self.find(kind, id)
-        before = change.versions().before
-        return parse_entity(kind, before) if before else None
 
     def all(self, kind: type[E]) -> list[E]:
         bodies = self.connection.scalars(_ALL, self._where(kind))
@@ -113,13 +114,10 @@ class StoredCampaign:
         found = (self.connection.scalars(_SOME, self._where(kind, ids=batch)) for batch in batches)
         return [parse_entity(kind, body) for bodies in found for body in bodies]
 
-    def mentioning(self, id: str) -> list[Entity]:
-        """Every entity in which an id appears."""
-        mentions = select(entities.c.kind, entities.c.body).where(
-            _ours, entities.c.body.contains(id, autoescape=True)
-        )
-        rows = self.connection.execute(mentions, {"owner": self.id})
-        return [parse_entity(ENTITIES[kind], body) for kind, body in rows]
+    def require_issued(self, revision: int) -> None:
+        """Refuse a revision that this campaign has never had, as after a restore from a backup."""
+        if revision > self.revision or is_in_gap(self.connection, self.id, revision):
+            raise start_again(f"has no revision {revision}")
 
     def last_action(self) -> LoggedAction | None:
         revision = self.next_to_undo()
@@ -135,8 +133,19 @@ class StoredCampaign:
         sent = command.model_dump_json(exclude_defaults=True)
         entry = log_row(self.id, revision, author, role, command.mutation(), sent)
         self.connection.execute(_LOG, entry | self._undo_stack(command.undoing))
-        if made:
-            self.connection.execute(_LOG_CHANGE, [self._store(revision, change) for change in made])
+        logged, mentioned = [], []
+        for change in made:
+            entity, versions = change.entity, versions_of(change)
+            before, after = (json.decode() for json in versions)
+            self._store(change, after)
+            keyframe = self.log.keyframe(entity.kind, entity.id) if before else None
+            position = Position(revision, entity.kind, entity.id)
+            logged.append(change_row(self.id, position, encode(revision, versions, keyframe)))
+            mentioned += mention_rows(self.id, entity, after, before, revision)
+        if logged:
+            self.connection.execute(_LOG_CHANGE, logged)
+        if mentioned:
+            self.connection.execute(_MENTION, mentioned)
 
     def advance_to(self, revision: int) -> "StoredCampaign":
         self.connection.execute(_ADVANCE, {"owner": self.id, "revision": revision})
@@ -161,19 +170,14 @@ class StoredCampaign:
             return {"undid": top, "next_to_undo": replace(self, revision=top - 1).next_to_undo()}
         return {"undid": None, "next_to_undo": top}
 
-    def _store(self, revision: int, change: Change) -> dict[str, Any]:
-        """Write one entity, and give back the log's row for the change."""
-        entity, versions = change.entity, versions_of(change)
-        this = self._where(type(entity), entity=entity.id)
+    def _store(self, change: Change, body: str) -> None:
+        this = self._where(type(change.entity), entity=change.entity.id)
         if change.after is None:
             self.connection.execute(_REMOVE, this)
         elif change.before is None:
-            self.connection.execute(_ADD, entity_row(self.id, entity, versions.after.decode()))
+            self.connection.execute(_ADD, entity_row(self.id, change.after, body))
         else:
-            self.connection.execute(_REPLACE, this | {"body": versions.after.decode()})
-        keyframe = self.log.keyframe(entity.kind, entity.id) if change.before else None
-        position = Position(revision, entity.kind, entity.id)
-        return change_row(self.id, position, encode(revision, versions, keyframe))
+            self.connection.execute(_REPLACE, this | {"body": body})
 
     def _where(self, kind: type[Entity], **more: object) -> dict[str, object]:
         return {"owner": self.id, "of_kind": kind.kind, **more}
@@ -214,6 +218,14 @@ def change_row(campaign: Id, position: Position, encoded: Encoded) -> dict[str, 
 def versions_of(change: Change) -> Versions:
     sides = change.before, change.after
     return Versions(*(entity.model_dump_json().encode() if entity else b"" for entity in sides))
+
+
+def start_again(fault: str) -> Conflict:
+    return Conflict(
+        f"The campaign {fault}, so it may have been restored from a backup. "
+        "Drop your copy and sync again from 0.",
+        ["0"],
+    )
 
 
 def no_such_campaign(id: str) -> NotFound:

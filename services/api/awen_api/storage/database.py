@@ -10,7 +10,9 @@ from typing import Any, Self
 
 from sqlalchemy import URL, Connection, Select, exc, func, inspect, make_url, select, text
 
+from awen_api.storage.compaction import compact
 from awen_api.storage.engines import Unavailable, as_sqlite, engines_for, execute_raw
+from awen_api.storage.restores import mark_as_backup, record_timeline
 from awen_api.storage.tables import campaigns
 from awen_core.refusals import Conflict, InvalidInput
 
@@ -78,6 +80,7 @@ class Database:
         try:
             with closing(self._engines.readers.raw_connection()) as connection:
                 connection.cursor().execute("VACUUM INTO ?", [str(file)])
+            mark_as_backup(file)
         except sqlite3.Error as error:
             file.unlink()
             raise InvalidInput(f"Cannot write {file}: {error}.") from None
@@ -100,6 +103,9 @@ class Database:
             advisory_lock(connection, "migrations")
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
+            record_timeline(connection)
+        if version and self.is_local:
+            compact(self._engines.writers)
 
     def close(self) -> None:
         if self._lookup:

@@ -2,22 +2,24 @@
 
 A change is one zstd frame that holds an entity's JSON before and after, so the second costs only
 what differs from the first. Its dictionary is an earlier *keyframe* of the same entity: a change
-that was compressed without one. Any version is therefore read from at most two rows.
+that was compressed by itself. Any version is therefore read from at most two rows.
 """
 
 from collections.abc import Hashable
+from importlib.resources import files
 from typing import NamedTuple
 
 from cachetools import LRUCache
 from zstandard import (
     DICT_TYPE_RAWCONTENT,
-    WINDOWLOG_MIN,
     ZstdCompressionDict,
     ZstdCompressionParameters,
     ZstdCompressor,
     ZstdDecompressor,
 )
 
+# Typical JSON, which every frame can quote. Stored data depends on it, so it must never change.
+_COMMON = (files(__package__) / "dictionary.json").read_bytes().strip()
 _LEVEL = 3
 _MAX_WINDOW_LOG = 27  # The most that a decompressor accepts by default.
 _SEPARATOR = b"\0"  # JSON never holds one.
@@ -27,7 +29,8 @@ _KEYFRAME_OVERHEAD = 500
 
 
 def compress(text: bytes, dictionary: bytes = b"") -> bytes:
-    window = min(max((len(text) + len(dictionary)).bit_length(), WINDOWLOG_MIN), _MAX_WINDOW_LOG)
+    dictionary = _COMMON + dictionary
+    window = min((len(text) + len(dictionary)).bit_length(), _MAX_WINDOW_LOG)
     # The level's own window and hash table would lose sight of the start of a large record.
     parameters = ZstdCompressionParameters.from_level(
         _LEVEL,
@@ -41,11 +44,11 @@ def compress(text: bytes, dictionary: bytes = b"") -> bytes:
 
 
 def decompress(frame: bytes, dictionary: bytes = b"") -> bytes:
-    return ZstdDecompressor(_raw(dictionary)).decompress(frame)
+    return ZstdDecompressor(_raw(_COMMON + dictionary)).decompress(frame)
 
 
-def _raw(dictionary: bytes) -> ZstdCompressionDict | None:
-    return ZstdCompressionDict(dictionary, DICT_TYPE_RAWCONTENT) if dictionary else None
+def _raw(dictionary: bytes) -> ZstdCompressionDict:
+    return ZstdCompressionDict(dictionary, DICT_TYPE_RAWCONTENT)
 
 
 class Versions(NamedTuple):

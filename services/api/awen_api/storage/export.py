@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import Row, Select, Table, insert, select
+from sqlalchemy import Select, Table, insert, select
 from sqlalchemy.exc import IntegrityError
 
 from awen_api.storage.campaigns import StoredCampaign, change_row, entity_row, log_row, versions_of
 from awen_api.storage.deltas import Encoder, Versions, compress, encode
 from awen_api.storage.log import LogEntry, LoggedChange, Position
-from awen_api.storage.tables import changes, entities, log
+from awen_api.storage.mentions import mention_rows
+from awen_api.storage.tables import changes, entities, log, mentions
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Change
 from awen_core.campaign.viewers import Role
@@ -32,7 +33,9 @@ def stream_log(
     campaign: StoredCampaign, only: Entity | None = None
 ) -> Iterator[tuple[LogEntry, bytes, list[LoggedChange]]]:
     """Each entry, with its input and its changes. `only` keeps those of one entity."""
-    logged = campaign.log.changes(Position(0), campaign.revision, only and (only.kind, only.id))
+    logged = campaign.log.changes(
+        Position(0), campaign.revision, (only.kind, only.id) if only else None
+    )
     change, after = next(logged, None), 0
     while batch := list(campaign.log.batch_of_inputs(after, campaign.revision)):
         for entry, input in batch:
@@ -45,7 +48,10 @@ def stream_log(
 
 
 def add_entities(campaign: StoredCampaign, added: Iterable[Entity]) -> None:
-    _insert(campaign, entities, (entity_row(campaign.id, e, e.model_dump_json()) for e in added))
+    for entity in added:
+        body = entity.model_dump_json()
+        _insert(campaign, entities, iter([entity_row(campaign.id, entity, body)]))
+        _insert(campaign, mentions, iter(mention_rows(campaign.id, entity, body)))
 
 
 def add_log(campaign: StoredCampaign, entries: Iterator[ImportedEntry]) -> int:
@@ -94,7 +100,7 @@ def finish_import(campaign: StoredCampaign, revision: int, author: str) -> None:
     campaign.advance_to(revision)
 
 
-def _stream(campaign: StoredCampaign, rows: Select[*tuple[Any, ...]]) -> Iterator[Row[Any]]:
+def _stream(campaign: StoredCampaign, rows: Select[*tuple[Any, ...]]) -> Iterator[Any]:
     yield from campaign.connection.execute(rows.execution_options(yield_per=_BATCH_ROWS))
 
 

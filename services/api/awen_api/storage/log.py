@@ -10,9 +10,10 @@ from sqlalchemy import BigInteger, Connection, Row, Select, bindparam, func, sel
 from awen_api.storage.deltas import Keyframe, Versions, decode, decompress
 from awen_api.storage.parsing import parse_entity
 from awen_api.storage.tables import changes, log
+from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Change
 from awen_core.games import ENTITIES
-from awen_core.values import Id
+from awen_core.values import Id, Identifier
 
 BATCH_BYTES = 4 * 1024**2
 BATCH_ROWS = 500
@@ -22,6 +23,9 @@ _logged = log.c.campaign == bindparam("owner")
 _changed = changes.c.campaign == bindparam("owner")
 _of_entity = (changes.c.entity == bindparam("id")) & (changes.c.kind == bindparam("of_kind"))
 _position = changes.c["revision", "kind", "entity"]
+_after = tuple_(*_position) > tuple_(
+    *(bindparam(f"after_{c.name}", type_=c.type) for c in _position)
+)
 
 _ENTRIES = select(*log.c["revision", "at", "author", "role", "command", "undid", "imported"])
 _LATER = (
@@ -43,6 +47,29 @@ _INPUT_SIZES = (
 )
 _INPUTS = _ENTRIES.add_columns(log.c.input).where(_inputs).order_by(log.c.revision)
 
+_later = changes.alias("later")
+_latest = (
+    select(_later.c.revision, _later.c.size)
+    .where(*(_later.c[name] == changes.c[name] for name in ("campaign", "entity", "kind")))
+    .order_by(_later.c.revision.desc())
+    .limit(1)
+)
+_OUTLINES = (
+    select(*_position, changes.c.size, log.c.undid, log.c.imported)
+    .add_columns(
+        *(_latest.with_only_columns(c).scalar_subquery() for c in _latest.selected_columns)
+    )
+    .join_from(
+        changes,
+        log,
+        (log.c.campaign == changes.c.campaign) & (log.c.revision == changes.c.revision),
+    )
+    .where(_changed, _after, changes.c.revision <= bindparam("through"))
+    .limit(BATCH_ROWS)
+)
+_OLDEST_FIRST = _OUTLINES.order_by(*_position)
+_NEWEST_FIRST = _OUTLINES.order_by(*(column.desc() for column in _position))
+
 _FRAMES = (
     select(*_position, *changes.c["frame", "distance", "room"], _keyframes.c.frame.label("key"))
     .outerjoin_from(
@@ -56,6 +83,11 @@ _FRAMES = (
     )
     .where(_changed)
 )
+_in_range = _after & (changes.c.revision <= bindparam("through"))
+_SIZES_IN_RANGE = (
+    select(changes.c.size).where(_changed, _in_range).order_by(*_position).limit(BATCH_ROWS)
+)
+_FRAMES_IN_RANGE = _FRAMES.where(_in_range).order_by(*_position).limit(bindparam("most"))
 _NEXT = (
     _FRAMES.where(_of_entity, changes.c.revision > bindparam("after"))
     .order_by(changes.c.revision)
@@ -85,6 +117,23 @@ class LogEntry(NamedTuple):
     imported: bool | None
 
 
+class Outline(NamedTuple):
+    """What is known of a change without reading its JSON."""
+
+    position: Position
+    size: int
+    undid: int | None
+    imported: bool | None
+    latest_revision: int
+    """That of the entity's latest change."""
+    latest_size: int
+    """Likewise. It is no less than the size of the entity as it is now."""
+
+    @property
+    def key(self) -> tuple[type[Entity], Id]:
+        return ENTITIES[self.position.kind], Identifier(self.position.entity)
+
+
 class LoggedChange(NamedTuple):
     position: Position
     frame: bytes
@@ -105,29 +154,42 @@ class CampaignLog:
 
     def entries_after(self, after: int, most: int) -> list[LogEntry]:
         """Up to `most` entries from after a revision, oldest first."""
-        return [LogEntry(*row) for row in self._rows(_LATER, after=after, most=most)]
+        return [LogEntry._make(row) for row in self._rows(_LATER, after=after, most=most)]
 
     def entries_before(self, before: int, most: int) -> list[LogEntry]:
         """Up to `most` entries from before a revision, newest first."""
-        return [LogEntry(*row) for row in self._rows(_EARLIER, before=before, most=most)]
+        return [LogEntry._make(row) for row in self._rows(_EARLIER, before=before, most=most)]
 
     def batch_of_inputs(self, after: int, through: int) -> Iterator[tuple[LogEntry, bytes]]:
         """The next few entries, each with its command's JSON. All are fetched by the call."""
         sizes = _one_batch(self._rows(_INPUT_SIZES, first=after + 1, through=through))
         rows = self._rows(_INPUTS, first=after + 1, through=sizes[-1].revision) if sizes else ()
-        return ((LogEntry(*row[:-1]), decompress(row.input)) for row in rows)
+        return ((LogEntry._make(row[:-1]), decompress(row.input)) for row in rows)
+
+    def batch_of_outlines(
+        self, after: Position, through: int, *, newest_first: bool = False
+    ) -> list[Outline]:
+        """Up to `BATCH_ROWS` changes, from either end of a range."""
+        query = _NEWEST_FIRST if newest_first else _OLDEST_FIRST
+        rows = self._rows(query, **_range(after, through))
+        return [Outline._make((Position(*row[:3]), *row[3:])) for row in rows]
+
+    def outlined_changes(self, outlines: Sequence[Outline]) -> list[LoggedChange]:
+        """The changes of some whole revisions in a row, given their outlines."""
+        revisions = [outline.position.revision for outline in outlines]
+        wanted = _range(Position(min(revisions)), max(revisions))
+        return [*map(_logged_change, self._rows(_FRAMES_IN_RANGE, most=len(outlines), **wanted))]
 
     def batch_of_changes(
         self, after: Position, through: int, only: tuple[str, str] | None = None
     ) -> list[LoggedChange]:
         """The next few changes, up to a revision. `only` is the kind and id of one entity."""
-        wanted = _changed & (tuple_(*_position) > after) & (changes.c.revision <= through)
+        sizes, frames, wanted = _SIZES_IN_RANGE, _FRAMES_IN_RANGE, _range(after, through)
         if only:
-            wanted &= (changes.c.kind == only[0]) & (changes.c.entity == only[1])
-        sizes = select(changes.c.size).where(wanted).order_by(*_position).limit(BATCH_ROWS)
-        count = len(_one_batch(self._rows(sizes)))
-        frames = _FRAMES.where(wanted).order_by(*_position).limit(count)
-        return [_logged_change(row) for row in self._rows(frames)] if count else []
+            sizes, frames = sizes.where(_of_entity), frames.where(_of_entity)
+            wanted |= {"of_kind": only[0], "id": only[1]}
+        most = len(_one_batch(self._rows(sizes, **wanted)))
+        return [*map(_logged_change, self._rows(frames, most=most, **wanted))] if most else []
 
     def changes(
         self, after: Position, through: int, only: tuple[str, str] | None = None
@@ -160,6 +222,12 @@ class CampaignLog:
 
     def _rows(self, query: Select[*tuple[Any, ...]], **values: object) -> Sequence[Row[Any]]:
         return self.connection.execute(query, {"owner": self.campaign, **values}).all()
+
+
+def _range(after: Position, through: int) -> dict[str, object]:
+    return {f"after_{name}": value for name, value in after._asdict().items()} | {
+        "through": through
+    }
 
 
 def _one_batch(rows: Sequence[Row[Any]]) -> Sequence[Row[Any]]:

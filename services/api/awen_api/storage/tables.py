@@ -84,6 +84,18 @@ changes = Table(
     Index("ix_changes_entity", "campaign", "entity", "revision"),
 )
 
+mentions = Table(
+    "mentions",
+    metadata,
+    owned_by_campaign(primary_key=True),
+    Column("target", Text, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("revision", Integer, primary_key=True),
+    Column("entity", Text, primary_key=True),
+    Column("as_hidden", Boolean, nullable=False),
+    sqlite_with_rowid=False,
+)
+
 tokens = Table(
     "tokens",
     metadata,

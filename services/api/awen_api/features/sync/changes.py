@@ -1,24 +1,23 @@
 """What has changed for a viewer since a revision. They get current views, never the log."""
 
-from collections import defaultdict
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 from pydantic import PrivateAttr
+from pydantic_core import to_json
 
 from awen_api.context import RequestContext
-from awen_api.features.revisions import TableAtRevision
-from awen_api.storage.log import LogEntry, Position
-from awen_core.campaign.entities import Entity
-from awen_core.campaign.table import Change, Table, revision_of_birth
-from awen_core.games import ENTITIES, GAMES
-from awen_core.refusals import Conflict, InvalidInput
-from awen_core.values import Document, Id, Identifier, Value
+from awen_api.features.paging import PAGE_BYTES
+from awen_api.features.revisions import Key, Span
+from awen_api.features.sync.affected import Affected
+from awen_api.features.sync.cursors import Cursor
+from awen_api.storage.campaigns import start_again
+from awen_api.storage.log import BATCH_ROWS, Position
+from awen_core.campaign.table import Table
+from awen_core.refusals import InvalidInput
+from awen_core.values import Document, Id, Value
 
-REVISIONS_A_PAGE = 500
-
-Key = tuple[type[Entity], Id]
+SPLIT_BYTES = 4 * 1024**2
 
 
 class Changed(Value):
@@ -39,6 +38,10 @@ class Changed(Value):
     def view(self) -> Value | None:
         return self._view
 
+    @cached_property
+    def size(self) -> int:
+        return len(to_json(self))
+
 
 class Changes(Value):
     """What has changed for this viewer since a revision."""
@@ -49,36 +52,65 @@ class Changes(Value):
     """Whether there is another page already."""
     changes: tuple[Changed, ...]
     """The things that changed, each once."""
+    cursor: str | None = None
+    """Set if one revision is too large for a page. Send it as `after`, with the same `since`."""
 
     @cached_property
     def replies(self) -> dict[object, Any]:
         """What subscribers who share this page have been sent, by what they asked."""
         return {}
 
+    @property
+    def size(self) -> int:
+        """Roughly its bytes as JSON."""
+        return sum(changed.size for changed in self.changes)
 
-def changes_since(context: RequestContext, since: int) -> Changes:
-    campaign, table = context.campaign, context.table
+
+def changes_since(context: RequestContext, since: int, after: str | None = None) -> Changes:
+    """The next page. It holds whole revisions, unless the first alone is too large."""
+    campaign = context.campaign
     if since < 0:
         raise InvalidInput("`since` is a revision from an earlier reply, or 0 for everything.")
-    if since > campaign.revision:
-        raise Conflict(f"The campaign is only at revision {campaign.revision}. Sync again from 0.")
-    reached = min(campaign.revision, since + REVISIONS_A_PAGE)
-    was_seen: dict[Key, bool] = defaultdict(bool)
-    entries = {e.revision: e for e in campaign.log.entries_after(since, REVISIONS_A_PAGE)}
-    for change in campaign.log.changes(Position(since + 1), reached):
-        revision, kind, id = change.position
-        if since == 0:  # There is nothing to drop yet, so the log's documents need not be read.
-            was_seen[ENTITIES[kind], Identifier(id)] = False
-            continue
-        for key, seen in _affected(context, entries[revision], change.parse()):
-            was_seen[key] |= seen
-    kinds = {kind for kind, _ in was_seen}
-    for entity in (entity for game in GAMES for entity in game.affected_by(table, kinds)):
-        was_seen.setdefault((type(entity), entity.id), True)
-    table.expect(was_seen)
-    changed = (_changed(table, key, seen) for key, seen in was_seen.items())
-    more = reached < campaign.revision
-    return Changes(revision=reached, more=more, changes=tuple(filter(None, changed)))
+    campaign.require_issued(since)
+    cursor = None if after is None else Cursor.decode(after)
+    outlines = campaign.log.batch_of_outlines(Position(since + 1), campaign.revision)
+    if cursor and not (outlines and cursor.revision == outlines[0].position.revision):
+        raise start_again(f"has no page at this cursor after revision {since}")
+    if not outlines:
+        return Changes(revision=campaign.revision, more=False, changes=())
+    span = Span.leading(context, outlines)
+    page = _fill(span, since, cursor)
+    if page.revision == outlines[-1].position.revision and len(outlines) < BATCH_ROWS:
+        return page.model_copy(update={"revision": campaign.revision, "more": False})
+    return page
+
+
+def _fill(span: Span, since: int, cursor: Cursor | None) -> Changes:
+    page: dict[Key, Changed] = {}
+    affected, reached, size = Affected(span, first_sync=since == 0), since, 0
+    for revision in span.revisions[:1] if cursor else span.revisions:
+        whole, is_first = len(page), reached == since
+        limit = SPLIT_BYTES if is_first and not cursor else PAGE_BYTES
+        last_sent = None
+        for place, keys in affected.by(revision, cursor):
+            found = {
+                key: c
+                for key, seen in keys
+                if key not in page and (c := _changed(span.now, key, seen))
+            }
+            if not found:
+                continue
+            size += sum(changed.size for changed in found.values())
+            if size > limit and not is_first:
+                return Changes(revision=reached, more=True, changes=(*page.values(),)[:whole])
+            if size > limit and last_sent:
+                return Changes(
+                    revision=since, more=True, changes=(*page.values(),), cursor=last_sent.encode()
+                )
+            page |= found
+            last_sent = place
+        reached = revision
+    return Changes(revision=reached, more=reached < span.now.revision, changes=(*page.values(),))
 
 
 def _changed(table: Table, key: Key, was_seen: bool) -> Changed | None:
@@ -91,55 +123,3 @@ def _changed(table: Table, key: Key, was_seen: bool) -> Changed | None:
         changed._view = view
         return changed
     return Changed(kind=kind.kind, id=id, removed=True, data=None) if was_seen else None
-
-
-def _affected(context: RequestContext, entry: LogEntry, made: Change) -> Iterator[tuple[Key, bool]]:
-    """What an action may have changed for the viewer, and whether they could see it just before."""
-    before = TableAtRevision(context, entry.revision - 1)
-    after = TableAtRevision(context, entry.revision)
-    for change in [made]:
-        entity = change.entity
-        is_new = change.before is None and not entry.undid
-        if is_new or entry.imported:
-            yield (type(entity), entity.id), False
-            continue
-        was, now = _visibility_key(change.before, before), _visibility_key(change.after, after)
-        secret = bool(change.after and change.after.public_revision) and not context.caller.is_guide
-        if (was or now) and not secret:
-            yield (type(entity), entity.id), bool(was)
-        if was != now:
-            yield from _dependants(context, entity.id, before, after, secret=secret)
-
-
-def _visibility_key(entity: Entity | None, table: Table) -> tuple[object, ...] | None:
-    """What other views can depend on. The name counts, because generated text quotes it."""
-    if not (entity and entity.seen_by(table)):
-        return None
-    return entity.visibility_key(table), vars(entity).get("name")
-
-
-def _dependants(
-    context: RequestContext, id: str, before: TableAtRevision, after: Table, *, secret: bool
-) -> Iterator[tuple[Key, bool]]:
-    """When something comes into sight or leaves it, whatever mentions it may look different too.
-
-    After a secret change, only what does look different is sent, since the rest would point at it.
-    """
-    waiting, done = [id], {id}
-    while waiting:
-        for entity in _mentioning(context, waiting.pop()):
-            was, now = entity.seen_by(before), entity.seen_by(after)
-            existed = revision_of_birth(entity) <= before.at_revision
-            unmoved = secret and was and now and entity.view(before) == entity.view(after)
-            if existed and (was or now) and not unmoved:
-                yield (type(entity), entity.id), was
-            if was != now and entity.limit and entity.id not in done:
-                waiting.append(entity.id)
-                done.add(entity.id)
-
-
-def _mentioning(context: RequestContext, id: str) -> list[Entity]:
-    """The entities that mention an id, and those that their game attaches to them."""
-    found = context.campaign.mentioning(id)
-    others = [entity for entity in found if entity.id != id]
-    return found + [entity for game in GAMES for entity in game.attached_to(context.table, others)]

@@ -1,10 +1,12 @@
-"""The log and stored replies become deltas, replies expire, and restores leave gaps.
+"""The log and stored replies become deltas, replies expire, mentions are indexed, and restores
+leave gaps.
 
-Each table is renamed, copied into its new form a few rows at a time, and dropped.
+Each table that changes is renamed, copied into its new form a few rows at a time, and dropped.
 """
 
+import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from hashlib import sha256
 from typing import Any
@@ -19,6 +21,9 @@ down_revision = "0002"
 
 _ROWS_AT_ONCE = 8  # One may be many megabytes.
 _REPLIES_KEPT_SECONDS = 30 * 24 * 3600
+_ORDINALS_PER_REVISION = 100_000
+_ID = re.compile("[0-9a-f]{20}")
+_HIDDEN_CHARACTER = re.compile(r'"id":"([0-9a-f]{20})","name":"(?:[^"\\]|\\.)*","hidden":true')
 
 Row = dict[str, Any]
 
@@ -33,6 +38,7 @@ def upgrade() -> None:
         sa.Column("after", sa.Integer, primary_key=True),
         sa.Column("before", sa.Integer, nullable=False),
     )
+    _index_mentions()
     _rewrite(
         "log",
         "campaign, revision",
@@ -84,17 +90,43 @@ def _campaign(*, primary_key: bool = False) -> sa.Column[str]:
     return sa.Column("campaign", sa.Text, key, primary_key=primary_key)
 
 
+def _index_mentions() -> None:
+    table = op.create_table(
+        "mentions",
+        _campaign(primary_key=True),
+        sa.Column("target", sa.Text, primary_key=True),
+        sa.Column("kind", sa.Text, primary_key=True),
+        sa.Column("revision", sa.Integer, primary_key=True),
+        sa.Column("entity", sa.Text, primary_key=True),
+        sa.Column("as_hidden", sa.Boolean, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    _copy("SELECT * FROM entities", _mentions, table)
+
+
 def _rewrite(
     name: str, order: str, convert: Callable[[Row], Row], *columns: sa.Column[Any]
 ) -> None:
-    connection = op.get_bind()
     op.rename_table(name, f"old_{name}")
     table = op.create_table(name, *columns)
-    old = sa.text(f"SELECT * FROM old_{name} ORDER BY {order}")
-    with connection.execute(old.execution_options(yield_per=_ROWS_AT_ONCE)) as rows:
-        for batch in rows.mappings().partitions(_ROWS_AT_ONCE):
-            connection.execute(table.insert(), [convert(dict(row)) for row in batch])
+    _copy(f"SELECT * FROM old_{name} ORDER BY {order}", lambda row: [convert(row)], table)
     op.drop_table(f"old_{name}")
+
+
+def _copy(query: str, convert: Callable[[Row], Iterable[Row]], table: sa.Table) -> None:
+    connection = op.get_bind()
+    with connection.execute(sa.text(query).execution_options(yield_per=_ROWS_AT_ONCE)) as rows:
+        for batch in rows.mappings().partitions(_ROWS_AT_ONCE):
+            if converted := [new for old in batch for new in convert(dict(old))]:
+                connection.execute(table.insert(), converted)
+
+
+def _mentions(row: Row) -> Iterator[Row]:
+    source = {"campaign": row["campaign"], "kind": row["kind"], "entity": row["id"]}
+    source["revision"] = row["ordinal"] // _ORDINALS_PER_REVISION
+    hidden = set(_HIDDEN_CHARACTER.findall(row["body"]))
+    for target in set(_ID.findall(row["body"])) - {row["id"]}:
+        yield source | {"target": target, "as_hidden": target in hidden}
 
 
 def _compress_input(row: Row) -> Row:
