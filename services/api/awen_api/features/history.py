@@ -10,14 +10,15 @@ from pydantic_core import to_json
 from awen_api.context import RequestContext
 from awen_api.features.paging import PAGE_BYTES, CursorPage, page_before
 from awen_api.features.revisions import Span
-from awen_api.storage.log import LogEntry, Position
+from awen_api.storage.log import LogEntry, Outline, Position
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
 from awen_core.values import Document, Id, Value
 
 MAX_TOUCHED = 200
-_LOG_BYTES_A_PAGE = 16 * 1024**2
+_LOG_BYTES_A_PAGE = 8 * 1024**2
+_BYTES_PER_CHANGE = 2000  # Even the smallest takes about as long as reading this much.
 
 
 class Touched(Value):
@@ -80,17 +81,12 @@ def _entries_seen(
         for revision in reversed(span.revisions):
             if entry := _history_entry(span, entries[revision]):
                 yield revision, entry
-        start, read = span.revisions[0], read + span.size
+        start = span.revisions[0]
+        read += sum(_cost(outline) for outline in outlines if outline.position.revision >= start)
 
 
 def _history_entry(span: Span, entry: LogEntry) -> HistoryEntry | None:
-    touched: list[Touched] = []
-    size, more = 0, False
-    for each in _touched(span, entry.revision):
-        size += len(to_json(each))
-        if more := len(touched) == MAX_TOUCHED or bool(touched and size > PAGE_BYTES):
-            break
-        touched.append(each)
+    touched, more = _touched(span, entry.revision)
     if not touched:
         return None
     return HistoryEntry(
@@ -105,13 +101,30 @@ def _history_entry(span: Span, entry: LogEntry) -> HistoryEntry | None:
     )
 
 
-def _touched(span: Span, revision: int) -> Iterator[Touched]:
+def _touched(span: Span, revision: int) -> tuple[list[Touched], bool]:
+    """The first things that a revision changed, and whether there are more."""
     table, just_before, just_after = span.now, span.table_at(revision - 1), span.table_at(revision)
-    for change in span.changes(revision):
+    touched: list[Touched] = []
+    size = read = 0
+    for outline, read_change in span.changes(Position(revision)):
+        if read > _LOG_BYTES_A_PAGE:
+            return touched, True
+        change, read = read_change(), read + _cost(outline)
         before = _as_seen(change.before, just_before, table)
         after = _as_seen(change.after, just_after, table)
         if before != after or table.viewer.is_guide:
-            yield Touched(kind=change.entity.kind, id=change.entity.id, before=before, after=after)
+            thing = Touched(
+                kind=change.entity.kind, id=change.entity.id, before=before, after=after
+            )
+            size += len(to_json(thing))
+            if len(touched) == MAX_TOUCHED or (touched and size > PAGE_BYTES):
+                return touched, True
+            touched.append(thing)
+    return touched, False
+
+
+def _cost(outline: Outline) -> int:
+    return outline.size + _BYTES_PER_CHANGE
 
 
 def _as_seen(copy: Entity | None, then: Table, table: Table) -> Document | None:

@@ -1,8 +1,8 @@
 """A stretch of the log that is small enough to read at once, and the table as it was then."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property, partial
 from itertools import groupby
 from typing import Self, TypeVar, cast
 
@@ -23,53 +23,39 @@ _VERSIONS_KEPT = 256
 
 
 class Span:
-    """Some whole revisions in a row, or one that is too large and is read a part at a time."""
+    """Some whole revisions in a row, or one that is too large and is read a batch at a time."""
 
     def __init__(
-        self, context: RequestContext, outlines: Sequence[Outline], *, whole: bool
+        self, context: RequestContext, revisions: list[int], whole: "_Batch | None"
     ) -> None:
         self.campaign, self.now = context.campaign, context.table
-        self.size = sum(outline.size for outline in outlines)
-        self._outlines = outlines if whole else ()
-        self._by_revision = {r: list(group) for r, group in groupby(outlines, _revision)}
-        self.revisions = list(self._by_revision)
-        self._following: dict[tuple[str, str, int], LoggedChange | None] = {}
+        self.revisions = revisions
+        self._context, self._whole = context, whole
+        self._next_logged = cache(self.campaign.log.next_change)
         self._versions = LRUCache[Position, Entity | None](_VERSIONS_KEPT)
 
     @classmethod
-    def leading(cls, context: RequestContext, batch: Sequence[Outline]) -> Self:
-        """As many revisions as fit, from the start of a batch that is in either order."""
-        fitting = _fitting(batch)
-        if len(fitting) < len(batch) or len(batch) == BATCH_ROWS:
-            unfinished = _revision(batch[min(len(fitting), len(batch) - 1)])
+    def leading(cls, context: RequestContext, outlines: Sequence[Outline]) -> Self:
+        """As many revisions as fit, from the start of a batch of outlines in either order."""
+        fitting = _fitting(outlines)
+        if len(fitting) < len(outlines) or len(outlines) == BATCH_ROWS:
+            unfinished = _revision(outlines[min(len(fitting), len(outlines) - 1)])
             fitting = [outline for outline in fitting if _revision(outline) != unfinished]
         if not fitting:
-            return cls(context, _fitting(batch)[:1], whole=False)
-        context.table.expect(outline.key for outline in fitting)
-        return cls(context, sorted(fitting, key=_revision), whole=True)
+            return cls(context, [_revision(outlines[0])], None)
+        fitting = sorted(fitting, key=_revision)
+        revisions = list(dict.fromkeys(map(_revision, fitting)))
+        return cls(context, revisions, _Batch(context, Position(revisions[0]), fitting))
 
-    def first_outline(self, revision: int) -> Outline:
-        return self._by_revision[revision][0]
-
-    def outlines(self, after: Position) -> Iterator[Outline]:
-        """The rest of a revision's outlines, with their entities read ahead."""
-        if self._outlines and not after.kind:
-            yield from self._by_revision[after.revision]
+    def changes(self, after: Position) -> Iterator[tuple[Outline, Callable[[], Change]]]:
+        """The rest of a revision's changes: the outline of each, and a way to read it."""
+        if self._whole and not after.kind:
+            yield from self._whole.changes(after.revision)
             return
-        while batch := _fitting(self.campaign.log.batch_of_outlines(after, after.revision)):
-            self.now.expect(outline.key for outline in batch)
-            yield from batch
-            after = batch[-1].position
-
-    def changes(self, revision: int) -> Iterator[Change]:
-        """What a revision changed, in the order of its outlines."""
-        if self._outlines:
-            return (self._logged[o.position].parse() for o in self._by_revision[revision])
-        logged = self.campaign.log.changes(Position(revision), revision)
-        return (
-            change.parse()
-            for _, change in zip(self.outlines(Position(revision)), logged, strict=True)
-        )
+        log = self.campaign.log
+        while outlines := _fitting(log.batch_of_outlines(after, after.revision)):
+            yield from _Batch(self._context, after, outlines).changes(after.revision)
+            after = outlines[-1].position
 
     def table_at(self, revision: int) -> Table:
         """The viewer's table at one of these revisions, or just before one."""
@@ -89,26 +75,38 @@ class Span:
 
     def _next_change(self, entity: tuple[str, str], after: int) -> LoggedChange | None:
         """The database is asked only about what follows the span, and once for each entity."""
-        if not self._outlines:
-            return self._next_logged(entity, after)
-        within = (c for c in self._by_entity.get(entity, ()) if c.position.revision > after)
-        return next(within, None) or self._next_logged(entity, self.revisions[-1])
+        if self._whole is None:
+            return self._next_logged(*entity, after)
+        within = (c for c in self._whole.by_entity.get(entity, ()) if c.position.revision > after)
+        return next(within, None) or self._next_logged(*entity, self.revisions[-1])
 
-    def _next_logged(self, entity: tuple[str, str], after: int) -> LoggedChange | None:
-        if (*entity, after) not in self._following:
-            self._following[*entity, after] = self.campaign.log.next_change(*entity, after)
-        return self._following[*entity, after]
+
+class _Batch:
+    """Changes in a row. Their entities are read ahead, and their JSON once any is needed."""
+
+    def __init__(
+        self, context: RequestContext, after: Position, outlines: Sequence[Outline]
+    ) -> None:
+        context.table.expect(outline.key for outline in outlines)
+        self._read = partial(context.campaign.log.changes_outlined, after, outlines)
+        self._by_revision = {r: list(group) for r, group in groupby(outlines, _revision)}
+
+    def changes(self, revision: int) -> Iterator[tuple[Outline, Callable[[], Change]]]:
+        return ((each, partial(self._parse, each.position)) for each in self._by_revision[revision])
 
     @cached_property
-    def _logged(self) -> dict[Position, LoggedChange]:
-        return {c.position: c for c in self.campaign.log.outlined_changes(self._outlines)}
-
-    @cached_property
-    def _by_entity(self) -> dict[tuple[str, str], list[LoggedChange]]:
+    def by_entity(self) -> dict[tuple[str, str], list[LoggedChange]]:
         grouped = defaultdict(list)
         for position, change in self._logged.items():
             grouped[position.kind, position.entity].append(change)
         return grouped
+
+    @cached_property
+    def _logged(self) -> dict[Position, LoggedChange]:
+        return {change.position: change for change in self._read()}
+
+    def _parse(self, position: Position) -> Change:
+        return self._logged[position].parse()
 
 
 class _TableAtRevision(Table):

@@ -174,10 +174,9 @@ class CampaignLog:
         rows = self._rows(query, **_range(after, through))
         return [Outline._make((Position(*row[:3]), *row[3:])) for row in rows]
 
-    def outlined_changes(self, outlines: Sequence[Outline]) -> list[LoggedChange]:
-        """The changes of some whole revisions in a row, given their outlines."""
-        revisions = [outline.position.revision for outline in outlines]
-        wanted = _range(Position(min(revisions)), max(revisions))
+    def changes_outlined(self, after: Position, outlines: Sequence[Outline]) -> list[LoggedChange]:
+        """The changes that come next after a position, given their outlines."""
+        wanted = _range(after, max(outline.position.revision for outline in outlines))
         return [*map(_logged_change, self._rows(_FRAMES_IN_RANGE, most=len(outlines), **wanted))]
 
     def batch_of_changes(

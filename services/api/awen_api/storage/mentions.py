@@ -25,7 +25,7 @@ from awen_core.values import Id
 
 _ID = re.compile("[0-9a-f]{20}")
 _HIDDEN_CHARACTER = re.compile(r'"id":"([0-9a-f]{20})","name":"(?:[^"\\]|\\.)*","hidden":true')
-_ROWS_AT_ONCE = 200
+_ROWS_AT_ONCE = 100
 
 
 class Mention(NamedTuple):
@@ -72,6 +72,13 @@ class Mentions:
         pair = source.c["target", "kind", "entity"]
         first = select(*pair[:2], func.min(source.c.revision), pair[2]).group_by(*pair)
         return self._read(source, first.where(pair[0].in_(targets), pair[1].in_(kinds)))
+
+    def kinds_mentioning(self, targets: Collection[str], kinds: Collection[str]) -> list[Mention]:
+        """For each id, and each of some kinds that mentions it: the place before those mentions."""
+        source = _source(targets)
+        pair = source.c["target", "kind"]
+        starts = select(*pair, literal(0), literal("")).distinct()
+        return self._read(source, starts.where(pair[0].in_(targets), pair[1].in_(kinds)))
 
     def batches_after(self, after: Mention, *, as_hidden: bool) -> Iterator[list[Mention]]:
         """The further mentions of the same id by things of the same kind, oldest first."""

@@ -1,7 +1,7 @@
 """What has changed for a viewer since a revision. They get current views, never the log."""
 
 from functools import cached_property
-from typing import Any
+from time import thread_time
 
 from pydantic import PrivateAttr
 from pydantic_core import to_json
@@ -18,6 +18,10 @@ from awen_core.refusals import InvalidInput
 from awen_core.values import Document, Id, Value
 
 SPLIT_BYTES = 4 * 1024**2
+"""A revision that has more than this to send is split."""
+READ_BYTES = 12 * 1024**2
+"""A page ends once this much has been read, however little of it there is to send."""
+_SECONDS_A_PAGE = 1
 
 
 class Changed(Value):
@@ -55,11 +59,6 @@ class Changes(Value):
     cursor: str | None = None
     """Set if one revision is too large for a page. Send it as `after`, with the same `since`."""
 
-    @cached_property
-    def replies(self) -> dict[object, Any]:
-        """What subscribers who share this page have been sent, by what they asked."""
-        return {}
-
     @property
     def size(self) -> int:
         """Roughly its bytes as JSON."""
@@ -72,45 +71,48 @@ def changes_since(context: RequestContext, since: int, after: str | None = None)
     if since < 0:
         raise InvalidInput("`since` is a revision from an earlier reply, or 0 for everything.")
     campaign.require_issued(since)
-    cursor = None if after is None else Cursor.decode(after)
+    key = context.service.admin_key
+    cursor = None if after is None else Cursor.unseal(after, key)
     outlines = campaign.log.batch_of_outlines(Position(since + 1), campaign.revision)
-    if cursor and not (outlines and cursor.revision == outlines[0].position.revision):
+    if cursor and not (outlines and cursor.done.revision == outlines[0].position.revision):
         raise start_again(f"has no page at this cursor after revision {since}")
     if not outlines:
         return Changes(revision=campaign.revision, more=False, changes=())
-    span = Span.leading(context, outlines)
-    page = _fill(span, since, cursor)
-    if page.revision == outlines[-1].position.revision and len(outlines) < BATCH_ROWS:
-        return page.model_copy(update={"revision": campaign.revision, "more": False})
-    return page
+    changes, reached, cursor = _fill(Span.leading(context, outlines), since, cursor)
+    if reached == outlines[-1].position.revision and len(outlines) < BATCH_ROWS:
+        reached = campaign.revision
+    return Changes(
+        revision=reached,
+        more=reached < campaign.revision,
+        changes=tuple(changes),
+        cursor=cursor.seal(key) if cursor else None,
+    )
 
 
-def _fill(span: Span, since: int, cursor: Cursor | None) -> Changes:
+def _fill(
+    span: Span, since: int, cursor: Cursor | None
+) -> tuple[list[Changed], int, Cursor | None]:
+    """A page's changes, the revision that they complete, and how far they go into the next."""
     page: dict[Key, Changed] = {}
-    affected, reached, size = Affected(span, first_sync=since == 0), since, 0
-    for revision in span.revisions[:1] if cursor else span.revisions:
+    affected, reached, size, read = Affected(span, is_first_page=since == 0), since, 0, 0
+    deadline = thread_time() + _SECONDS_A_PAGE
+    for revision in span.revisions:
         whole, is_first = len(page), reached == since
         limit = SPLIT_BYTES if is_first and not cursor else PAGE_BYTES
-        last_sent = None
-        for place, keys in affected.by(revision, cursor):
-            found = {
-                key: c
-                for key, seen in keys
-                if key not in page and (c := _changed(span.now, key, seen))
-            }
-            if not found:
-                continue
+        place = cursor if cursor and is_first else Cursor(Position(revision))
+        for step in affected.after(place):
+            unsent = (item for item in step.things.items() if item[0] not in page)
+            found = {key: c for key, seen in unsent if (c := _changed(span.now, key, seen))}
             size += sum(changed.size for changed in found.values())
-            if size > limit and not is_first:
-                return Changes(revision=reached, more=True, changes=(*page.values(),)[:whole])
-            if size > limit and last_sent:
-                return Changes(
-                    revision=since, more=True, changes=(*page.values(),), cursor=last_sent.encode()
-                )
+            if (found and page and size > limit) or read > READ_BYTES:
+                sent = list(page.values())
+                return (sent, since, place) if is_first else (sent[:whole], reached, None)
             page |= found
-            last_sent = place
+            place, read = step.place, read + step.read
         reached = revision
-    return Changes(revision=reached, more=reached < span.now.revision, changes=(*page.values(),))
+        if thread_time() > deadline:
+            break
+    return list(page.values()), reached, None
 
 
 def _changed(table: Table, key: Key, was_seen: bool) -> Changed | None:

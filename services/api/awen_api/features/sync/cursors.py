@@ -1,36 +1,50 @@
 """A place among the things that one revision affects."""
 
+import hmac
+import json
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from typing import Annotated, NamedTuple
+from contextlib import suppress
+from hashlib import shake_256
+from operator import xor
+from typing import NamedTuple
 
-from pydantic import Field, TypeAdapter
-
+from awen_api.storage.log import Position
+from awen_api.storage.mentions import Mention
 from awen_core.refusals import InvalidInput
-from awen_core.values import Id
 
-_Revision = Annotated[int, Field(ge=0, lt=2**31)]
-_Word = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+_TAG_BYTES = 16
+_PADDED_BYTES = 160
 
 
 class Cursor(NamedTuple):
-    """It names the last thing that was sent, so it tells nothing of what is hidden."""
+    """It may name something hidden, so a client gets it only sealed with the service's key."""
 
-    revision: _Revision
-    kind: _Word
-    id: Id
-    target: _Word = ""
-    """For a roll that is sent because of something that it mentions: that thing."""
-    mentioned_at: _Revision = 0
+    done: Position
+    """The last change that has been followed to its end."""
+    reached: Mention | None = None
+    """How far the next change has been followed."""
 
-    def encode(self) -> str:
-        return urlsafe_b64encode(_JSON.dump_json(self)).decode()
+    def seal(self, key: str) -> str:
+        text = json.dumps(self).encode().ljust(_PADDED_BYTES)
+        tag = _tag(key, text)
+        return urlsafe_b64encode(tag + _masked(key, tag, text)).decode()
 
     @staticmethod
-    def decode(text: str) -> "Cursor":
-        try:
-            return _JSON.validate_json(urlsafe_b64decode(text))
-        except ValueError:
-            raise InvalidInput("`after` is not the cursor of an earlier page.") from None
+    def unseal(sealed: str, key: str) -> "Cursor":
+        with suppress(ValueError):
+            data = urlsafe_b64decode(sealed)
+            tag = data[:_TAG_BYTES]
+            text = _masked(key, tag, data[_TAG_BYTES:])
+            if hmac.compare_digest(tag, _tag(key, text)):
+                done, reached = json.loads(text)
+                return Cursor(Position(*done), reached and Mention(*reached))
+        raise InvalidInput("`after` is not the cursor of an earlier page. Ask again without it.")
 
 
-_JSON = TypeAdapter(Cursor)
+def _tag(key: str, text: bytes) -> bytes:
+    return hmac.digest(key.encode(), b"cursor tag" + text, "sha256")[:_TAG_BYTES]
+
+
+def _masked(key: str, tag: bytes, text: bytes) -> bytes:
+    seed = hmac.digest(key.encode(), b"cursor mask" + tag, "sha256")
+    return bytes(map(xor, text, shake_256(seed).digest(len(text))))
