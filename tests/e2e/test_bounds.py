@@ -1,0 +1,135 @@
+"""What a real server does with requests that are too costly, too large or left unread."""
+
+import json
+import socket
+from contextlib import ExitStack, contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+
+from awen_api.base.uvicorn_protocols import MAX_HEAD_BYTES
+from harness.processes import Server, eventually
+from tests.support.sockets import socket_to
+
+TEXT = "x" * 20_000
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("bounds"), "--workers", 0) as server:
+        yield server
+    assert "Traceback" not in server.output
+
+
+@pytest.fixture
+def guide(server):
+    return server.admin.found()
+
+
+def copies(field, count):
+    return " ".join(f"copy{number}: {field}" for number in range(count))
+
+
+def add_notes(guide, count):
+    for number in range(count):
+        guide.do("createNote", name=str(number), text=TEXT)
+
+
+def add_hoarder(guide):
+    hoarder = guide.add_character()
+    book = {"effect": "PLACE_DIE", "durability": "PERMANENT", "rating": 1, "description": TEXT}
+    for number in range(20):
+        guide.do("grantGear", character=hoarder, name=f"Book {number}", **book)
+    return hoarder
+
+
+def code_of(reply):
+    [error] = reply["errors"]
+    return error["extensions"]["code"]
+
+
+@contextmanager
+def connection_to(server):
+    with socket.socket() as connection:
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        connection.connect(("127.0.0.1", urlsplit(server.url).port))
+        yield connection
+
+
+def test_a_reply_that_aliases_make_huge_is_refused(guide):
+    add_notes(guide, 20)
+    assert len(guide.campaign(f"notes {{ {copies('text', 10)} }}")["notes"]) == 20
+    assert code_of(guide.graphql(f"{{ campaign {{ notes {{ {copies('text', 99)} }} }} }}")) == (
+        "TOO_COSTLY"
+    )
+
+
+def test_a_read_that_looked_cheap_and_is_not_is_still_answered(guide):
+    query = (
+        f'{{ character(id: "{add_hoarder(guide)}") {{ gear {{ {copies("description", 5)} }} }} }}'
+    )
+    assert guide.query(query)["character"]["gear"][-1]["copy4"] == TEXT
+
+
+def test_a_mutation_whose_reply_is_too_costly_says_that_it_was_stored(guide):
+    hoarder = add_hoarder(guide)
+    reply = guide.graphql(f"""mutation {{ updateCharacter(input: {{id: "{hoarder}", name: "New"}}) {{
+        ... on Character {{ gear {{ {copies("description", 99)} }} }} }} }}""")
+    assert code_of(reply) == "REPLY_TOO_COSTLY"
+    assert guide.campaign("characters { name }")["characters"] == [{"name": "New"}]
+
+
+def test_a_subscription_ends_at_an_event_that_is_too_costly(server, guide):
+    hoarder = add_hoarder(guide)
+    with socket_to(server, guide.token) as line:
+        line.subscribe(f"subscription {{ changes {{ changes {{ {copies('data', 99)} }} }} }}")
+        line.event()
+        guide.do("updateCharacter", id=hoarder, name="New")
+        assert code_of(line.receive()["payload"]) == "TOO_COSTLY"
+        assert line.receive()["type"] == "complete"
+
+
+def test_unread_replies_use_up_only_their_own_caller_s_share(server, guide):
+    add_notes(guide, 20)
+    reader = guide.invite("GUIDE")
+    body = json.dumps({"query": f"{{ campaign {{ notes {{ {copies('text', 30)} }} }} }}"})
+    request = (
+        f"POST /graphql HTTP/1.1\r\nHost: awen\r\nAuthorization: Bearer {reader.token}\r\n"
+        f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}"
+    )
+    with ExitStack() as stack:
+        statuses = []
+        for _ in range(4):
+            connection = stack.enter_context(connection_to(server))
+            connection.sendall(request.encode())
+            statuses.append(connection.recv(12)[-3:])
+        assert statuses == [b"200", b"200", b"200", b"429"]
+        refused = reader.get("/v1/catalog")
+        assert refused.headers["Retry-After"] == "1"
+        assert "unread replies" in refused.json()["detail"]
+        assert guide.get("/v1/catalog").status_code == 200
+    eventually(lambda: reader.get("/v1/catalog").status_code == 200)
+
+
+@pytest.mark.parametrize(("excess", "status"), [(0, b"200"), (1, b"400")])
+def test_headers_have_a_limit(server, excess, status):
+    start = b"GET /healthz HTTP/1.1\r\nHost: awen\r\nPadding: "
+    with connection_to(server) as connection:
+        connection.sendall(start.ljust(MAX_HEAD_BYTES + excess - 4, b"x") + b"\r\n\r\n")
+        assert connection.recv(12)[-3:] == status
+
+
+def test_half_of_a_character_over_a_websocket_is_named_and_spares_the_socket(server, guide):
+    with socket_to(server, guide.token) as line:
+        line.subscribe("query ($id: ID!) { character(id: $id) { id } }", id="\ud83d")
+        assert "half of a character" in line.receive()["payload"][0]["message"]
+        line.subscribe()
+        assert line.event()["changes"] == []
+
+
+def test_a_mutation_cannot_be_sent_by_get_as_an_event_stream(guide):
+    query = {"query": 'mutation { createNote(input: {name: "Sly"}) { __typename } }'}
+    assert (
+        "POST" in guide.get("/graphql", params=query, headers={"Accept": "text/event-stream"}).text
+    )
+    assert guide.campaign("notes { id }") == {"notes": []}
