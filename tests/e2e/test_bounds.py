@@ -73,8 +73,9 @@ def test_a_read_that_looked_cheap_and_is_not_is_still_answered(guide):
 
 def test_a_mutation_whose_reply_is_too_costly_says_that_it_was_stored(guide):
     hoarder = add_hoarder(guide)
-    reply = guide.graphql(f"""mutation {{ updateCharacter(input: {{id: "{hoarder}", name: "New"}}) {{
-        ... on Character {{ gear {{ {copies("description", 99)} }} }} }} }}""")
+    rename = f'updateCharacter(input: {{id: "{hoarder}", name: "New"}})'
+    sheet = f"... on Character {{ gear {{ {copies('description', 99)} }} }}"
+    reply = guide.graphql(f"mutation {{ {rename} {{ {sheet} }} }}")
     assert code_of(reply) == "REPLY_TOO_COSTLY"
     assert guide.campaign("characters { name }")["characters"] == [{"name": "New"}]
 
