@@ -1,5 +1,6 @@
 """Liveness, readiness and metrics."""
 
+from anyio import CapacityLimiter, to_thread
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -12,12 +13,14 @@ from awen_core.refusals import Forbidden
 
 
 def health_routes(service: Service) -> list[Route]:
+    own_thread = CapacityLimiter(1)
+
     async def alive(_: Request) -> Response:
         return JSONResponse({"status": "alive"})
 
-    def ready(_: Request) -> Response:
+    async def ready(_: Request) -> Response:
         """Redis is not asked, since only jobs wait for it."""
-        service.database.check_ready()
+        await to_thread.run_sync(service.database.check_ready, limiter=own_thread)
         return JSONResponse({"status": "ready"})
 
     def metrics(request: Request) -> Response:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from importlib.resources import files
 from pathlib import Path
 from threading import Lock
@@ -11,8 +11,11 @@ from typing import Any, Self
 from sqlalchemy import URL, Connection, Select, exc, func, inspect, make_url, select, text
 
 from awen_api.storage.engines import Unavailable, as_sqlite, engines_for, execute_raw
+from awen_api.storage.fair_lock import FairLock
 from awen_api.storage.tables import campaigns
 from awen_core.refusals import Conflict, InvalidInput
+
+_ANY_CAMPAIGN = select(func.min(campaigns.c.id))
 
 
 class Database:
@@ -23,6 +26,7 @@ class Database:
         self._engines = engines_for(url)
         self._lookup: Connection | None = None
         self._lookup_lock = Lock()
+        self._writer_lock = FairLock()
 
     @classmethod
     def open(cls, location: str | Path) -> Self:
@@ -50,8 +54,12 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """A transaction that commits when its block ends and rolls back if it raises."""
-        with _translating_timeouts(), self._engines.writers.begin() as connection:
+        """A transaction that commits when its block ends and rolls back if it raises.
+
+        SQLite has one writer, and threads get it in the order in which they ask.
+        """
+        turn = self._writer_lock.hold() if self.is_local else nullcontext()
+        with turn, _translating_timeouts(), self._engines.writers.begin() as connection:
             yield connection
 
     def fetch_one(self, query: Select[Any], **values: object) -> Sequence[Any] | None:
@@ -64,8 +72,8 @@ class Database:
             return next(iter(execute_raw(self._lookup, as_sqlite(query), values)), None)
 
     def check_ready(self) -> None:
-        with self.reading() as connection:
-            connection.execute(select(campaigns.c.id).limit(1))
+        """This takes none of the connections that long reads and writes can use up."""
+        self.fetch_one(_ANY_CAMPAIGN)
 
     def back_up(self, file: Path) -> None:
         """Write a consistent copy, readable only by its owner, while others go on writing."""

@@ -9,7 +9,16 @@ from sqlalchemy import URL, Connection, Engine, Select, create_engine, event, ex
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.engine import ExceptionContext
 
-_WAIT_SECONDS = 30
+WAIT_SECONDS = 30
+
+_SQLITE_SETTINGS = (
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "fullfsync = ON",  # On macOS a plain fsync leaves the data in the drive's cache.
+    "foreign_keys = ON",
+    "journal_size_limit = 16777216",  # The WAL shrinks to this after a large write.
+    "cache_size = -1024",  # In KiB, for each connection.
+)
 _POSTGRESQL_OPTIONS = {
     "connect_timeout": 2,
     "tcp_user_timeout": 5000,
@@ -32,8 +41,8 @@ class Engines(NamedTuple):
 def engines_for(url: URL) -> Engines:
     match url.get_backend_name():
         case "sqlite" if url.database not in (None, "", ":memory:"):
-            readers = _sqlite(url, "BEGIN", pool_size=8, max_overflow=-1)
-            # SQLite has one writer at a time. Queueing for one connection beats retrying.
+            # More than there are threads. The event loop reads too, so it is never kept waiting.
+            readers = _sqlite(url, "BEGIN", pool_size=8, max_overflow=72, pool_timeout=0)
             writers = _sqlite(url, "BEGIN IMMEDIATE", pool_size=1, max_overflow=0)
             return Engines(readers, writers, readers)
         # A bare @ in the password would put the rest of it in the host, and so in error messages.
@@ -78,11 +87,11 @@ def _postgresql(url: URL, isolation: str, **pool: int) -> Engine:
 
 
 def _sqlite(url: URL, begin: str, **pool: int) -> Engine:
-    engine = _engine(url, connect_args={"timeout": _WAIT_SECONDS, "isolation_level": None}, **pool)
+    engine = _engine(url, connect_args={"timeout": WAIT_SECONDS, "isolation_level": None}, **pool)
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: object) -> None:
-        for setting in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+        for setting in _SQLITE_SETTINGS:
             connection.execute(f"PRAGMA {setting}")
 
     @event.listens_for(engine, "begin")
