@@ -11,6 +11,7 @@ from sqlalchemy import make_url
 POSTGRESQL = os.environ.get("AWEN_TEST_DATABASE_URL")
 
 sqlite_only = pytest.mark.skipif(bool(POSTGRESQL), reason="is about the data folder's SQLite file")
+postgresql_only = pytest.mark.skipif(not POSTGRESQL, reason="needs AWEN_TEST_DATABASE_URL")
 
 
 def database_for(folder):

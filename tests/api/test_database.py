@@ -1,16 +1,21 @@
+import shutil
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
-from threading import Event
+from threading import Event, Timer
 
+import psycopg
 import pytest
 from anyio import to_thread
 from sqlalchemy import text
 
+from awen_api.storage.database import Database
 from awen_api.storage.engines import Unavailable
 from awen_api.storage.fair_lock import FairLock
-from harness.databases import sqlite_only
-from harness.processes import eventually
+from harness.databases import POSTGRESQL, postgresql_only, sqlite_only
+from harness.pgbouncer import PgBouncer
+from harness.processes import Server, eventually, rows_of, submit
 
 
 @sqlite_only
@@ -66,3 +71,54 @@ def test_readiness_is_answered_while_every_thread_and_reader_is_busy(anyone, dat
             portal.start_task_soon(to_thread.run_sync, done.wait)
         eventually(lambda: not threads.available_tokens)
         assert anyone.get("/readyz").status_code == 200
+
+
+def test_a_first_start_waits_for_another_that_is_setting_up_the_same_file(tmp_path):
+    file = tmp_path / "awen.sqlite"
+    with closing(sqlite3.connect(file, check_same_thread=False)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        finishing = Timer(0.2, other.commit)
+        finishing.start()
+        with closing(Database.open(file)) as database:
+            database.check_ready()
+        finishing.join()
+
+
+@postgresql_only
+def test_the_first_requests_after_postgresql_drops_every_connection_succeed(
+    anyone, guide, database_url
+):
+    def drop_connections():
+        ours = "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = %s"
+        with psycopg.connect(POSTGRESQL) as server:
+            assert server.execute(ours, [database_url.database]).fetchall()
+
+    guide.campaign("name")
+    drop_connections()
+    assert anyone.get("/readyz").status_code == 200
+    drop_connections()
+    character = guide.add_character()
+    drop_connections()
+    assert guide.campaign("characters { id }") == {"characters": [{"id": character}]}
+
+
+@postgresql_only
+@pytest.mark.skipif(not shutil.which("pgbouncer"), reason="needs pgbouncer")
+def test_everything_works_through_pgbouncer_in_transaction_mode(tmp_path, database_url):
+    with (
+        PgBouncer(tmp_path, database_url) as bouncer,
+        Server(tmp_path, database_url=bouncer.url) as server,
+    ):
+
+        def play(number):
+            guide = server.admin.found(key=f"campaign {number}")
+            for count in range(1, 9):
+                guide.add_character(f"Askr {count}", key=f"character {count}")
+                assert len(guide.campaign("characters { id }")["characters"]) == count
+            export = guide.get(f"/v1/campaigns/{guide.campaign_id}/export")
+            assert server.admin.post("/v1/campaigns/import", content=export.content).is_success
+            assert len(rows_of(guide, submit(guide, dice=[number], against=[1]))) == 1
+
+        with ThreadPoolExecutor(6) as pool:
+            list(pool.map(play, range(1, 7)))
+    assert '"level": "error"' not in server.output

@@ -118,6 +118,8 @@ def test_graphql_submits_a_table_and_pages_across_its_parts(guide, database, tin
         boosts += [row["boost"] for row in page["nodes"]]
         offset = page["nextOffset"]
     assert (boosts, page["total"]) == (ranges["boost"], 50)
+    past_the_end = guide.query(ROWS, id=job, offset=2**31 - 1)["job"]["rows"]
+    assert past_the_end == {"total": 50, "nextOffset": None, "nodes": []}
     assert "0 or more" in guide.graphql(ROWS, id=job, offset=-1)["errors"][0]["message"]
 
 

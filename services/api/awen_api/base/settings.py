@@ -4,11 +4,13 @@ import secrets
 from pathlib import Path
 from typing import Annotated, Literal
 
+from filelock import FileLock
 from limits import parse_many
 from pydantic import BeforeValidator, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from awen_api.base.documents import read_text
+from awen_api.base.private_files import PRIVATE, make_private
 from awen_api.base.rate_limit import DEFAULT_RATE
 
 
@@ -34,7 +36,7 @@ class Settings(BaseSettings):
         return rate
 
     def data_folder(self) -> Path:
-        """The data folder, made if need be and closed to other users."""
+        """The data folder, closed to other users if it has to be made."""
         self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         return self.data_dir
 
@@ -54,7 +56,14 @@ class Settings(BaseSettings):
         if self.admin_key:
             return self.admin_key.get_secret_value().strip()
         file = self.data_folder() / "admin-key"
-        if not file.exists() or not file.read_bytes().strip():
-            file.touch(mode=0o600)
-            file.write_text(f"awen_admin_{secrets.token_urlsafe(32)}\n")
+        make_private(file)
+        if _is_blank(file):
+            with FileLock(file.with_suffix(".lock"), mode=PRIVATE):
+                if _is_blank(file):  # Another first start may have got here sooner.
+                    file.touch(PRIVATE)
+                    file.write_text(f"awen_admin_{secrets.token_urlsafe(32)}\n")
         return read_text(file).strip()
+
+
+def _is_blank(file: Path) -> bool:
+    return not (file.exists() and file.read_bytes().strip())

@@ -8,6 +8,7 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from awen_api.base.callers import ADMIN, Caller
+from awen_api.base.private_files import PRIVATE
 from awen_api.base.rate_limit import RateLimit
 from awen_api.base.settings import Settings
 from awen_api.context import RequestContext
@@ -34,7 +35,8 @@ def lock_data_folder(settings: Settings) -> Iterator[None]:
     with ExitStack() as stack:
         with _explain_folder_errors(settings):
             try:
-                stack.enter_context(FileLock(settings.data_folder() / "serve.lock", timeout=0))
+                file = settings.data_folder() / "serve.lock"
+                stack.enter_context(FileLock(file, timeout=0, mode=PRIVATE))
             except Timeout:
                 raise Conflict(
                     f"Another `awen serve` is using {settings.data_dir}. "

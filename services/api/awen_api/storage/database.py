@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext, suppress
 from importlib.resources import files
 from pathlib import Path
 from threading import Lock
@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from sqlalchemy import URL, Connection, Select, exc, func, inspect, make_url, select, text
 
+from awen_api.base.private_files import PRIVATE, make_private
 from awen_api.storage.engines import Unavailable, as_sqlite, engines_for, execute_raw
 from awen_api.storage.fair_lock import FairLock
 from awen_api.storage.tables import campaigns
@@ -35,7 +36,8 @@ class Database:
             is_file = isinstance(location, Path)
             url = URL.create("sqlite", database=str(location)) if is_file else str(location)
             database = cls(make_url(url))
-            database.migrate()
+            with _private_files(make_url(url)) if database.is_local else nullcontext():
+                database.migrate()
         except (exc.ArgumentError, ImportError, ValueError):
             # The library's own message can quote the password.
             forms = "postgresql://user:password@host/awen or sqlite:///path/awen.sqlite"
@@ -80,7 +82,7 @@ class Database:
         if not self.is_local:
             raise InvalidInput("This copies SQLite. Back PostgreSQL up with pg_dump.")
         try:
-            file.touch(mode=0o600, exist_ok=False)
+            file.touch(mode=PRIVATE, exist_ok=False)
         except OSError as error:
             raise InvalidInput(f"Cannot write {file}: {error.strerror}.") from None
         try:
@@ -115,6 +117,16 @@ class Database:
             self._lookup = None
         for engine in self._engines:
             engine.dispose()
+
+
+@contextmanager
+def _private_files(url: URL) -> Iterator[None]:
+    """Create a SQLite file as private. An existing one is made so once it proves to be ours."""
+    file = Path(url.database or "").resolve()
+    with suppress(OSError):  # It exists, or SQLite will say what is wrong.
+        file.touch(PRIVATE, exist_ok=False)
+    yield
+    make_private(file, Path(f"{file}-wal"), Path(f"{file}-shm"))
 
 
 def _version_of(connection: Connection) -> str:

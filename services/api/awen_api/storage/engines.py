@@ -1,6 +1,7 @@
 """How each kind of database is connected to."""
 
 import sqlite3
+import time
 from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
@@ -10,9 +11,9 @@ from sqlalchemy.dialects import sqlite
 from sqlalchemy.engine import ExceptionContext
 
 WAIT_SECONDS = 30
+_RETRY_SECONDS = 0.01
 
 _SQLITE_SETTINGS = (
-    "journal_mode = WAL",
     "synchronous = FULL",
     "fullfsync = ON",  # On macOS a plain fsync leaves the data in the drive's cache.
     "foreign_keys = ON",
@@ -83,7 +84,20 @@ def first_value(connection: Connection, query: Select[Any], values: Mapping[str,
 def _postgresql(url: URL, isolation: str, **pool: int) -> Engine:
     options = {name: value for name, value in _POSTGRESQL_OPTIONS.items() if name not in url.query}
     url = url.set(drivername="postgresql+psycopg")
-    return _engine(url, connect_args=options, isolation_level=isolation, pool_timeout=5, **pool)
+    # A prepared statement belongs to a session, which PgBouncer changes with each transaction.
+    arguments = options | {"prepare_threshold": None}
+    engine = _engine(url, connect_args=arguments, isolation_level=isolation, pool_timeout=5, **pool)
+
+    @event.listens_for(engine, "checkout")
+    def replace_if_closed(connection: Any, *_: object) -> None:
+        """Read what the server has already sent, which unlike a ping takes no round trip."""
+        try:
+            connection.pgconn.consume_input()  # Its last message, if it had time for one.
+            connection.pgconn.consume_input()  # The end of the stream.
+        except connection.OperationalError as error:
+            raise exc.DisconnectionError from error
+
+    return engine
 
 
 def _sqlite(url: URL, begin: str, **pool: int) -> Engine:
@@ -91,6 +105,7 @@ def _sqlite(url: URL, begin: str, **pool: int) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: object) -> None:
+        _switch_to_wal(connection)
         for setting in _SQLITE_SETTINGS:
             connection.execute(f"PRAGMA {setting}")
 
@@ -99,6 +114,19 @@ def _sqlite(url: URL, begin: str, **pool: int) -> Engine:
         execute_raw(connection, begin, {})
 
     return engine
+
+
+def _switch_to_wal(connection: sqlite3.Connection) -> None:
+    """If another process is switching a new file too, SQLite refuses without waiting."""
+    deadline = time.monotonic() + WAIT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(_RETRY_SECONDS)
 
 
 def _engine(url: URL, **options: object) -> Engine:

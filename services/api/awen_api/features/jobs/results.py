@@ -76,11 +76,11 @@ def odds_rows(context: RequestContext, job: JobView, first: int, start: int) -> 
         raise InvalidInput(f"An offset is 0 or more, not {start}.")
     if job.kind != "odds_table" or job.status is not JobStatus.DONE:
         return None
-    stop = start + first
+    total = job_parts.count_items(context.connection, job.id)
+    stop = min(start + first, total)
     rows = [
         OddsRow.model_validate_json(line)
         for offset, output in job_parts.outputs_between(context.connection, job.id, start, stop)
         for line in islice(decompress(output).splitlines(), max(start - offset, 0), stop - offset)
     ]
-    total = job_parts.count_items(context.connection, job.id)
     return OddsRowPage(nodes=tuple(rows), total=total, next_offset=stop if stop < total else None)
