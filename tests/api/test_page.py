@@ -1,7 +1,12 @@
+import mimetypes
 import re
 from importlib.resources import files
+from urllib.parse import urljoin
 
 import pytest
+from starlette.testclient import TestClient
+
+from awen_api.app import create_app
 
 STATIC = files("awen_api.page") / "static"
 SCRIPTS = sorted(STATIC.rglob("*.js"))
@@ -25,6 +30,33 @@ def test_a_browser_checks_for_a_newer_module_each_time(anyone):
     assert reply.headers["cache-control"] == "no-cache"
     again = anyone.get("/page/main.js", headers={"If-None-Match": reply.headers["etag"]})
     assert again.status_code == 304
+
+
+def test_media_types_do_not_depend_on_the_machine(service):
+    files = {file.suffix: file for file in STATIC.rglob("*.*")}
+    for suffix in files:
+        mimetypes.add_type("text/plain", suffix)
+    with TestClient(create_app(service)) as http:
+        replies = {s: http.get(f"/page/{file.relative_to(STATIC)}") for s, file in files.items()}
+    assert {s: reply.headers["content-type"].partition(";")[0] for s, reply in replies.items()} == {
+        ".css": "text/css",
+        ".html": "text/html",
+        ".js": "text/javascript",
+        ".json": "application/json",
+        ".svg": "image/svg+xml",
+    }
+
+
+@pytest.mark.parametrize("prefix", ["", "/games/awen"])
+def test_the_page_and_the_reference_find_their_way_under_a_proxy_s_prefix(anyone, prefix):
+    root = f"https://example.com{prefix}/"
+    for link in re.findall(r'(?:href|src)="(.*?)"', anyone.get("/").text):
+        assert urljoin(root, link).startswith(f"{root}page/")
+    link = re.search(r"""url: ['"](.*?)['"]""", anyone.get("/v1/docs").text)[1]
+    document = urljoin(f"{root}v1/docs", link)
+    assert document == f"{root}v1/openapi.json"
+    [server] = anyone.get("/v1/openapi.json").json()["servers"]
+    assert urljoin(document, server["url"]) == f"{root}v1"
 
 
 @pytest.mark.parametrize("path", ["nothing.js", "views", "%2e%2e/serving.py", "%00"])

@@ -1,5 +1,6 @@
 """Serving the page's files, under a policy that lets them reach nothing but this service."""
 
+import mimetypes
 from pathlib import Path
 
 from starlette.requests import Request
@@ -29,6 +30,14 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
 }
+# Python takes these from the machine, and many a Windows registry calls a script text/plain.
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".svg": "image/svg+xml",
+}
 
 
 class _Files(StaticFiles):
@@ -39,6 +48,8 @@ class _Files(StaticFiles):
 
 
 def page_routes() -> list[BaseRoute]:
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     files = _Files(directory=Path(__file__).with_name("static"))
 
     async def index(request: Request) -> Response:

@@ -5,6 +5,7 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.openapi.docs import get_swagger_ui_html
 
 from awen_api.problems import HANDLERS, MEDIA_TYPE, STATUSES, ProblemDocument, error_response
 from awen_api.rest import campaigns, export, jobs, pictures, rules
@@ -25,14 +26,23 @@ def create_api() -> FastAPI:
         summary="An unofficial rules engine and campaign service for Levi Kornelsen's game Awen.",
         responses=_PROBLEMS,
         generate_unique_id_function=lambda route: route.name,
+        # Links are relative, so that they hold behind a proxy that adds a prefix to the path.
+        servers=[{"url": "../v1"}],
+        root_path_in_servers=False,
+        docs_url=None,
         redoc_url=None,
         # Calls carry a bearer token, never a cookie, so there is no forged form to guard against.
         strict_content_type=False,
         exception_handlers={**HANDLERS, RequestValidationError: _refuse_malformed},
     )
+    api.add_route("/docs", _show_reference, include_in_schema=False)
     for routes in (rules, campaigns, export, jobs, pictures):
         api.include_router(routes.router)
     return api
+
+
+async def _show_reference(_: Request) -> Response:
+    return get_swagger_ui_html(openapi_url="openapi.json", title="Awen - Swagger UI")
 
 
 async def _refuse_malformed(_: Request, error: RequestValidationError) -> Response:
