@@ -11,11 +11,13 @@ COPY README.md ./
 COPY libs libs
 COPY services services
 RUN uv sync --frozen --no-dev --no-editable
+# A checkout's own modes cannot be relied on: they follow its umask, or are lost in an archive.
+COPY deploy/entrypoint.sh ./
+RUN install -m 755 entrypoint.sh /opt/awen/bin/
 
 FROM base
 RUN useradd --uid 10001 --user-group awen && install -d -o awen -g awen -m 700 /data
 COPY --from=build /opt/awen /opt/awen
-COPY deploy/entrypoint.sh /opt/awen/bin/
 ENV PATH=/opt/awen/bin:$PATH AWEN_DATA_DIR=/data
 USER 10001:10001
 WORKDIR /data

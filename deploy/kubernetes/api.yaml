@@ -43,8 +43,8 @@ spec:
           livenessProbe:
             httpGet: {path: /healthz, port: http}
             timeoutSeconds: 5
-          readinessProbe:
-            httpGet: {path: /readyz, port: http}
+          readinessProbe:  # Not /readyz: a database outage would take every pod out at once.
+            httpGet: {path: /healthz, port: http}
             periodSeconds: 5
             timeoutSeconds: 5
           lifecycle:

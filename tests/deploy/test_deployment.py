@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -88,6 +89,22 @@ def test_the_apis_probes_pass(tmp_path):
         _, *check = SERVICES["api"]["healthcheck"]["test"]
         address = server.url.removeprefix("http://")
         assert run([word.replace("127.0.0.1:8000", address) for word in check]).returncode == 0
+
+
+def test_no_probe_of_a_pod_needs_the_database():
+    probes = [probe for name, probe in CONTAINERS["api"].items() if name.endswith("Probe")]
+    assert {probe["httpGet"]["path"] for probe in probes} == {"/healthz"}
+
+
+def test_a_checkout_made_with_autocrlf_has_the_same_bytes(tmp_path):
+    source, copy = tmp_path / "source", tmp_path / "copy"
+    files = ["deploy/entrypoint.sh", "Makefile", ".ci/run", "schema.graphql", "docs/table-page.png"]
+    for file in [*files, ".gitattributes"]:
+        (source / file).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(file, source / file)
+    for command in (["init"], ["add", "."], ["checkout-index", "--all", f"--prefix={copy}/"]):
+        assert run(["git", "-C", source, "-c", "core.autocrlf=true"], *command).returncode == 0
+    assert [file for file in files if (copy / file).read_bytes() != Path(file).read_bytes()] == []
 
 
 def test_a_worker_is_healthy_while_it_can_reach_redis():
