@@ -1,7 +1,10 @@
 import json
 import os
 import socket
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from subprocess import PIPE, Popen
 
 import pytest
 from redis import Redis, RedisError
@@ -22,7 +25,16 @@ from awen_queue.messages import (
 )
 from awen_worker.main import _redis
 from awen_worker.worker import RestrictedJob, SlowWorker, Worker
-from harness.processes import ENDLESS, PATIENCE, QUEUES, WORKER, Process, own_queue, run
+from harness.processes import (
+    ENDLESS,
+    PATIENCE,
+    QUEUES,
+    WORKER,
+    Process,
+    environment,
+    own_queue,
+    run,
+)
 
 TASK = QueuedPart(
     job="first",
@@ -129,6 +141,28 @@ def test_losing_redis_during_housekeeping_logs_no_traceback(redis, caplog, error
 
     Interrupted(redis).work(burst=True)
     assert sum(bool(record.exc_info) for record in caplog.records) == tracebacks
+
+
+def test_emptying_redis_in_the_middle_of_a_task_logs_no_traceback(redis, caplog):
+    class Emptied(SlowWorker):
+        def handle_job_success(self, *arguments, **named):
+            redis.flushdb()
+            super().handle_job_success(*arguments, **named)
+
+    send(redis, queue=SLOW_PARTS, result_ttl=0)
+    assert Emptied(redis).work(burst=True)
+    assert "Traceback" not in caplog.text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_an_attached_worker_watches_its_parent_without_blocking_standard_input(url, redis):
+    """On Windows, importing numpy would wait for that read to end."""
+    command = [*WORKER, "--attached"]
+    with Popen(command, stdin=PIPE, env=environment(redis_url=url)) as worker:
+        send(redis)
+        assert outcome(redis).news is PartStatus.DONE
+        assert Path(f"/proc/{worker.pid}/fd/0").readlink() == Path(os.devnull)
+    assert worker.returncode == 0
 
 
 def test_the_slow_worker_runs_its_parts_off_the_main_thread(redis):

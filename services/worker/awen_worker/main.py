@@ -14,6 +14,8 @@ from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from awen_core.refusals import Refusal
+from awen_queue.redis_cluster import refuse_cluster
 from awen_worker.worker import SlowWorker, Worker
 
 # Longer than a wait for work. rq raises it too, but not for a connection that is already made.
@@ -33,9 +35,9 @@ def work(attached: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
     logging.basicConfig(format="%(message)s", level=logging.INFO)
     redis = _redis()
     if attached:
-        Thread(target=_end_with_parent, daemon=True).start()
+        Thread(target=_end_with_parent, args=[_detach_stdin()], daemon=True).start()
     else:
-        _require_reachable(redis)
+        _require_usable(redis)
         logger.info("Waiting for jobs.")
     Thread(target=_take_slow_parts, args=[redis], daemon=True).start()
     while not _work_until_stopped(redis):
@@ -54,9 +56,11 @@ def _redis() -> Redis:
     return redis
 
 
-def _require_reachable(redis: Redis) -> None:
+def _require_usable(redis: Redis) -> None:
     try:
-        redis.ping()
+        refuse_cluster(redis)
+    except Refusal as refusal:
+        sys.exit(refusal.message)
     except RedisError as error:
         sys.exit(f"The Redis at AWEN_REDIS_URL cannot be used: {error}")
 
@@ -83,7 +87,18 @@ def _take_slow_parts(redis: Redis) -> None:
         time.sleep(1)
 
 
-def _end_with_parent() -> None:
-    """`awen serve` holds the other end of standard input, which closes however it dies."""
-    os.read(sys.stdin.fileno(), 1)
+def _detach_stdin() -> int:
+    """Move standard input to a new descriptor, and give that.
+
+    On Windows, importing numpy inspects standard input, and hangs while a thread is reading it.
+    """
+    pipe, nothing = os.dup(sys.stdin.fileno()), os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, sys.stdin.fileno())
+    os.close(nothing)
+    return pipe
+
+
+def _end_with_parent(pipe: int) -> None:
+    """`awen serve` holds the other end of the pipe, which closes however it dies."""
+    os.read(pipe, 1)
     os._exit(0)

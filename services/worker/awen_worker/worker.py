@@ -1,6 +1,7 @@
 """An rq worker that runs only Awen's tasks. No other module uses rq's internals."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from logging import LogRecord
 from types import FrameType
@@ -8,7 +9,7 @@ from typing import Any
 
 from redis import Redis, RedisError
 from rq import Queue, SimpleWorker
-from rq.exceptions import StopRequested
+from rq.exceptions import InvalidJobOperation, StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
 from rq.timeouts import TimerDeathPenalty
@@ -24,6 +25,10 @@ class RestrictedJob(Job):
 
     def restore(self, raw_data: dict[bytes, bytes]) -> Any:
         return super().restore({field: raw_data[field] for field in raw_data.keys() & _FIELDS})
+
+    def cleanup(self, *args: Any, **kwargs: Any) -> None:
+        with suppress(InvalidJobOperation):  # Redis has been emptied, so there is nothing to do.
+            super().cleanup(*args, **kwargs)
 
     @property
     def func(self) -> Callable[[str], None]:

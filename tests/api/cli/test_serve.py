@@ -1,14 +1,19 @@
 import json
+import shutil
 import signal
 import socket
 import subprocess
 
 import pytest
+from redis import Redis
 
 from harness.processes import (
     AWEN,
     PATIENCE,
+    WORKER,
+    Process,
     Server,
+    free_port,
     is_running,
     rows_of,
     run,
@@ -70,3 +75,22 @@ def test_a_bad_url_gets_one_line_that_does_not_repeat_it(tmp_path, setting):
     line = refusal("--data-dir", tmp_path, "--port", 0, **{setting: "nothing://me:hunter2"})
     assert f"AWEN_{setting.upper()}" in line
     assert "hunter2" not in line
+
+
+@pytest.mark.skipif(not shutil.which("redis-server"), reason="needs redis-server")
+def test_redis_in_cluster_mode_gets_one_line_from_the_api_and_from_a_worker(tmp_path):
+    port = free_port()
+    cluster = ["--cluster-enabled", "yes", "--cluster-port", free_port(), "--dir", tmp_path]
+    url = f"redis://127.0.0.1:{port}"
+    with Process(["redis-server"], "--bind", "127.0.0.1", "--port", port, *cluster) as node:
+        node.says("Ready to accept")
+        assert "cluster mode" in refusal("--data-dir", tmp_path, "--port", 0, redis_url=url)
+        with Redis.from_url(url) as redis:
+            redis.execute_command("CLUSTER ADDSLOTSRANGE", 0, 16383)
+        node.says("Cluster state changed: ok")
+        for database in (0, 1):
+            ended = run(WORKER, redis_url=f"{url}/{database}")
+            [line] = ended.stderr.splitlines()
+            assert ended.returncode == 1
+            assert "AWEN_REDIS_URL" in line
+            assert "cluster mode" in line

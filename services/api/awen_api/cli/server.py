@@ -10,6 +10,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from awen_api.base.logs import start_logging
+from awen_api.base.open_files import FileWatch, raise_file_limit
 from awen_api.base.redis_fanout import redis_fanout
 from awen_api.base.settings import Settings
 from awen_api.cli.opening import lock_data_folder, open_service
@@ -24,12 +25,16 @@ from awen_api.service import Service
 from awen_core.refusals import InvalidInput
 
 _GRACE_SECONDS = 5
+# A proxy must be the one to close an idle connection. Most do by 120 s, and Google's at 600 s.
+_KEEP_ALIVE_SECONDS = 620
+_BACKLOG = 8192  # After a restart, every subscriber reconnects at once.
 
 
 def run_server(
     settings: Settings, host: str, port: int, workers: int | None, *, demo: bool
 ) -> None:
     start_logging(settings.log_level)
+    raise_file_limit()
     if workers is None:
         workers = 0 if settings.redis_url else 1
     with ExitStack() as stack:
@@ -40,6 +45,8 @@ def run_server(
             start(lock_data_folder(settings))
             redis_url = start(embedded_queue())
         queues = start(closing(Queues(redis_url)))
+        if settings.redis_url:
+            queues.refuse_cluster()
         listener = start(_listen(host, port))
         service = start(open_service(settings))
         greeting = welcome(_address(listener), settings, add_sample(service) if demo else None)
@@ -52,6 +59,8 @@ def run_server(
             log_config=None,
             access_log=False,
             server_header=False,
+            backlog=_BACKLOG,
+            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
             ws_max_size=MAX_BODY_BYTES,
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=_GRACE_SECONDS,
@@ -64,6 +73,11 @@ class _Server(uvicorn.Server):
     def __init__(self, config: uvicorn.Config, service: Service) -> None:
         super().__init__(config)
         self._service = service
+        self._files = FileWatch()
+
+    async def on_tick(self, counter: int) -> bool:
+        self._files.warn_if_exhausted()
+        return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """uvicorn would wait for event streams, which never end by themselves."""
@@ -88,7 +102,7 @@ def _listen(host: str, port: int) -> socket.socket:
     except (OSError, UnicodeError):
         raise InvalidInput(f'"{host}" is not an address. Choose another --host.') from None
     try:
-        return socket.create_server(address, family=family)
+        return socket.create_server(address, family=family, backlog=_BACKLOG)
     except OSError as error:
         raise InvalidInput(
             f"Cannot listen on port {port} of {host}: {os.strerror(error.errno or 0)}. "

@@ -10,6 +10,7 @@ from threading import Event, Thread
 
 _POLL_SECONDS = 0.5
 _GRACE_SECONDS = 2
+_RETRY_SECONDS = 2
 
 logger = logging.getLogger(__name__)
 
@@ -30,14 +31,22 @@ def child_workers(count: int, redis_url: str) -> Iterator[None]:
 
 def _supervise(redis_url: str, stopping: Event) -> None:
     while not stopping.is_set():
-        with _start(redis_url) as worker:
-            logger.info("Worker %d has started.", worker.pid)
-            while not stopping.wait(_POLL_SECONDS) and worker.poll() is None:
-                pass
-            if stopping.is_set():
-                _stop(worker)
-            else:
-                logger.warning("Worker %d ended with status %d.", worker.pid, worker.returncode)
+        try:
+            _run_worker(redis_url, stopping)
+        except OSError as error:
+            logger.warning("A worker cannot start yet: %s.", error.strerror)
+            stopping.wait(_RETRY_SECONDS)
+
+
+def _run_worker(redis_url: str, stopping: Event) -> None:
+    with _start(redis_url) as worker:
+        logger.info("Worker %d has started.", worker.pid)
+        while not stopping.wait(_POLL_SECONDS) and worker.poll() is None:
+            pass
+        if stopping.is_set():
+            _stop(worker)
+        else:
+            logger.warning("Worker %d ended with status %d.", worker.pid, worker.returncode)
 
 
 def _start(redis_url: str) -> Popen[bytes]:

@@ -5,48 +5,60 @@ This is the only module that uses fakeredis's internals.
 
 import secrets
 import socket
+import time
 from contextlib import suppress
-from select import select
+from selectors import EVENT_READ, DefaultSelector
 from typing import Any
 
 from fakeredis import TcpFakeServer
-from fakeredis._clients._tcp_server import TCPFakeRequestHandler
+from fakeredis._clients._tcp_server import TCPFakeRequestHandler, encode_reply
+from redis import RedisError
 
 _AUTH_SECONDS = 10
+_POLL_SECONDS = 0.01
+_RETRY_SECONDS = 0.1
 _CHUNK_BYTES = 1 << 20
 
 
-class _BlockingSendSocket(socket.socket):
-    """fakeredis makes its sockets non-blocking, and would cut short a reply of a few megabytes."""
+class _Handler(TCPFakeRequestHandler):
+    """fakeredis's own loop cuts a large reply short, and fails on a descriptor above 1,023."""
 
-    def sendall(self, data: Any, flags: int = 0, /) -> None:
-        unsent = memoryview(data)
-        while unsent:
-            select([], [self], [])
-            unsent = unsent[self.send(unsent, flags) :]
+    def handle(self) -> None:
+        self.connection.setblocking(True)
+        with DefaultSelector() as selector:
+            selector.register(self.connection, EVENT_READ)
+            while not self.server._shutdown_event.is_set():
+                if self.current_client.can_read():
+                    self.connection.sendall(encode_reply(self._next_reply(), self.protocol_version))
+                elif selector.select(_POLL_SECONDS):
+                    if not (received := self.connection.recv(_CHUNK_BYTES)):
+                        return
+                    self.current_client.get_socket().sendall(received)
 
-
-class _LargeMessageHandler(TCPFakeRequestHandler):
-    """fakeredis reads by the line and formats every reply for its log. Reports are too large."""
-
-    def setup(self) -> None:
-        super().setup()
-        vars(self.rfile)["readline"] = lambda: self.rfile.read1(_CHUNK_BYTES)
-        vars(self.writer)["write"] = self.wfile.write
+    def _next_reply(self) -> Any:
+        try:
+            return self.current_client.read_response(push_request=True, disable_decoding=True)
+        except RedisError as error_reply:
+            return error_reply
 
 
 class PasswordServer(TcpFakeServer):
     """fakeredis checks a password only if it is offered one, so this insists on it first."""
 
+    request_queue_size = socket.SOMAXCONN
+
     def __init__(self, password: str) -> None:
         super().__init__(("127.0.0.1", 0))
-        self.RequestHandlerClass = _LargeMessageHandler
+        self.RequestHandlerClass = _Handler
         self.daemon_threads = True
         self._auth_command = f"*2\r\n$4\r\nAUTH\r\n${len(password)}\r\n{password}\r\n".encode()
 
     def get_request(self) -> tuple[socket.socket, Any]:
-        connection, address = super().get_request()
-        return _BlockingSendSocket(fileno=connection.detach()), address
+        try:
+            return super().get_request()
+        except OSError:
+            time.sleep(_RETRY_SECONDS)  # With no file to spare, socketserver would spin.
+            raise
 
     def finish_request(self, request: Any, client_address: Any) -> None:
         with suppress(OSError):

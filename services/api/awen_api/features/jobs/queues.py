@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from pydantic import ValidationError
@@ -22,6 +23,7 @@ from awen_queue.messages import (
     Report,
     cancel_key,
 )
+from awen_queue.redis_cluster import refuse_cluster
 
 SHORT_SECONDS = 1
 
@@ -32,7 +34,7 @@ logger = logging.getLogger(__name__)
 
 
 class Queues:
-    """Nothing connects until it is used. Every method may raise `RedisError`."""
+    """Nothing connects until it is used. A method may raise `RedisError`."""
 
     def __init__(self, url: str) -> None:
         try:
@@ -45,6 +47,11 @@ class Queues:
             name: Queue(name, self._redis, serializer=JSONSerializer)
             for name in (SHORT_JOBS, LONG_JOBS, SLOW_PARTS)
         }
+
+    def refuse_cluster(self) -> None:
+        """A Redis that is down is not refused, since only jobs have to wait for it."""
+        with suppress(RedisError):
+            refuse_cluster(self._redis)
 
     def send(self, batch: Sequence[DuePart]) -> None:
         with self._redis.pipeline() as pipeline:
