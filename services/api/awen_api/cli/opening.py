@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from awen_api.base.callers import ADMIN, Caller
-from awen_api.base.private_files import PRIVATE
+from awen_api.base.private_files import PRIVATE, make_private
 from awen_api.base.rate_limit import RateLimit
 from awen_api.base.settings import Settings
 from awen_api.context import RequestContext
@@ -37,6 +37,7 @@ def lock_data_folder(settings: Settings) -> Iterator[None]:
             try:
                 file = settings.data_folder() / "serve.lock"
                 stack.enter_context(FileLock(file, timeout=0, mode=PRIVATE))
+                make_private(file)
             except Timeout:
                 raise Conflict(
                     f"Another `awen serve` is using {settings.data_dir}. "
