@@ -16,6 +16,7 @@ from awen_api.storage.fair_lock import FairLock
 from harness.databases import POSTGRESQL, postgresql_only, sqlite_only
 from harness.pgbouncer import PgBouncer
 from harness.processes import Server, eventually, rows_of, submit
+from tests.support.needs import needs
 
 
 @sqlite_only
@@ -103,7 +104,7 @@ def test_the_first_requests_after_postgresql_drops_every_connection_succeed(
 
 
 @postgresql_only
-@pytest.mark.skipif(not shutil.which("pgbouncer"), reason="needs pgbouncer")
+@needs(shutil.which("pgbouncer"), "PgBouncer")
 def test_everything_works_through_pgbouncer_in_transaction_mode(tmp_path, database_url):
     with (
         PgBouncer(tmp_path, database_url) as bouncer,

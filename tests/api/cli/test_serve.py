@@ -19,6 +19,7 @@ from harness.processes import (
     run,
     submit,
 )
+from tests.support.needs import needs
 
 
 def refusal(*arguments, **settings):
@@ -77,7 +78,7 @@ def test_a_bad_url_gets_one_line_that_does_not_repeat_it(tmp_path, setting):
     assert "hunter2" not in line
 
 
-@pytest.mark.skipif(not shutil.which("redis-server"), reason="needs redis-server")
+@needs(shutil.which("redis-server"), "Redis")
 def test_redis_in_cluster_mode_gets_one_line_from_the_api_and_from_a_worker(tmp_path):
     port = free_port()
     cluster = ["--cluster-enabled", "yes", "--cluster-port", free_port(), "--dir", tmp_path]
