@@ -6,13 +6,15 @@ ever find things.
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
-from functools import lru_cache
-from typing import Protocol, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from difflib import SequenceMatcher, get_close_matches
+from heapq import nlargest
+from sys import getsizeof
+from typing import Generic, Protocol, TypeVar
 
 from anyascii import anyascii
 
+from awen_core.caching import sized_cache
 from awen_core.refusals import InvalidInput
 
 
@@ -39,9 +41,20 @@ _OPTIONAL_MARKS = re.compile(
 )
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 
+# Comparing two texts takes quadratic time, so a suggestion goes by the starts of a few names.
+_LETTERS_COMPARED = 50
+_NAMES_COMPARED = 20
+
+
+def _text_bytes(*texts: str) -> int:
+    """Room for each text, and for the copy in UTF-8 that Python may attach to it later."""
+    return sum(getsizeof(text) * (1 if text.isascii() else 3) for text in texts)
+
 
 def tidied(text: str) -> str:
     """Text with single spaces and straight quotes, in one Unicode form."""
+    if text.isascii():
+        return " ".join(text.split())
     composed = unicodedata.normalize("NFKC", text.translate(_INVISIBLE))
     return " ".join(composed.translate(_STRAIGHT).split())
 
@@ -54,7 +67,7 @@ def unaccented(text: str) -> str:
     )
 
 
-@lru_cache(maxsize=4096)
+@sized_cache(3_000_000, _text_bytes)
 def identity(name: str) -> str:
     """What makes a name itself: all but its case, spacing, style of quotes and Unicode form."""
     return tidied(unicodedata.normalize("NFKD", name).casefold())
@@ -65,7 +78,7 @@ def same(one: str, other: str) -> bool:
     return identity(one) == identity(other)
 
 
-@lru_cache(maxsize=4096)
+@sized_cache(2_000_000, _text_bytes)
 def fold(name: str) -> str:
     """A name as it might be typed in a hurry: plain Latin letters and digits, and nothing else."""
     return "".join(filter(str.isalnum, anyascii(identity(name)).lower())) or identity(name)
@@ -77,14 +90,31 @@ def is_latin(text: str) -> bool:
     return all(unicodedata.name(c, "").startswith(("LATIN", "MODIFIER")) for c in letters)
 
 
+class Spellings(Generic[T]):
+    """Things by the ways that they are spelt, for looking up any number of names."""
+
+    def __init__(self, spellings: Iterable[tuple[str, T]]) -> None:
+        self._spellings = list(spellings)
+        self._indexes: dict[object, dict[str, list[T]]] = {}
+
+    def matching(self, name: str) -> list[T]:
+        """The things with this very name or, if there are none, those whose names fold like it."""
+        for form in (str.casefold, identity, fold):
+            if found := self._index(form).get(form(name)):
+                return list(dict.fromkeys(found) if len(found) > 1 else found)
+        return []
+
+    def _index(self, form: Callable[[str], str]) -> dict[str, list[T]]:
+        if form not in self._indexes:
+            index = self._indexes[form] = {}
+            for spelling, thing in self._spellings:
+                index.setdefault(form(spelling), []).append(thing)
+        return self._indexes[form]
+
+
 def matches(name: str, spellings: Iterable[tuple[str, T]]) -> list[T]:
-    """The things with this very name or, if there are none, those whose names fold like it."""
-    known = list(spellings)
-    for key in (str.casefold, identity, fold):
-        wanted = key(name)
-        if found := [thing for spelling, thing in known if key(spelling) == wanted]:
-            return [thing for number, thing in enumerate(found) if thing not in found[:number]]
-    return []
+    """As `Spellings.matching`, for one name."""
+    return Spellings(spellings).matching(name)
 
 
 def overwritten(old: Iterable[N], new: Iterable[N]) -> tuple[N, ...]:
@@ -116,10 +146,23 @@ def ambiguous(name: str, meanings: Iterable[str]) -> InvalidInput:
 def unknown(name: str, known: Iterable[str], what: str) -> InvalidInput:
     """The refusal for a name that is not among `known`, suggesting the nearest one."""
     options = list(dict.fromkeys(known))
-    spellings = {fold(spelling): spelling for spelling in options}
-    near = get_close_matches(fold(name), spellings, n=1, cutoff=0.7)
-    hint = f" Did you mean {spellings[near[0]]}?" if near else ""
+    near = _nearest(name, options)
+    hint = f" Did you mean {near}?" if near else ""
     return InvalidInput(f'"{name}" is not {what}.{hint}', options)
+
+
+def _nearest(name: str, options: list[str]) -> str | None:
+    wanted = fold(name[:LONGEST_NAME])[:_LETTERS_COMPARED]
+    spellings = {fold(option)[:_LETTERS_COMPARED]: option for option in options}
+    comparison = SequenceMatcher(b=wanted)
+
+    def shared_letters(spelling: str) -> float:
+        comparison.set_seq1(spelling)
+        return comparison.quick_ratio()
+
+    likeliest = nlargest(_NAMES_COMPARED, spellings, key=shared_letters)
+    near = get_close_matches(wanted, likeliest, n=1, cutoff=0.7)
+    return spellings[near[0]] if near else None
 
 
 def listed(words: Iterable[object], conjunction: str = "and") -> str:

@@ -20,9 +20,11 @@ _DAYS = {Span.DAY: 1, Span.WEEK: 7}
 
 def _pass_time(table: Table, ended: Span) -> Scene:
     for character in table.all(Character):
-        table.put(sheet_after(character, ended))
+        if character.out_of_play or character.set_aside or character.gear or character.injuries:
+            table.put(sheet_after(character, ended))
     for curse in table.all(Curse):
-        table.put(curse.but(lasts=ticked(curse.lasts, ended)))
+        if curse.lasts:
+            table.put(curse.but(lasts=ticked(curse.lasts, ended)))
     for condition in table.all(Condition):
         if left := ticked(condition.lasts, ended):
             table.put(condition.but(lasts=left))

@@ -27,6 +27,8 @@ class Command(Value):
     plays: ClassVar[Ruleset | None] = Ruleset.AWEN
     roles: ClassVar[frozenset[Role]] = frozenset({Role.GUIDE})
     undoing: ClassVar[Undoing] = Undoing.CAN_BE_UNDONE
+    imports: ClassVar[bool] = False
+    """Whether what it adds was stored elsewhere, and so comes in at whatever size it has."""
 
     @abstractmethod
     def apply(self, table: Table) -> Viewable:

@@ -1,7 +1,7 @@
 """What a campaign stores, and the views through which it is seen."""
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import Field, ValidationError
 
@@ -67,6 +67,10 @@ class Entity(Identified, Marked, Viewable):
             return self.model_validate(seen, extra="ignore")
         except ValidationError:
             return None
+
+    def writing(self) -> dict[str, Any]:
+        """What may not grow once it is too large. That leaves out whatever play has to change."""
+        return self.model_dump()
 
     def undone(self, before: Self | None) -> Self | None:
         """What this becomes when the change from `before` is taken back."""

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from awen_core.campaign.commands import AnyGameCommand
 from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
-from awen_core.campaign.groups import Group, StandsForGroups, groups_called, spelling
+from awen_core.campaign.groups import Group, StandsForGroups, groups_called, spelling, spelt
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
 from awen_core.campaign.visibility import Private, Public
@@ -77,10 +77,9 @@ class Faction(Concealable, FactionFields, StandsForGroups, Entity):
 
 def link_to_namesakes(table: Table, group: Group) -> None:
     """Link a new group to the factions of its name."""
-    for faction in table.all(Faction):
-        if spelling(faction.name) == spelling(group.name):
-            groups = dict.fromkeys((*faction.linked_groups(table), group.id))
-            table.put(faction.but(groups=tuple(groups)))
+    for faction in table.having(Faction, spelt, spelling(group.name)):
+        groups = dict.fromkeys((*faction.linked_groups(table), group.id))
+        table.put(faction.but(groups=tuple(groups)))
 
 
 def unclaimed_groups(table: Table, name: str, *, hidden: bool) -> list[Id]:

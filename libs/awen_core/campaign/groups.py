@@ -4,7 +4,7 @@ from awen_core.campaign.entities import Concealable, Entity, Identified
 from awen_core.campaign.regions import Place, StoredPlace, seen_place
 from awen_core.campaign.table import Table
 from awen_core.campaign.visibility import Private, Public
-from awen_core.names import identity
+from awen_core.names import Named, identity
 from awen_core.values import Id, Name, Text, Value
 
 
@@ -45,8 +45,17 @@ def spelling(name: str) -> str:
     return identity(name).removeprefix("the ")
 
 
+def spelt(entity: Named) -> list[str]:
+    """The key by which a table indexes groups and factions."""
+    return [spelling(entity.name)]
+
+
+def _first_spelt(group: Group) -> list[str]:
+    return [spelling(group.first_name or group.name)]
+
+
 def groups_called(table: Table, name: str) -> list[Id]:
-    return [group.id for group in table.all(Group) if spelling(group.name) == spelling(name)]
+    return [group.id for group in table.having(Group, spelt, spelling(name))]
 
 
 class StandsForGroups(Value):
@@ -59,5 +68,4 @@ class StandsForGroups(Value):
     def linked_groups(self, table: Table) -> tuple[Id, ...]:
         if self.groups is not None:
             return self.groups
-        own = spelling(self.name)
-        return tuple(g.id for g in table.all(Group) if spelling(g.first_name or g.name) == own)
+        return tuple(group.id for group in table.having(Group, _first_spelt, spelling(self.name)))

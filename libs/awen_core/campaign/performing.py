@@ -3,10 +3,11 @@
 from pydantic import ValidationError
 
 from awen_core.campaign.campaigns import require_ruleset
-from awen_core.campaign.commands import Command
+from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Entity, Viewable
 from awen_core.campaign.players import Player
-from awen_core.campaign.table import Table
+from awen_core.campaign.sizes import check_size
+from awen_core.campaign.table import Change, Table
 from awen_core.campaign.viewers import SPECTATOR, Role, Viewer
 from awen_core.refusals import Conflict, Forbidden
 from awen_core.validation import invalid_input
@@ -29,30 +30,66 @@ def perform(command: Command, table: Table, expected_revision: int | None = None
         outcome = command.apply(table)
     except ValidationError as error:  # The result would be past a limit of what can be stored.
         raise invalid_input(error.errors()) from error
+    changes = table.changes()
     if expected_revision is not None and any(
         before and before.revision_for(table.viewer) > expected_revision and before.seen_by(table)
-        for before in (change.before for change in table.changes())
+        for before in (change.before for change in changes)
     ):
         raise Conflict(
             f"This has changed since revision {expected_revision}. Read it again and retry."
         )
-    for change in table.changes() if table.viewer.is_guide else ():
-        if change.before and change.after and _is_secret(change.before, change.after, table):
-            table.put(change.after, public_revision=change.before.revision_for(SPECTATOR))
+    if command.undoing is not Undoing.REVERSES:
+        for change in changes:
+            if change.before or not command.imports:
+                check_size(change)
+    if table.viewer.is_guide:
+        _keep_secrets(table, changes)
     return outcome
 
 
-def _is_secret(before: Entity, after: Entity, table: Table) -> bool:
-    """Whether a change looks like none to all but the Guide, so that no revision may betray it."""
+class _Onlooker(Viewer):
+    """A spectator who notes the seats that are asked about. Any other seat sees what they see.
 
+    No two are equal, so that none is given an answer that a table has remembered for another.
+    """
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    def __init__(self) -> None:
+        super().__init__(Role.SPECTATOR)
+        self.seats: set[str | None] = set()
+
+    def speaks_for(self, player: str | None) -> bool:
+        self.seats.add(player)
+        return False
+
+
+def _keep_secrets(table: Table, changes: list[Change]) -> None:
+    """No revision may betray a change that looks like none to all but the Guide."""
+    unchanged = table.seen_as(table.viewer, unchanged=True)
+    secrets = [
+        (change.before, change.after)
+        for change in changes
+        if change.before
+        and change.after
+        and _is_secret(change.before, change.after, unchanged, table)
+    ]
+    for before, after in secrets:
+        table.put(after, public_revision=before.revision_for(SPECTATOR))
+
+
+def _is_secret(before: Entity, after: Entity, unchanged: Table, table: Table) -> bool:
     def looks_the_same(viewer: Viewer) -> bool:
-        then, now = table.seen_as(viewer, unchanged=True), table.seen_as(viewer)
+        then, now = unchanged.seen_as(viewer), table.seen_as(viewer)
         if not (before.seen_by(then) and after.seen_by(now)):
             return before.seen_by(then) == after.seen_by(now)
         return vars(before.view(then)) | {"revision": 0} == vars(after.view(now)) | {"revision": 0}
 
-    return (
-        all(vars(before)[name] == vars(after)[name] for name in before.public_fields)
-        and looks_the_same(SPECTATOR)
-        and all(looks_the_same(Viewer(Role.PLAYER, seat.id)) for seat in table.all(Player))
+    if any(vars(before)[name] != vars(after)[name] for name in before.public_fields):
+        return False
+    onlooker = _Onlooker()
+    return looks_the_same(onlooker) and all(
+        looks_the_same(Viewer(Role.PLAYER, seat))
+        for seat in onlooker.seats
+        if table.find(Player, seat)
     )

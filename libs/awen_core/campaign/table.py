@@ -1,10 +1,12 @@
 """The working copy of a campaign that one viewer reads and one command changes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from typing import Protocol, TypeVar, cast
+from functools import wraps
+from operator import attrgetter
+from typing import Any, Protocol, TypeVar, cast
 
 from awen_core.campaign.entities import Entity, Removed
 from awen_core.campaign.viewers import Viewer
@@ -13,9 +15,15 @@ from awen_core.refusals import Forbidden, NotFound, TooLarge
 from awen_core.values import Id, Identifier
 
 E = TypeVar("E", bound=Entity)
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+
+Keys = Callable[[E], Iterable[Hashable]]
+_Index = defaultdict[Hashable, dict[Id, None]]
 
 _ORDINALS_PER_REVISION = 100_000
-_SINGLE_READS = 8
+_FEWEST_SINGLE_READS = 8
+_ROWS_A_SINGLE_READ = 4  # Reading one entity by itself costs about as much as this many in a list.
 
 
 def revision_of_birth(entity: Entity) -> int:
@@ -82,8 +90,9 @@ class Table:
         self._ids = ids
         self._stored: dict[tuple[type[Entity], str], Entity | None] = {}
         self._listed: dict[type[Entity], list[str]] = {}
+        self._counted: dict[type[Entity], int] = {}
         self._single_reads = Counter[type[Entity]]()
-        self._written: dict[tuple[type[Entity], str], Entity | None] = {}
+        self._start_unwritten()
 
     @property
     def revision(self) -> int:
@@ -99,12 +108,21 @@ class Table:
 
     def all(self, kind: type[E]) -> list[E]:
         """Every entity of a kind, in order of creation."""
-        if kind not in self._listed:
-            entities = self.state.all(kind)
-            self._stored.update(((kind, entity.id), entity) for entity in entities)
-            self._listed[kind] = [entity.id for entity in entities]
-        ids = dict.fromkeys(self._listed[kind] + [id for k, id in self._written if k is kind])
-        return [entity for id in ids if (entity := self.find(kind, id))]
+        return list(self._recall((kind,), kind, lambda: self._every(kind)))
+
+    def having(self, kind: type[E], keys: Keys[E], key: Hashable) -> list[E]:
+        """Those of `all` that have `key` among their `keys`, found through an index.
+
+        The index belongs to the function `keys`, so pass the same one each time, and no lambda.
+        """
+        if keys not in self._indexes[kind]:
+            index: _Index = defaultdict(dict)
+            for entity in self.all(kind):
+                _add_to(index, keys, entity)
+            self._indexes[kind][keys] = index
+        # An entity stays in the index under the keys that it used to have.
+        found = (self.find(kind, id) for id in self._indexes[kind][keys].get(key, ()))
+        return sorted((e for e in found if e and key in keys(e)), key=attrgetter("ordinal"))
 
     def expect(self, wanted: Iterable[tuple[type[Entity], str]]) -> None:
         """Read ahead, with one query for each kind."""
@@ -137,7 +155,9 @@ class Table:
     def seen_as(self, viewer: Viewer, *, unchanged: bool = False) -> "Table":
         """The same table for another viewer, with or without what has been written on it."""
         table = copy(self)
-        table.viewer, table._written = viewer, {} if unchanged else self._written
+        table.viewer = viewer
+        if unchanged:
+            table._start_unwritten()
         return table
 
     def new_id(self) -> Id:
@@ -154,11 +174,12 @@ class Table:
         if current is None and not entity.ordinal:
             self._make_room(kind)
             stamp["ordinal"] = revision * _ORDINALS_PER_REVISION + len(self._written)
-        self._written[kind, entity.id] = stamped = entity.model_copy(update=stamp)
+        stamped = entity.model_copy(update=stamp)
+        self._write(kind, entity.id, stamped)
         return stamped
 
     def remove(self, entity: Entity) -> Removed:
-        self._written[type(entity), entity.id] = None
+        self._write(type(entity), entity.id, None)
         return Removed(id=entity.id)
 
     def changes(self) -> list[Change]:
@@ -176,22 +197,83 @@ class Table:
         if not self.viewer.speaks_for(player):
             raise Forbidden(f"You do not play {whom}.")
 
+    def _start_unwritten(self) -> None:
+        """All that follows from what has been written. Other viewers' tables share it."""
+        self._written: dict[tuple[type[Entity], str], Entity | None] = {}
+        self._added = Counter[type[Entity]]()
+        self._indexes = defaultdict[type[Entity], dict[Keys[Any], _Index]](dict)
+        self._answers: dict[tuple[type[Entity], ...], dict[Hashable, Any]] = {}
+
+    def _write(self, kind: type[E], id: str, entity: E | None) -> None:
+        self._added[kind] += bool(entity) - bool(self.find(kind, id))
+        self._written[kind, id] = entity
+        for kinds in [kinds for kinds in self._answers if kind in kinds or not kinds]:
+            del self._answers[kinds]
+        if entity:
+            for keys, index in self._indexes[kind].items():
+                _add_to(index, keys, entity)
+
+    def _recall(self, kinds: tuple[type[Entity], ...], key: Hashable, work: Callable[[], T]) -> T:
+        answers: dict[Hashable, T] = self._answers.setdefault(kinds, {})
+        if key not in answers:
+            answers[key] = work()
+        return answers[key]
+
+    def _every(self, kind: type[E]) -> list[E]:
+        self._read_all(kind)
+        ids = dict.fromkeys(self._listed[kind] + [id for k, id in self._written if k is kind])
+        return [entity for id in ids if (entity := self.find(kind, id))]
+
+    def _read_all(self, kind: type[Entity]) -> None:
+        if kind not in self._listed:
+            entities = self.state.all(kind)
+            self._stored.update(((kind, entity.id), entity) for entity in entities)
+            self._listed[kind] = [entity.id for entity in entities]
+
     def _as_stored(self, kind: type[E], id: str) -> E | None:
-        if (kind, id) not in self._stored and kind.limit:
-            self._single_reads[kind] += 1
-            if self._single_reads[kind] > _SINGLE_READS and kind not in self._listed:
-                self.all(kind)  # A list is being followed up. Read the rest at once.
+        if (kind, id) not in self._stored:
+            self._read_ahead(kind)
         if (kind, id) not in self._stored:
             self._stored[kind, id] = None if kind in self._listed else self.state.find(kind, id)
         return cast(E | None, self._stored[kind, id])
 
+    def _read_ahead(self, kind: type[Entity]) -> None:
+        """Once single reads have cost as much as the whole list would, read the rest at once."""
+        self._single_reads[kind] += 1
+        reads = self._single_reads[kind]
+        many = kind.limit and kind not in self._listed and reads > _FEWEST_SINGLE_READS
+        if many and reads * _ROWS_A_SINGLE_READ > self._count(kind):
+            self._read_all(kind)
+
+    def _count(self, kind: type[Entity]) -> int:
+        if kind not in self._counted:
+            self._counted[kind] = self.state.count(kind)
+        return self._counted[kind]
+
     def _make_room(self, kind: type[Entity]) -> None:
-        if kind.limit is None:
-            return
-        pending = sum(
-            bool(c.after) - bool(c.before) for c in self.changes() if type(c.entity) is kind
-        )
-        if self.state.count(kind) + pending >= kind.limit:
+        if kind.limit is not None and self._count(kind) + self._added[kind] >= kind.limit:
             raise TooLarge(
                 f"There is no room for another {kind.kind}: a campaign holds {kind.limit:,}."
             )
+
+
+def remembered(*kinds: type[Entity]) -> Callable[[F], F]:
+    """Work out `function(table, *arguments)` once for each viewer, until the table is written to.
+
+    Name every kind that it reads, and only writing to those counts. Callers share the result.
+    """
+
+    def decorate(work: F) -> F:
+        @wraps(work)
+        def recall(table: Table, *arguments: Hashable) -> object:
+            key = work, table.viewer, arguments
+            return table._recall(kinds, key, lambda: work(table, *arguments))
+
+        return cast(F, recall)
+
+    return decorate
+
+
+def _add_to(index: _Index, keys: Keys[E], entity: E) -> None:
+    for key in keys(entity):
+        index[key][entity.id] = None

@@ -28,6 +28,7 @@ from awen_core.catalog.entries import (
     VocationCategory,
 )
 from awen_core.names import ambiguous, identity, matches, unknown
+from awen_core.refusals import InvalidInput
 from awen_core.values import Value
 
 E = TypeVar("E", bound=CatalogEntry)
@@ -57,11 +58,16 @@ def find(name: str, entries: Sequence[E]) -> E | None:
 def look_up(name: str, entries: Sequence[E], what: str) -> E:
     """As `find`, but a name that fits none or several is refused. `what` is like "a kith"."""
     found = matches(name, spellings_of(entries))
-    if not found:
-        raise unknown(name, (entry.name for entry in entries), what)
-    if len(found) > 1:
-        raise ambiguous(name, (entry.name for entry in found))
+    if len(found) != 1:
+        raise no_one_entry(name, found, entries, what)
     return found[0]
+
+
+def no_one_entry(name: str, found: Sequence[E], entries: Sequence[E], what: str) -> InvalidInput:
+    """The refusal for a name that fits none of the entries, or the several `found`."""
+    if found:
+        return ambiguous(name, (entry.name for entry in found))
+    return unknown(name, (entry.name for entry in entries), what)
 
 
 class Catalog(Value):

@@ -1,12 +1,14 @@
 """A campaign's own catalog: the book, plus its homebrew, less what it has switched off."""
 
+from typing import Any
+
 from pydantic import Field
 
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Identified, Singleton
-from awen_core.campaign.table import Table
+from awen_core.campaign.table import Table, remembered
 from awen_core.campaign.visibility import Public
-from awen_core.catalog.catalog import Catalog, book, look_up, named
+from awen_core.catalog.catalog import Catalog, book, index, look_up
 from awen_core.catalog.entries import CatalogEntry
 from awen_core.catalog.packs import (
     MAX_ENTRIES,
@@ -49,11 +51,15 @@ class Homebrew(HomebrewFields, Singleton):
     def view(self, table: Table) -> HomebrewView:
         return self.show(HomebrewView, table.viewer)
 
+    def writing(self) -> dict[str, Any]:
+        return self.pack.model_dump()
+
     def whole(self) -> Catalog:
         """The catalog with nothing switched off."""
         return book().but(**overlaid(book(), self.pack))
 
 
+@remembered(Homebrew)
 def catalog_of(table: Table) -> Catalog:
     """What can be chosen here. A kith takes its cultures with it, and an affinity its praxes."""
     homebrew = table.find(Homebrew, Homebrew.kind)
@@ -91,18 +97,19 @@ class RemoveHomebrew(Command):
 
     def apply(self, table: Table) -> Homebrew:
         homebrew = Homebrew.at(table)
-        rest = homebrew.pack
+        rest = {section: list(entries(homebrew.pack, section)) for section in Section}
         for unwanted in self.entries:
-            own = entries(rest, unwanted.section)
+            own = rest[unwanted.section]
             gone = look_up(unwanted.name, own, f"among this campaign's own {unwanted.section}")
-            rest = rest.but(**{unwanted.section: [entry for entry in own if entry is not gone]})
+            rest[unwanted.section] = [entry for entry in own if entry is not gone]
         try:
             homebrew = homebrew.but(pack=read_pack(rest, book()))
         except FaultyPack as pack:
             raise Conflict(f"That would leave other entries broken:\n{pack.message}") from pack
 
         whole = homebrew.whole()
-        off = [e for e in homebrew.switched_off if named(e.name, entries(whole, e.section))]
+        names = {section: index(entries(whole, section)) for section in Section}
+        off = [e for e in homebrew.switched_off if identity(e.name) in names[e.section]]
         return table.put(homebrew.but(switched_off=off))
 
 

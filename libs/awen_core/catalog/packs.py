@@ -1,14 +1,15 @@
 """Packs of homebrew entries: reading one, finding its faults and laying it over a catalog."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import auto
+from functools import partial
 from itertools import product
 from typing import Any
 
 from pydantic import Field, ValidationError
 
-from awen_core.catalog.catalog import Catalog, index, look_up, named
+from awen_core.catalog.catalog import Catalog, index, named, no_one_entry, spellings_of
 from awen_core.catalog.entries import (
     Affinity,
     Boon,
@@ -19,7 +20,7 @@ from awen_core.catalog.entries import (
     Vocation,
     VocationCategory,
 )
-from awen_core.names import identity, overwritten, unknown
+from awen_core.names import Spellings, identity, overwritten, unknown
 from awen_core.refusals import InvalidInput
 from awen_core.validation import describe_error, root_causes
 from awen_core.values import Value, Word
@@ -70,13 +71,25 @@ class Pack(Value):
     """Lines of work."""
 
 
+Fault = str | Callable[[], str]
+"""A fault or, where that takes work, the means to put it into words if it comes to be read."""
+
+
 class FaultyPack(InvalidInput):
     """Each fault names its entry and field."""
 
-    def __init__(self, faults: Sequence[str]) -> None:
+    def __init__(self, faults: Sequence[Fault]) -> None:
         more = f"\nThere are {len(faults) - 20} more." if len(faults) > 20 else ""
-        super().__init__("\n".join(faults[:20]) + more)
-        self.faults = tuple(faults)
+        super().__init__("\n".join(map(_worded, faults[:20])) + more)
+        self._faults = faults
+
+    @property
+    def faults(self) -> tuple[str, ...]:
+        return tuple(map(_worded, self._faults))
+
+
+def _worded(fault: Fault) -> str:
+    return fault if isinstance(fault, str) else fault()
 
 
 def entries(holder: Pack | Catalog, section: Section) -> tuple[CatalogEntry, ...]:
@@ -119,7 +132,8 @@ def read_pack(document: object, base: Catalog) -> Pack:
     try:
         pack = Pack.model_validate(document)
     except ValidationError as error:
-        raise FaultyPack([_malformed(document, e) for e in root_causes(error.errors())]) from error
+        causes = root_causes(error.errors(include_url=False))
+        raise FaultyPack([partial(_malformed, document, cause) for cause in causes]) from error
     pack = pack.but(**{s: _as_spelt_in(entries(base, s), entries(pack, s)) for s in Section})
     references = _References(base.but(**overlaid(base, pack)))
     spelt = {s: [references.spell(s, entry) for entry in entries(pack, s)] for s in Section}
@@ -177,25 +191,37 @@ class _References:
 
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.faults: list[str] = []
+        self.faults: list[Fault] = []
+        self._spellings: dict[str, Spellings[CatalogEntry]] = {}
 
     def spell(self, section: Section, entry: CatalogEntry) -> CatalogEntry:
-        def spelt(field: str, name: str, among: Sequence[CatalogEntry], what: str) -> str:
-            try:
-                return look_up(name, among, f"among the {what}").name
-            except InvalidInput as refusal:
-                self.faults.append(f'{section}, "{entry.name}", {field}: {refusal.message}')
-                return name
+        def spelt(field: str, name: str, what: str) -> str:
+            return self._spelt(name, what, f'{section}, "{entry.name}", {field}')
 
         if section in REFERENCES:
             field, target = REFERENCES[section]
-            name = spelt(field, getattr(entry, field), entries(self.catalog, target), target)
+            name = spelt(field, getattr(entry, field), target)
             return entry.but(**{field: name})
         if isinstance(entry, Boon):
-            trigger, catalog = entry.trigger, self.catalog
-            traits = [spelt("trigger.traits", t, catalog.traits, "traits") for t in trigger.traits]
+            trigger = entry.trigger
+            traits = [spelt("trigger.traits", t, "traits") for t in trigger.traits]
             affinity = trigger.affinity and spelt(
-                "trigger.affinity", trigger.affinity, catalog.affinities, "affinities"
+                "trigger.affinity", trigger.affinity, "affinities"
             )
             return entry.but(trigger=trigger.but(traits=traits, affinity=affinity))
         return entry
+
+    def _spelt(self, name: str, what: str, where: str) -> str:
+        """`what` is the part of the catalog to look in."""
+        if what not in self._spellings:
+            self._spellings[what] = Spellings(spellings_of(getattr(self.catalog, what)))
+        found = self._spellings[what].matching(name)
+        if len(found) == 1:
+            return found[0].name
+
+        def fault() -> str:
+            refusal = no_one_entry(name, found, getattr(self.catalog, what), f"among the {what}")
+            return f"{where}: {refusal.message}"
+
+        self.faults.append(fault)
+        return name

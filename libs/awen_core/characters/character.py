@@ -1,6 +1,6 @@
 """The character record sheet."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -119,6 +119,10 @@ class Character(Concealable, CharacterFields, Entity):
 
     def visibility_key(self, table: Table) -> object:
         return self.name, self.shows_threat(table), {trait.name for trait in self.traits}
+
+    def writing(self) -> dict[str, Any]:
+        texts = self.model_dump(include={"notes", "guide_notes", "traits", "boons"})
+        return texts | {"gear": [gear.description for gear in self.gear]}
 
     def shows_threat(self, table: Table) -> bool:
         return not self.threat_hidden or may_control(table, self)

@@ -28,7 +28,8 @@ class Choice(Generic[E]):
         try:
             entry = look_up(name, self.among, f"{self.what} in this campaign")
         except InvalidInput as refusal:
-            options = [option for option in refusal.options if option in self.options]
+            legal = set(self.options)
+            options = [option for option in refusal.options if option in legal]
             raise InvalidInput(refusal.message, options) from refusal
         if entry not in self.legal:
             raise AgainstTheRules(f"{entry.name} cannot be chosen. {self.rule}", self.options)

@@ -3,7 +3,7 @@
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Removed
 from awen_core.campaign.factions import link_to_namesakes
-from awen_core.campaign.groups import Group, GroupSpec
+from awen_core.campaign.groups import Group, GroupSpec, spelling, spelt
 from awen_core.campaign.regions import Place, check_place
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
@@ -18,7 +18,7 @@ def group_for(table: Table, spec: GroupSpec, *, hidden: bool) -> Group:
     New details fill only what is still blank, and secret ones never go on a group in plain sight.
     """
     spec = spec.but(place=check_place(table, spec.place))
-    namesakes = [group for group in table.visible(Group) if same(group.name, spec.name)]
+    namesakes = [group for group in _namesakes(table, spec.name) if group.seen_by(table)]
     if not namesakes:
         group = table.put(Group.of(spec, id=table.new_id(), hidden=hidden))
         link_to_namesakes(table, group)
@@ -28,6 +28,10 @@ def group_for(table: Table, spec: GroupSpec, *, hidden: bool) -> Group:
         return group
     blanks = [field for field in ("description", "wants", "place") if not getattr(group, field)]
     return table.put(group.but(**{field: getattr(spec, field) for field in blanks}))
+
+
+def _namesakes(table: Table, name: str) -> list[Group]:
+    return [group for group in table.having(Group, spelt, spelling(name)) if same(group.name, name)]
 
 
 class UpdateGroup(
@@ -43,8 +47,7 @@ class UpdateGroup(
     def apply(self, table: Table) -> Group:
         group = table.get(Group, self.id)
         changed = group.but(**self.edits())
-        taken = any(same(changed.name, other.name) for other in table.all(Group))
-        if taken and not same(changed.name, group.name):
+        if not same(changed.name, group.name) and _namesakes(table, changed.name):
             raise Conflict(f"Another group is already called {changed.name}.")
         if self.place:
             changed = changed.but(place=check_place(table, self.place))

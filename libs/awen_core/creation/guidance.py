@@ -5,7 +5,7 @@ from enum import auto
 
 from awen_core.campaign.campaigns import campaign_of
 from awen_core.campaign.regions import Region, seen_place
-from awen_core.campaign.table import Table
+from awen_core.campaign.table import Table, remembered
 from awen_core.catalog.catalog import named
 from awen_core.catalog.homebrew import catalog_of
 from awen_core.characters.traits import TraitKind, first_of
@@ -174,7 +174,8 @@ def _ties(table: Table, draft: Draft) -> Iterator[Task]:
     """Where the sheet does not yet fit the table, or has stopped fitting it."""
     home = first_of(TraitKind.CULTURE, draft.traits)
     mixed, homes = other_kith_choice(table, draft), culture_choice(table, draft.waived)
-    kiths = [kith for kith in mixed.options if kith in kith_choice(table).options]
+    settled = set(kith_choice(table).options)
+    kiths = [kith for kith in mixed.options if kith in settled]
     for step, choice, chosen, options in (
         (Step.CHOOSE_KITH, mixed, draft.origins.mixed_with, kiths),
         (Step.CHOOSE_HOME_CULTURE, homes, home, homes.options),
@@ -192,11 +193,16 @@ def _ties(table: Table, draft: Draft) -> Iterator[Task]:
         yield _task(Step.CREATE_TIE, prompt, alone, TableRule.SHARED_EXPERIENCE)
 
 
+@remembered(Region)
+def _praxes_with_hubs(table: Table) -> set[str]:
+    faces = (face for r in table.all(Region) for site in r.sites for face in site.faces(table))
+    return {praxis for face in faces for praxis in face.praxes}
+
+
 def _hubs(table: Table, draft: Draft) -> Iterator[Task]:
-    sites = [face for r in table.all(Region) for site in r.sites for face in site.faces(table)]
-    placeable = set(hub_choice(table).options) - {p for site in sites for p in site.praxes}
+    placeable = set(hub_choice(table).options) - _praxes_with_hubs(table)
     homeless = [trait.name for trait in draft.traits if trait.affinity and trait.name in placeable]
-    if sites and homeless:
+    if table.all(Region) and homeless:
         prompt = f"If you like, mark a hub for {listed(homeless)}."
         yield _task(Step.PLACE_PRAXIS_HUB, prompt, homeless)
 

@@ -1,5 +1,6 @@
 """A character who arrives from another campaign."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Self
 
@@ -16,7 +17,7 @@ from awen_core.creation.questions import Story
 from awen_core.creation.sheets import SECTIONS
 from awen_core.creation.ties import Tie
 from awen_core.refusals import Conflict, InvalidInput
-from awen_core.values import Document
+from awen_core.values import Document, Id
 
 
 class ImportCharacter(Command):
@@ -25,6 +26,8 @@ class ImportCharacter(Command):
     What pointed into the old campaign is left behind: their seat, places and other characters.
     An opponent whose name is taken gets a number.
     """
+
+    imports = True
 
     character: Character
     stories: tuple[Story, ...]
@@ -53,11 +56,14 @@ class ImportCharacter(Command):
         self._add_homebrew(table)
         for story in self.stories:
             table.put(story.but(id=id, ordinal=0))
+        ties = defaultdict[Id | None, list[Tie]](list)
+        for tie in self.ties:
+            ties[tie.group].append(tie)
         for group in self.groups:
             spec = GroupSpec.of(group, place=None)
             here = group_for(table, spec, hidden=group.hidden or self.character.hidden)
             table.put(here.but(guide_notes=here.guide_notes or group.guide_notes))
-            for tie in (tie for tie in self.ties if tie.group == group.id):
+            for tie in ties[group.id]:
                 table.put(
                     tie.but(id=table.new_id(), ordinal=0, character=id, group=here.id, place=None)
                 )

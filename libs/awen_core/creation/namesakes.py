@@ -18,10 +18,10 @@ def put_numbered(table: Table, character: Character) -> Character:
     No name that a player can see depends on a hidden one. So hidden namesakes have numbers of their
     own, as in "Wolf (hidden 2)", which they lose on coming into sight.
     """
-    others = [other for other in table.all(Character) if other.id != character.id]
     name = _HIDDEN_NUMBER.sub("", character.name)
     if character.player:
         return table.put(character.but(name=name))
+    others = [other for other in table.all(Character) if other.id != character.id]
     if character.hidden:
         if _is_free(character.name, others):
             return table.put(character)

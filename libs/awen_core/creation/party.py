@@ -1,14 +1,16 @@
 """The party: every draft, and the players' finished characters."""
 
-from awen_core.campaign.table import Table
+from awen_core.campaign.table import Table, remembered
 from awen_core.characters.character import Character, played
 from awen_core.characters.traits import TraitKind, first_of
 from awen_core.creation.drafts import Draft, require_own_draft
 from awen_core.creation.sheets import affinities_of
+from awen_core.values import Id
 
 Member = Draft | Character
 
 
+@remembered(Character, Draft)
 def party(table: Table) -> list[Member]:
     """Once any player has a character or a draft, the Guide's finished sheets are bystanders.
 
@@ -39,9 +41,15 @@ def affinities_held(holder: Member) -> list[str]:
 
 def kiths_in_play(table: Table, apart_from: str | None = None) -> list[str]:
     """Only the kiths that players have chosen matter to the game (section 2)."""
-    kiths = (first_of(TraitKind.KITH, m.traits) for m in party(table) if m.id != apart_from)
+    kiths = (kith for id, kith in _kiths(table).items() if id != apart_from)
     return [kith for kith in dict.fromkeys(kiths) if kith]
 
 
+@remembered(Character, Draft)
+def _kiths(table: Table) -> dict[Id, str | None]:
+    return {member.id: first_of(TraitKind.KITH, member.traits) for member in party(table)}
+
+
+@remembered(Character, Draft)
 def affinities_in_play(table: Table) -> list[str]:
     return list(dict.fromkeys(name for m in party(table) for name in affinities_held(m)))

@@ -1,7 +1,8 @@
 """How far the whole table has got, and where its shared history lies (section 5)."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
 
 from awen_core.campaign.groups import Group
 from awen_core.campaign.players import Player
@@ -14,6 +15,9 @@ from awen_core.creation.party import Member, affinities_in_play, kiths_in_play, 
 from awen_core.creation.table_rules import TableRule, Waivers, in_force
 from awen_core.creation.ties import Tie
 from awen_core.values import Id, Value
+
+Holders = defaultdict[str | None, list[tuple[int, Member]]]
+"""Those who have each culture or praxis, with their positions in the party."""
 
 
 class Waiting(Value):
@@ -94,14 +98,13 @@ def _waiting(table: Table) -> Iterator[Waiting]:
 def shared_sites(table: Table) -> list[SharedSite]:
     """Ranked by how many characters have a past there, and then by how many links they have."""
     members = {member.id: member for member in party(table)}
-    tied = _tied_to_places(table, members)
+    tied, holders = _tied_to_places(table, members), _holders(members.values())
     found = []
     for region in table.all(Region):
         for site in region.sites:
             place = Place(region=region.id, marker=site.marker)
             faces = site.faces(table)
-            links = [link for m in members.values() for f in faces for link in _hub_links(m, f)]
-            if links := links + tied[place]:
+            if links := _hub_links(faces, holders) + tied[place]:
                 characters = tuple(dict.fromkeys(member.id for member, _ in links))
                 reasons = tuple(f"{m.name or 'A draft'}: {why}" for m, why in links)
                 name = faces[-1].name
@@ -111,9 +114,19 @@ def shared_sites(table: Table) -> list[SharedSite]:
     return sorted(found, key=lambda site: (-len(site.characters), -len(site.reasons)))
 
 
-def _hub_links(member: Member, site: SiteFields) -> Iterator[tuple[Member, str]]:
-    own = {member.origins.ancestral_culture, *(trait.name for trait in member.traits)}
-    return ((member, f"hub of {name}") for name in site.cultures + site.praxes if name in own)
+def _holders(members: Iterable[Member]) -> Holders:
+    holders: Holders = defaultdict(list)
+    for position, member in enumerate(members):
+        for name in {member.origins.ancestral_culture, *(trait.name for trait in member.traits)}:
+            holders[name].append((position, member))
+    return holders
+
+
+def _hub_links(faces: list[SiteFields], holders: Holders) -> list[tuple[Member, str]]:
+    """In the order of the party."""
+    names = [name for face in faces for name in face.cultures + face.praxes]
+    links = [(position, member, name) for name in names for position, member in holders[name]]
+    return [(member, f"hub of {name}") for _, member, name in sorted(links, key=itemgetter(0))]
 
 
 def _tied_to_places(

@@ -1,20 +1,18 @@
 """The questions that place a character's traits in the world, and their answers."""
 
-from collections.abc import Iterator
-
 from pydantic import Field
 
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.groups import Group
-from awen_core.campaign.table import Table
+from awen_core.campaign.table import Table, remembered
 from awen_core.campaign.visibility import Private
-from awen_core.catalog.catalog import Catalog, named
+from awen_core.catalog.catalog import named
 from awen_core.catalog.entries import Question
-from awen_core.catalog.homebrew import catalog_of
+from awen_core.catalog.homebrew import Homebrew, catalog_of
 from awen_core.characters.traits import Trait, TraitKind
 from awen_core.creation.party import Member, require_own_member, seen_member
-from awen_core.creation.ties import Tie, TieSpec, add_tie, is_secret
+from awen_core.creation.ties import TieSpec, add_tie, is_secret, ties_with_trait
 from awen_core.names import pick, same
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Text, Value
@@ -65,27 +63,37 @@ def story_of(table: Table, id: Id) -> Story:
     return table.find(Story, id) or Story(id=id)
 
 
-def questions_about(trait: Trait, catalog: Catalog) -> Iterator[Question]:
+def questions_about(table: Table, trait: Trait) -> tuple[Question, ...]:
     """The general questions, then those of the affinity or category, then the trait's own."""
     if trait.affinity:
-        yield from catalog.praxis_questions
-        if affinity := named(trait.affinity, catalog.affinities):
-            yield from affinity.questions
-    elif trait.kind is TraitKind.VOCATION:
-        yield from catalog.vocation_questions
-        if vocation := named(trait.entry, catalog.vocations):
-            if category := named(vocation.category, catalog.vocation_categories):
-                yield from category.questions
-            yield from vocation.questions
+        return _praxis_questions(table, trait.affinity)
+    return _vocation_questions(table, trait.entry) if trait.kind is TraitKind.VOCATION else ()
+
+
+@remembered(Homebrew)
+def _praxis_questions(table: Table, name: str) -> tuple[Question, ...]:
+    catalog = catalog_of(table)
+    affinity = named(name, catalog.affinities)
+    return catalog.praxis_questions + (affinity.questions if affinity else ())
+
+
+@remembered(Homebrew)
+def _vocation_questions(table: Table, name: str) -> tuple[Question, ...]:
+    catalog = catalog_of(table)
+    if not (vocation := named(name, catalog.vocations)):
+        return catalog.vocation_questions
+    category = named(vocation.category, catalog.vocation_categories)
+    return (
+        catalog.vocation_questions + (category.questions if category else ()) + vocation.questions
+    )
 
 
 def open_questions(table: Table, owner: Member) -> list[OpenQuestion]:
-    catalog = catalog_of(table)
     answered = {(answer.trait, answer.key) for answer in story_of(table, owner.id).answers}
     return [
         OpenQuestion.of(question, trait=trait.name)
         for trait in owner.traits
-        for question in questions_about(trait, catalog)
+        for question in questions_about(table, trait)
         if (trait.name, question.key) not in answered
     ]
 
@@ -114,8 +122,8 @@ class AnswerQuestion(Command):
             raise InvalidInput("The answer is empty.")
         trait, story = owner.trait(self.trait), story_of(table, owner.id)
         name, question = trait.name, self._question(table, trait, story)
-        for tie in table.visible(Tie):
-            if (tie.character, tie.trait, tie.question) == (owner.id, name, question.key):
+        for tie in ties_with_trait(table, owner.id, name):
+            if tie.question == question.key:
                 table.remove(tie)
         for spec in self.ties:
             noted = spec.but(note=spec.note or self.answer)
@@ -128,15 +136,14 @@ class AnswerQuestion(Command):
 
     def _note_wants(self, table: Table, owner: Member, trait: str) -> None:
         """A hidden character's answer never goes on a group in plain sight."""
-        for tie in table.visible(Tie):
-            colleagues = (tie.character, tie.trait, tie.question) == (owner.id, trait, _COLLEAGUES)
-            group = table.seen(Group, tie.group) if colleagues else None
+        for tie in ties_with_trait(table, owner.id, trait):
+            group = table.seen(Group, tie.group) if tie.question == _COLLEAGUES else None
             if group and (group.hidden or not is_secret(table, owner)):
                 table.put(group.but(wants=self.answer))
 
     def _question(self, table: Table, trait: Trait, story: Story) -> Question:
         earlier = [answer for answer in story.answers if answer.trait == trait.name]
-        known = {q.key: q for q in (*earlier, *questions_about(trait, catalog_of(table)))}
+        known = {q.key: q for q in (*earlier, *questions_about(table, trait))}
         if self.text:
             return Question.of(self, key=next((k for k in known if same(k, self.key)), self.key))
         what = f"the key of a question about {trait.name}"

@@ -58,7 +58,8 @@ def random_name(chance: Random, kith: Kith, taken: Sequence[str | None] = ()) ->
 def random_picks(
     chance: Random, catalog: Catalog, taken: Sequence[str | None], kith: Kith | None = None
 ) -> Picks:
-    settled = [k for k in catalog.kiths if any(c.kith == k.name for c in catalog.cultures)]
+    with_cultures = {culture.kith for culture in catalog.cultures}
+    settled = [each for each in catalog.kiths if each.name in with_cultures]
     kith = kith or draw(chance, settled, 1, "kiths and cultures")[0]
     cultures = [culture.name for culture in catalog.cultures if culture.kith == kith.name]
     practised = list(dict.fromkeys(praxis.affinity for praxis in catalog.praxes))

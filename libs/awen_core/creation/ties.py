@@ -97,6 +97,21 @@ class Tie(TieFields, Entity):
         return table.viewer.is_guide or not (departed and departed.hidden)
 
 
+def _characters_in(tie: Tie) -> tuple[Id | None, ...]:
+    return tie.character, tie.other_character
+
+
+def ties_of(table: Table, id: Id) -> list[Tie]:
+    """A character's ties and those of others to them, whoever may see them."""
+    return table.having(Tie, _characters_in, id)
+
+
+def ties_with_trait(table: Table, id: Id, trait: str) -> list[Tie]:
+    """The ties in sight that came with one of a character's traits."""
+    own = (tie for tie in ties_of(table, id) if (tie.character, tie.trait) == (id, trait))
+    return [tie for tie in own if tie.seen_by(table)]
+
+
 def is_secret(table: Table, owner: Member) -> bool:
     """Whether the Guide is telling the past of a hidden character."""
     return isinstance(owner, Character) and owner.hidden and table.viewer.is_guide
@@ -156,8 +171,7 @@ class CreateTie(TieSpec, Command):
     def _waiting(self, table: Table, trait: str | None) -> Tie | None:
         if not (self.other_character and trait):
             return None
-        wanted = (self.character, trait, self.hidden)
-        ties = (t for t in table.visible(Tie) if (t.character, t.trait, t.hidden) == wanted)
+        ties = (t for t in ties_with_trait(table, self.character, trait) if t.hidden == self.hidden)
         return next((tie for tie in ties if tie.is_waiting(table)), None)
 
 

@@ -11,7 +11,7 @@ from awen_core.creation.drafts import Draft, DraftCommand
 from awen_core.creation.party import party
 from awen_core.creation.sheets import CAREER, FURTHER, TraitChoice
 from awen_core.creation.table_rules import TableRule, in_force
-from awen_core.creation.ties import Tie, TieSpec, add_tie
+from awen_core.creation.ties import TieSpec, add_tie, ties_of, ties_with_trait
 from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.values import Id, Name, Text
 
@@ -37,10 +37,12 @@ def companions(table: Table, draft: Draft) -> list[Id]:
 
 def unshared(table: Table, draft: Draft) -> list[str]:
     """The further traits that tie the character to nobody else in the party."""
-    others = companions(table, draft)
+    if not draft.further:
+        return []
+    others = set(companions(table, draft))
     shared = {
         tie.trait
-        for tie in table.all(Tie)
+        for tie in ties_of(table, draft.id)
         if tie.character == draft.id and tie.other_character in others and not tie.hidden
     }
     return [name for name in draft.further if name not in shared]
@@ -98,9 +100,8 @@ class AddFurtherTrait(DraftCommand):
             raise AgainstTheRules(f"{SHARED_EXPERIENCE} {advice}.", others)
         if needed and not self.experience.strip():
             raise AgainstTheRules(f"{SHARED_EXPERIENCE} Say what it was.")
-        for earlier in table.visible(Tie):
-            if (earlier.character, earlier.trait) == (draft.id, trait.name):
-                table.remove(earlier)
+        for earlier in ties_with_trait(table, draft.id, trait.name):
+            table.remove(earlier)
         if self.shared_with:
             shared = TieSpec(
                 other_character=self.shared_with, place=self.place, note=self.experience

@@ -1,7 +1,7 @@
 """An Edge character's sheet, and spending from it."""
 
 from enum import auto
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
@@ -120,6 +120,10 @@ class EdgeCharacter(Concealable, SheetFields, Entity):
             wealth_name=TIERS[self.wealth].name,
             wound_edge=self.wound_edge,
         )
+
+    def writing(self) -> dict[str, Any]:
+        texts = self.model_dump(include={"notes", "guide_notes"})
+        return texts | {"entries": [entry.description for entry in self.entries]}
 
     @property
     def wound_edge(self) -> int:

@@ -129,13 +129,15 @@ def written(lines: Iterable[L], *rewritten: L) -> tuple[L, ...]:
 
 def added(lines: tuple[L, ...], *new: L) -> tuple[L, ...]:
     """The list with more lines. A second "Cut" becomes "Cut 2"."""
+    taken = {identity(old.name) for old in lines}
     for line in new:
-        taken = {identity(old.name) for old in lines}
         names = (f"{line.name[:190]} {n}" if n > 1 else line.name for n in count(1))
         free = next(name for name in names if identity(name) not in taken)
         lines = (*lines, line.but(name=free))
+        taken.add(identity(free))
     return lines
 
 
 def without(lines: Iterable[L], *gone: L) -> tuple[L, ...]:
-    return tuple(line for line in lines if line not in gone)
+    unwanted = set(gone)
+    return tuple(line for line in lines if line not in unwanted)

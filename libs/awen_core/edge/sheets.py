@@ -141,6 +141,8 @@ class EdgeDeleteCharacter(EdgeCommand):
 class EdgeImportCharacter(EdgeCommand):
     """Add a character from another campaign, less their seat, place and unsettled harm."""
 
+    imports = True
+
     character: EdgeCharacter
 
     @classmethod

@@ -3,7 +3,7 @@
 from typing import Self
 
 from awen_core.campaign.entities import Entity
-from awen_core.campaign.table import Table
+from awen_core.campaign.table import Table, remembered
 from awen_core.campaign.viewers import GUIDE
 from awen_core.campaign.visibility import Public
 from awen_core.characters.character import Character, may_control
@@ -54,13 +54,16 @@ class Exchange(ExchangeState, Entity):
         return table.viewer.is_guide or bool(character and may_control(table, character))
 
 
+@remembered()
 def current_exchange(table: Table, id: str) -> Exchange:
     """An exchange as it now stands, less whatever its hands have lost since it was stored."""
     return refresh(table, table.get(Exchange, id))
 
 
 def open_exchanges(table: Table) -> list[Exchange]:
-    listed = (table.find(Exchange, id) for id in Scene.at(table).open_exchanges)
+    ids = Scene.at(table).open_exchanges
+    table.expect((Exchange, id) for id in ids)
+    listed = (table.find(Exchange, id) for id in ids)
     return [exchange for exchange in listed if exchange and exchange.stage.is_open]
 
 

@@ -2,7 +2,7 @@
 
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.entities import Entity, Identified
-from awen_core.campaign.table import Table
+from awen_core.campaign.table import Table, remembered
 from awen_core.campaign.visibility import Public
 from awen_core.characters.character import Character, played
 from awen_core.characters.timers import Timer
@@ -37,6 +37,7 @@ class Curse(CurseFields, Entity):
         return self.show(CurseView, table.viewer)
 
 
+@remembered(Curse, Character)
 def lasting_curses(table: Table) -> list[Curse]:
     """A familiar comes home if its master or its target is deleted."""
     lasting = (curse for curse in table.all(Curse) if curse.lasts)

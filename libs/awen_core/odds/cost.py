@@ -6,10 +6,11 @@ the estimate is usually within a factor of two. It assumes that nothing is cache
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import product
+from sys import getsizeof
 from typing import NamedTuple, Self
 
+from awen_core.caching import sized_cache
 from awen_core.odds.extras import Extras
 from awen_core.odds.pools import Pools, group_sides, passes, slot_width
 from awen_core.odds.side import Side
@@ -66,7 +67,11 @@ def _typical(pools: Pools) -> Pools:
     return Pools(Extras(place and 1, evened, tuple(range(1, len(given) + 1))), pools.sizes)
 
 
-@lru_cache(maxsize=4096)
+def _pools_bytes(_: float, *both: Pools) -> int:
+    return sum(400 + getsizeof(pools.sizes) for pools in both)
+
+
+@sized_cache(2_000_000, _pools_bytes)
 def _one_sweep(leader: Pools, trailer: Pools) -> float:
     length = leader.largest_hand + 1
     lines = min(length, trailer.largest_hand + 1)

@@ -57,7 +57,7 @@ class SweepStage:
     """Each stage one face lower, with the factor by which going there multiplies the rolls."""
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)  # Under 60 kB each.
 def first_stage(extras: Extras) -> SweepStage:
     """The start of every path, above the sixes."""
     fixed = (extras.place, *extras.given)

@@ -12,6 +12,9 @@ from functools import lru_cache
 from itertools import accumulate, zip_longest
 from math import comb
 from operator import add
+from sys import getsizeof
+
+from awen_core.caching import sized_cache
 
 Line = list[int]
 Grid = list[Line]
@@ -46,7 +49,13 @@ def trailer_shows(grid: Grid, most_shown: int, most_left: int, level: int) -> Gr
     return new
 
 
-@lru_cache(maxsize=128)
+def _table_bytes(rows: list[Line], *_: int) -> int:
+    """No count exceeds the first row's largest, and half are shared with the row before."""
+    count = getsizeof(max(rows[0])) + 4
+    return len(rows) * (80 + count + len(rows) * (8 + count // 2))
+
+
+@sized_cache(3_000_000, _table_bytes)
 def ways_to_reach(dice: int, face: int, most: int) -> list[Line]:
     """The ways to finish the trailer's roll so that `n` or more of its dice are `face` or higher.
 
@@ -64,7 +73,7 @@ def ways_to_reach(dice: int, face: int, most: int) -> list[Line]:
     return rows
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=128)  # Under 6 kB each.
 def binomials(n: int) -> Line:
     """Row `n` of Pascal's triangle."""
     return [comb(n, k) for k in range(n + 1)]

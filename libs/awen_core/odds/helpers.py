@@ -23,7 +23,7 @@ _SETS_WITH = [sum(1 << faces for faces in range(64) if faces >> face & 1) for fa
 _STANDARD_FAMILIES: dict[tuple[int, ...], Family] = {}  # Never more than 200.
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)  # At most 64 sets each, in under 15 kB.
 def help_rolls(helpers: tuple[int, ...], given: Faces) -> tuple[tuple[Faces, int], ...]:
     """Each set of faces that `best_help` may choose, and on how many rolls it does.
 
@@ -56,7 +56,7 @@ def _rolls_showing(kinds: int, dice: int, useless: int) -> int:
     )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024)  # About 1 kB each.
 def _growth(family: Family, faces: int, most: int) -> Counter[tuple[int, Family]]:
     """How many hands of each size, up to `most` different faces, lead to each larger family."""
     hands = [(0, family)]
@@ -66,7 +66,7 @@ def _growth(family: Family, faces: int, most: int) -> Counter[tuple[int, Family]
     return Counter((kinds, _standard(larger, faces)) for kinds, larger in hands)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096)  # Three small numbers each.
 def _standard(family: Family, faces: int) -> Family:
     """The family that stands for all those that equal this one after swaps among `faces` faces.
 
@@ -90,7 +90,7 @@ def _highest_sets(families: Counter[Family], faces: list[int]) -> dict[Faces, in
     return {gives: ways // factorial(len(faces)) for (gives, _), ways in states.items()}
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024)  # Seven small numbers each.
 def _after_giving_each_face(family: Family) -> tuple[Family, ...]:
     """For each face that can be given, the sets that could be given beside it."""
     rests = ((family & sets) >> (1 << face) for face, sets in enumerate(_SETS_WITH))

@@ -1,9 +1,10 @@
 """The odds of one exchange, or of every pairing of two lists of sides."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import product
+from sys import getsizeof
 
+from awen_core.caching import sized_cache
 from awen_core.odds.chances import Odds
 from awen_core.odds.pools import group_sides
 from awen_core.odds.side import Side
@@ -11,7 +12,13 @@ from awen_core.odds.sweep import Wins, winning_rolls
 from awen_core.refusals import AgainstTheRules
 
 
-@lru_cache(maxsize=512)
+def _odds_bytes(odds: Odds, *_: Side) -> int:
+    """The two sides take under a kilobyte."""
+    counts = odds.actor_rolls + odds.opposition_rolls
+    return 1000 + len(counts) * (12 + getsizeof(max(counts)))
+
+
+@sized_cache(4_000_000, _odds_bytes)
 def exchange_odds(actor: Side, opposition: Side) -> Odds:
     """The exact odds of an exchange. One that nothing could decide is refused (ruling 9)."""
     [[odds]] = odds_table([actor], [opposition])

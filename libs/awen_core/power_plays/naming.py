@@ -1,10 +1,18 @@
 """Writing a name in a sentence, and finding names in plain text."""
 
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from copy import copy
+from operator import or_
 
 from awen_core.names import tidied, unaccented
 from awen_core.references import ARTICLE, Names
+
+# Scripts that put no spaces between words, from U+2E80 on, have no edges to look for.
+_LETTER = re.compile(r"[^\W\u2e80-\U0010ffff]")
+_WORD_START = re.compile(rf"(?<!{_LETTER.pattern})(?=([Tt]he )?\S)")
+_START = 2
 
 
 def without_article(name: str) -> str:
@@ -16,32 +24,90 @@ def mid_sentence(name: str) -> str:
     return ARTICLE.sub("the ", name)
 
 
+class _Index:
+    """Names without their articles, and the lengths of those that begin in each way."""
+
+    def __init__(self, names: Names, spell: Callable[[str], str], *, any_case: bool) -> None:
+        spelt = {id: name for id in names if (name := spell(names[id]))}
+        self.in_lower_case = {n.casefold() for n in spelt.values() if " " in n or n.islower()}
+        self.ids: dict[str, str] = {}
+        self.written: set[str] = set()
+        self.lengths = defaultdict[str, set[int]](set)
+        for id, name in spelt.items():
+            bare = without_article(name)
+            self.ids.setdefault(bare.casefold() if any_case else bare, id)
+            self.written.add(written := _caseless(bare) if any_case else bare)
+            self.lengths[written[:_START]].add(len(written))
+
+
+def _caseless(text: str) -> str:
+    """In lower case, with each letter where it was."""
+    folded = text.casefold()
+    if len(folded) == len(text):
+        return folded
+    return "".join(c.casefold() if len(c.casefold()) == 1 else c.lower()[0] for c in text)
+
+
 class NameMatcher:
-    """Finds any of some names in plain text, as whole words and longest first."""
+    """Finds any of some names in plain text, as whole words and longest first.
+
+    The time that it takes does not depend on how many names there are.
+    """
 
     def __init__(
         self, names: Names, spell: Callable[[str], str] = tidied, *, any_case: bool = False
     ) -> None:
-        self._spell = spell
-        self._key: Callable[[str], str] = str.casefold if any_case else str
-        spelt = {id: spell(name) for id, name in reversed(list(names.items()))}
-        bare = {without_article(name): id for id, name in spelt.items() if name}
-        self._ids = {self._key(without_article(name)): id for id, name in spelt.items()}
-        self._in_lower_case = {n.casefold() for n in spelt.values() if " " in n or n.islower()}
-        choices = "|".join(map(re.escape, sorted(bare, key=len, reverse=True))) or "(?!)"
-        # Scripts that put no spaces between words, from U+2E80 on, have no edges to look for.
-        letter, flag = r"[^\W\u2e80-\U0010ffff]", "i" if any_case else ""
-        self._pattern = re.compile(f"(?<!{letter})(?:[Tt]he )?((?{flag}:{choices}))(?!{letter})")
+        self._spell, self._any_case = spell, any_case
+        self._indexes = [_Index(names, spell, any_case=any_case)]
+
+    def __or__(self, other: "NameMatcher") -> "NameMatcher":
+        """A matcher for the names of both. Where they share one, the first says whose it is."""
+        both = copy(self)
+        both._indexes = self._indexes + other._indexes
+        return both
 
     def found_in(self, text: str) -> list[str]:
         """The ids of those that a text names, in order."""
-        found = (m[1] for m in self._pattern.finditer(self._spell(text)) if self._is_a_name(m))
-        return list(dict.fromkeys(filter(None, map(self._ids.get, map(self._key, found)))))
+        names = (name for whole, name in self._scan(text) if self._is_a_name(whole, name))
+        keys = (name.casefold() if self._any_case else name for name in names)
+        ids = (next((i.ids[key] for i in self._indexes if key in i.ids), None) for key in keys)
+        return list(dict.fromkeys(filter(None, ids)))
 
-    def _is_a_name(self, found: re.Match[str]) -> bool:
+    def _scan(self, text: str) -> Iterator[tuple[str, str]]:
+        """Each name as the text has it, with any article and without."""
+        text = self._spell(text)
+        written, end = _caseless(text) if self._any_case else text, 0
+        for word in _WORD_START.finditer(text):
+            if word.start() >= end:
+                for start in (word.end(1), word.start()) if word[1] else (word.start(),):
+                    if length := self._longest(text, written, start):
+                        end = start + length
+                        yield text[word.start() : end], text[start:end]
+                        break
+
+    def _longest(self, text: str, written: str, start: int) -> int:
+        longest = 0
+        for index in self._indexes:
+            for length in (
+                *range(1, _START),
+                *index.lengths.get(written[start : start + _START], ()),
+            ):
+                end = start + length
+                if (
+                    longest < length
+                    and written[start:end] in index.written
+                    and not _LETTER.match(text, end)
+                ):
+                    longest = length
+        return longest
+
+    def _is_a_name(self, whole: str, name: str) -> bool:
         """Hope is not named by "hope", nor the Watch by "watch", though it is by "the watch"."""
-        is_word = found[1].isalpha() and found[1].islower()
-        return not is_word or bool(self._in_lower_case & {found[0].casefold(), found[1].casefold()})
+        forms = whole.casefold(), name.casefold()
+        is_word = name.isalpha() and name.islower()
+        return not is_word or any(
+            index.in_lower_case.intersection(forms) for index in self._indexes
+        )
 
 
 class LooseMatcher:
@@ -50,6 +116,11 @@ class LooseMatcher:
     def __init__(self, names: Names) -> None:
         # Rose and Rosé are one name without accents, so each is also looked for as it is spelt.
         self._matchers = [NameMatcher(names, s, any_case=True) for s in (tidied, unaccented)]
+
+    def __or__(self, other: "LooseMatcher") -> "LooseMatcher":
+        both = copy(self)
+        both._matchers = list(map(or_, self._matchers, other._matchers))
+        return both
 
     def found_in(self, text: str) -> list[str]:
         return list(dict.fromkeys(id for each in self._matchers for id in each.found_in(text)))

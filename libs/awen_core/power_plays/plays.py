@@ -1,9 +1,12 @@
 """A power play in a campaign: its sheet, what is pinned, and what the table has been shown."""
 
+from typing import Any
+
 from awen_core.campaign.entities import Entity, Identified
-from awen_core.campaign.table import Table
+from awen_core.campaign.table import Table, remembered
 from awen_core.campaign.visibility import Private
 from awen_core.characters.character import Character
+from awen_core.creation.drafts import Draft
 from awen_core.creation.party import party
 from awen_core.power_plays.naming import LooseMatcher
 from awen_core.power_plays.sheet.findings import Finding, check
@@ -75,6 +78,12 @@ class PowerPlay(Entity):
         )
         return PowerPlay.of(view, sheet=sheet, ordinal=self.ordinal)
 
+    def writing(self) -> dict[str, Any]:
+        """Revealing a faction and adopting it both note what it stands for."""
+        return self.sheet.model_dump(
+            exclude={"factions": {"__all__": {"name", "faction", "groups"}}}
+        )
+
     def part(self, part: SheetPart) -> SheetPart:
         """The part as this sheet knows it. One that it lacks is refused."""
         if part.section is Heading.FACTION:
@@ -93,6 +102,7 @@ class PowerPlay(Entity):
         return [part for part in revealed if not secrets.given_away_by(part)], secrets
 
 
+@remembered(Character, Draft)
 def party_names(table: Table) -> dict[str, str]:
     return {member.id: member.name for member in party(table) if isinstance(member, Character)}
 

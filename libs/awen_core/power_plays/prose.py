@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 
 from awen_core.references import Article, Names, Prose, redirected, referred_to, told
 
-_SENTENCE_BREAK = re.compile(r"(?:(?<=[.!?])|(?<=[.!?]”))\s+(?![^\x01]*\x03)")
+# Never within a reference, whose end is at most an id and a name away.
+_SENTENCE_BREAK = re.compile(r"(?:(?<=[.!?])|(?<=[.!?]”))\s++(?![^\x01\x03]{0,310}+\x03)")
 
 
 def originals_of(passages: Iterable[Prose], names: Names) -> dict[str, Prose]:

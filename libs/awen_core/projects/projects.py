@@ -15,7 +15,7 @@ from awen_core.characters.gear import GearSpec
 from awen_core.characters.injury_families import InjurySpec, at_stake
 from awen_core.characters.outfitting import with_gear
 from awen_core.characters.timers import Timer
-from awen_core.names import same
+from awen_core.names import identity
 from awen_core.projects.pricing import ConditionGoal, Pricing, inferred_pricing
 from awen_core.refusals import AgainstTheRules
 from awen_core.scenes.conditions import ConditionSpec, condition_named, establish
@@ -126,9 +126,12 @@ def reprice(table: Table, project: Project) -> Project:
 
 def reprice_projects(table: Table, condition: str) -> None:
     """Bring every project on a condition up to date, once that has changed or ended."""
-    for project in table.all(Project):
-        if project.condition and same(project.condition.name, condition):
-            table.put(reprice(table, project))
+    for project in table.having(Project, _condition_worked_on, identity(condition)):
+        table.put(reprice(table, project))
+
+
+def _condition_worked_on(project: Project) -> list[str]:
+    return [identity(project.condition.name)] if project.condition else []
 
 
 def advance(table: Table, project: Project, successes: int) -> Project:

@@ -5,12 +5,12 @@ from typing import Annotated
 from pydantic import Field
 
 from awen_core.campaign.entities import Entity, Identified
-from awen_core.campaign.table import Table
+from awen_core.campaign.table import Table, remembered
 from awen_core.campaign.visibility import Public
 from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import Character
 from awen_core.characters.timers import Timer
-from awen_core.names import same
+from awen_core.names import identity
 from awen_core.scenes.scene import Scene
 from awen_core.values import Id, Name, Value
 
@@ -55,8 +55,11 @@ class Condition(ConditionFields, Entity):
 
 
 def condition_named(table: Table, name: str, bearer: Id | None = None) -> Condition | None:
-    conditions = table.all(Condition)
-    return next((c for c in conditions if same(c.name, name) and c.bearer == bearer), None)
+    return next(iter(table.having(Condition, _name_and_bearer, (identity(name), bearer))), None)
+
+
+def _name_and_bearer(condition: Condition) -> list[tuple[str, Id | None]]:
+    return [(identity(condition.name), condition.bearer)]
 
 
 def establish(
@@ -70,8 +73,13 @@ def establish(
 
 def hostile_to(table: Table, character: Character, type: Sphere) -> list[Condition]:
     """The conditions that join a character's injuries of this type (ruling 18)."""
-    hostile = [c for c in table.all(Condition) if c.hostile and c.type is type]
+    hostile = _hostile(table, type)
     return hostile if hostile and Scene.at(table).includes(character) else []
+
+
+@remembered(Condition)
+def _hostile(table: Table, type: Sphere) -> list[Condition]:
+    return [c for c in table.all(Condition) if c.hostile and c.type is type]
 
 
 def conditions_around(table: Table, *met: Character | None) -> list[Condition]:
@@ -80,7 +88,11 @@ def conditions_around(table: Table, *met: Character | None) -> list[Condition]:
     def is_here(condition: Condition) -> bool:
         bearer = table.find(Character, condition.bearer)
         if bearer is None or bearer.out_of_play:
-            return condition.bearer is None
+            return False
         return bearer in met or Scene.at(table).includes(bearer)
 
-    return [condition for condition in table.all(Condition) if is_here(condition)]
+    return [
+        condition
+        for condition in table.all(Condition)
+        if condition.bearer is None or is_here(condition)
+    ]

@@ -7,7 +7,7 @@ from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
 from awen_core.characters.character import require_control
 from awen_core.exchange.exchanges import Exchange, current_exchange, save_exchange
-from awen_core.exchange.hands.calling import best_calls_among, matching
+from awen_core.exchange.hands.calling import CallFinder, best_calls_among
 from awen_core.exchange.hands.pools import gather
 from awen_core.exchange.hands.preparing import (
     CallNames,
@@ -89,7 +89,7 @@ class StrikeCall(HandCommand):
     def changes(self, side: ExchangeSide) -> dict[str, object]:
         hand = side.hand
         made = gather(side).calls if hand.family else hand.calls
-        struck = matching(side, self.call, made)[0]
+        struck = CallFinder(side, made).matching(self.call)[0]
         rest = [call for call in hand.calls if call != struck]
         still_ready = hand.ready and not side.character
         return {

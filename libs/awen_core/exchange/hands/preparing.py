@@ -44,8 +44,9 @@ def choose_calls(side: ExchangeSide, names: Sequence[str], *, any_order: bool) -
     calls = calls_named(side, names, in_order=not any_order)
     if not any_order:
         return calls
+    calling = side.calling(calls)
     for call in calls:
-        if why := objection(side.calling(calls), call):
+        if why := objection(calling, call):
             raise AgainstTheRules(why)
     return best_calls_among(side, calls)
 

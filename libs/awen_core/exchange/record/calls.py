@@ -65,8 +65,13 @@ def best_order(calls: Iterable[Call], in_hand: int = 0) -> list[Call]:
     calls one by one for as long as that holds always ends with a largest set.
     """
     kept: list[Call] = []
+    too_low = in_hand  # Once a call does not fit, none of its rating or lower ever will.
     for call in calls:
+        if call.rating <= too_low:
+            continue
         trial = sorted([*kept, call], key=lambda each: each.rating)
         if all(each.rating > held for held, each in enumerate(trial, start=in_hand)):
             kept = trial
+        else:
+            too_low = call.rating
     return kept

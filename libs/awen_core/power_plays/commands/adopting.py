@@ -2,7 +2,7 @@
 
 from awen_core.campaign.commands import Command
 from awen_core.campaign.factions import Faction, unclaimed_groups
-from awen_core.campaign.groups import spelling
+from awen_core.campaign.groups import spelling, spelt
 from awen_core.campaign.table import Table
 from awen_core.power_plays.plays import PowerPlay, save_sheet
 from awen_core.power_plays.sheet.parts import Heading, SheetPart
@@ -59,7 +59,7 @@ def counterpart(table: Table, entry: SheetFaction, name: str) -> Faction | None:
         return faction
     groups, factions = set(entry.linked_groups(table)), table.all(Faction)
     found = [f for f in factions if groups and groups.intersection(f.linked_groups(table))]
-    found = found or [f for f in factions if spelling(f.name) == spelling(name)]
+    found = found or table.having(Faction, spelt, spelling(name))
     return min(found, key=lambda faction: faction.hidden, default=None)
 
 

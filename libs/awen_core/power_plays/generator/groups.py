@@ -4,8 +4,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
+from sys import getsizeof
 
+from awen_core.caching import sized_cache
 from awen_core.campaign.groups import spelling
 from awen_core.characters.traits import TraitKind
 from awen_core.power_plays.generator.setting import KnownGroup, PartyMember, Setting, SourceTrait
@@ -152,7 +154,12 @@ def _implied_by(trait: SourceTrait) -> ImpliedGroup:
     return source.but(name=source.name.replace("{trait}", name))
 
 
-@lru_cache(maxsize=4096)
+def _fits_bytes(fits: dict[str, list[object]], group_type: str, agenda: str) -> int:
+    """The aims themselves belong to the material."""
+    return getsizeof(agenda) + sum(150 + 70 * len(aims) for aims in fits.values())
+
+
+@sized_cache(3_000_000, _fits_bytes)
 def _aim_fits(group_type: str, agenda: str) -> dict[str, list[tuple[FactionAim, int]]]:
     """Where a group's own agenda takes a side in a matter, every other side is contrary to it."""
     aim_fits = {}

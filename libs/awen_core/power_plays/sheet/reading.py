@@ -1,5 +1,6 @@
 """A sheet as it is read: only the parts allowed, with every name filled in."""
 
+from collections import ChainMap
 from collections.abc import Collection
 
 from awen_core.power_plays.sheet.parts import SENTENCES, Heading, SheetPart
@@ -103,7 +104,8 @@ class PowerPlayDraft(Value):
 
 def read_whole(sheet: Sheet, names: Names) -> PowerPlayDraft:
     """Everything, as the Guide reads it."""
-    names = {faction.key: faction.name for faction in sheet.factions} | dict(names)
+    own: dict[str, str] = {faction.key: faction.name for faction in sheet.factions}
+    names = ChainMap(names, own)  # type: ignore[arg-type]  # It is only read.
     draft = read_parts(sheet, names, set(sheet.parts()))
     factions = zip(draft.factions, sheet.factions, strict=True)
     visitors = zip(draft.visitors, sheet.visitors, strict=True)

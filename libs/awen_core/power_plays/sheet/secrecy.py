@@ -1,23 +1,26 @@
 """Which names the table may hear. A part that holds any other is never shown to it."""
 
+from collections import ChainMap
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 from awen_core.campaign.factions import Faction
 from awen_core.campaign.groups import Group
 from awen_core.campaign.regions import Region
-from awen_core.campaign.table import Table
+from awen_core.campaign.table import Table, remembered
+from awen_core.campaign.viewers import GUIDE
 from awen_core.characters.character import Character
 from awen_core.power_plays.naming import LooseMatcher
 from awen_core.power_plays.sheet.parts import Heading, SheetPart
 from awen_core.power_plays.sheet.record import Sheet, SheetFaction
-from awen_core.references import Prose, referred_to, told
+from awen_core.references import Names, Prose, referred_to, told
 
 
-def names_on(sheet: Sheet, table: Table) -> dict[str, str]:
+def names_on(sheet: Sheet, table: Table) -> Names:
     """The present name of everything that a sheet can refer to, its own factions first."""
-    names: dict[str, str] = {entry.key: _name_of(entry, table) for entry in sheet.factions}
-    return names | {entity.id: entity.name for entity in _nameable(table)}
+    own: dict[str, str] = {entry.key: _name_of(entry, table) for entry in sheet.factions}
+    return ChainMap(_cast(table).names, own)
 
 
 def _name_of(entry: SheetFaction, table: Table) -> str:
@@ -34,18 +37,48 @@ def _nameable(table: Table) -> list[Character | Faction | Group]:
     return [*table.all(Character), *table.all(Faction), *table.all(Group)]
 
 
+class _Cast(NamedTuple):
+    """The campaign's own names by id, which are the same for every sheet."""
+
+    names: dict[str, str]
+    known: dict[str, str]
+    hidden: dict[str, str]
+
+
+@remembered(Character, Faction, Group, Region)
+def _cast(table: Table) -> _Cast:
+    names: dict[str, str] = {each.id: each.name for each in _nameable(table)}
+    known: dict[str, str] = {each.id: each.name for each in _nameable(table) if not each.hidden}
+    hidden = {id: name for id, name in names.items() if id not in known}
+    for region in table.all(Region):
+        sites = (site for site in region.sites if site.hidden)
+        hidden |= {f"{region.id} {site.marker}": site.name for site in sites if site.name}
+    return _Cast(names, known, hidden)
+
+
+@remembered(Character, Faction, Group, Region)
+def _matchers(table: Table) -> tuple[LooseMatcher, LooseMatcher]:
+    """For the known and the hidden.
+
+    Visible groups are left out, so that a hidden faction of the same name stays secret.
+    """
+    cast, groups = _cast(table), {group.id for group in table.all(Group)}
+    known = {id: name for id, name in cast.known.items() if id not in groups}
+    return LooseMatcher(known), LooseMatcher(cast.hidden)
+
+
 class Secrets:
     """A faction is known if the campaign shows it, or if it is only on the sheet and revealed."""
 
     def __init__(self, table: Table, sheet: Sheet, revealed: Collection[SheetPart]) -> None:
+        table = table.seen_as(GUIDE)  # Nothing here depends on who asks, so all share the work.
         self._table, self._sheet, self._revealed = table, sheet, revealed
         self.names = names_on(sheet, table)
-
-    @cached_property
-    def known(self) -> dict[str, str]:
-        ids = [entry.key for entry in self._sheet.factions if self._is_known(entry)]
-        ids += [entity.id for entity in _nameable(self._table) if not entity.hidden]
-        return {id: self.names[id] for id in ids}
+        keys = {entry.key: self._is_known(entry) for entry in sheet.factions}
+        self._own_known: dict[str, str] = {k: self.names[k] for k in keys if keys[k]}
+        self._own_hidden: dict[str, str] = {k: self.names[k] for k in keys if not keys[k]}
+        self.known = ChainMap(_cast(table).known, self._own_known)
+        self._hidden = ChainMap(_cast(table).hidden, self._own_hidden)
 
     def given_away_by(self, part: SheetPart) -> list[str]:
         """The hidden names that showing a part would bring out."""
@@ -79,16 +112,6 @@ class Secrets:
         return SheetPart(section=Heading.FACTION, key=entry.key) in self._revealed
 
     @cached_property
-    def _hidden(self) -> dict[str, str]:
-        hidden = {id: name for id, name in self.names.items() if id not in self.known}
-        for region in self._table.all(Region):
-            sites = (site for site in region.sites if site.hidden)
-            hidden |= {f"{region.id} {site.marker}": site.name for site in sites if site.name}
-        return hidden
-
-    @cached_property
     def _matcher(self) -> LooseMatcher:
-        """Visible groups are left out, so that a hidden faction of the same name stays secret."""
-        groups = {group.id for group in self._table.all(Group)}
-        known = {id: name for id, name in self.known.items() if id not in groups}
-        return LooseMatcher(known | self._hidden)
+        known, hidden = _matchers(self._table)
+        return LooseMatcher(self._own_known) | known | LooseMatcher(self._own_hidden) | hidden

@@ -51,8 +51,8 @@ def _containing(text: str, among: list[Found], form: Callable[[str], str]) -> li
 
 def _named(table: Table) -> Iterator[Found]:
     for kind in ENTITIES.values():
-        for entity in table.visible(kind) if "name" in kind.model_fields else ():
-            if name := getattr(entity.view(table), "name", None):
+        for entity in table.visible(kind) if "name" in kind.public_fields else ():
+            if name := vars(entity)["name"]:
                 yield Found(kind=kind.kind, id=entity.id, name=name)
     for region in table.visible(Region):
         for site in region.view(table).sites:

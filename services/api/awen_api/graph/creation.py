@@ -12,7 +12,7 @@ from awen_core.creation import questions
 from awen_core.creation.drafts import Draft, DraftView
 from awen_core.creation.party import member
 from awen_core.creation.progress import Progress, progress
-from awen_core.creation.ties import Tie, TieView
+from awen_core.creation.ties import TieView, ties_of
 
 
 def creation(info: Info) -> Progress:
@@ -51,8 +51,7 @@ def answers(root: DraftView | CharacterView, info: Info) -> tuple[questions.Answ
 def ties(root: DraftView | CharacterView, info: Info) -> list[TieView]:
     """Their ties, and those of other characters to them."""
     table = info.context.table
-    theirs = (tie for tie in table.all(Tie) if root.id in (tie.character, tie.other_character))
-    return [tie.view(table) for tie in theirs if tie.seen_by(table)]
+    return [tie.view(table) for tie in ties_of(table, root.id) if tie.seen_by(table)]
 
 
 FIELDS: Fields = {

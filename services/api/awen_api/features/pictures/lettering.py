@@ -25,7 +25,7 @@ class FittedText(NamedTuple):
     size: float
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096)  # One letter and one number each.
 def letter_width(letter: str) -> float:
     if letter in _WIDTHS:
         return _WIDTHS[letter]
