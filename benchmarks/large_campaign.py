@@ -8,6 +8,7 @@ the least of three runs, or of as many as begin within two seconds.
 """
 
 import argparse
+import gc
 import time
 from contextlib import closing
 from functools import partial
@@ -69,7 +70,6 @@ def awen_commands(guide):
         ("endTime", {"span": "week"}),
         ("updatePowerPlay", {"id": play, "truth": LONG_TEXT}),
         ("revealPowerPlay", {"id": play, "parts": [{"section": "truth"}]}),
-        ("adoptPowerPlay", {"id": play}),
         ("addHomebrew", {"pack": {"vocations": trades}}),
     ]
 
@@ -139,6 +139,8 @@ def main():
     parser.add_argument("--shares", type=float, nargs="+", default=[0.01, 0.1, 1])
     parser.add_argument("--only", default="", help="the rows whose names hold this text")
     arguments = parser.parse_args()
+    gc.freeze()  # As `awen serve` does.
+    gc.set_threshold(10_000)
     columns = [measure(share, arguments.only) for share in arguments.shares]
     print(f"| Share of each limit | {' | '.join(f'{share:.0%}' for share in arguments.shares)} |")
     print(f"| --- |{' ---: |' * len(columns)}")

@@ -5,6 +5,7 @@ from awen_core.campaign.table import Table
 from awen_core.catalog.costs import Span
 from awen_core.characters.character import Character
 from awen_core.characters.injury_families import InjuryFamily
+from awen_core.characters.outlines import CharacterOutline
 from awen_core.characters.timers import ends, ticked
 from awen_core.exchange.exchanges import open_exchanges, save_exchange
 from awen_core.exchange.record.state import Stage
@@ -19,9 +20,10 @@ _DAYS = {Span.DAY: 1, Span.WEEK: 7}
 
 
 def _pass_time(table: Table, ended: Span) -> Scene:
-    for character in table.all(Character):
-        if character.out_of_play or character.set_aside or character.gear or character.injuries:
-            table.put(sheet_after(character, ended))
+    outlines = table.outlines(CharacterOutline)
+    timed = [c.id for c in outlines if c.out_of_play or c.set_aside or c.gear or c.injuries]
+    for character in table.several(Character, timed):
+        table.put(sheet_after(character, ended))
     for curse in table.all(Curse):
         if curse.lasts:
             table.put(curse.but(lasts=ticked(curse.lasts, ended)))

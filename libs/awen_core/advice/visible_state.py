@@ -1,9 +1,9 @@
 """A campaign with nothing in it but what one viewer knows, so that no figure can betray more."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
-from awen_core.campaign.entities import Entity
+from awen_core.campaign.entities import Entity, stored_kind
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import GUIDE
 from awen_core.characters.character import Character
@@ -23,7 +23,7 @@ class _VisibleState:
         return self._table.seen(kind, id)
 
     def all(self, kind: type[E]) -> Sequence[E]:
-        return self._table.visible(kind)
+        return cast(list[E], self._table.visible(stored_kind(kind)))
 
     def some(self, kind: type[E], ids: Sequence[str]) -> Sequence[E]:
         return [entity for id in ids if (entity := self.find(kind, id))]

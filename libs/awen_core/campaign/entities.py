@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from pydantic import Field, ValidationError
+from pydantic import ConfigDict, Field, ValidationError
 
 from awen_core.campaign.viewers import Viewer
 from awen_core.campaign.visibility import GuideOnly, Marked, Private, Public, V
@@ -85,6 +85,24 @@ class Singleton(Entity):
     @classmethod
     def at(cls, table: "Table") -> Self:
         return table.find(cls, cls.kind) or cls.model_validate({"id": cls.kind})
+
+
+class Outline(Entity):
+    """A few fields of another kind of entity, which are far quicker to read from storage."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    whole: ClassVar[type[Entity]]
+
+    def seen_by(self, table: "Table") -> bool:
+        return table.seen(self.whole, self.id) is not None
+
+    def view(self, table: "Table") -> Value:
+        return table.get(self.whole, self.id).view(table)
+
+
+def stored_kind(kind: type[Entity]) -> type[Entity]:
+    return kind.whole if issubclass(kind, Outline) else kind
 
 
 class Concealable(Value):

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.commands import Command, Undoing
-from awen_core.campaign.entities import Entity
+from awen_core.campaign.entities import Entity, stored_kind
 from awen_core.campaign.performing import perform
 from awen_core.campaign.table import LoggedAction, Table
 from awen_core.campaign.viewers import GUIDE, Viewer
@@ -66,7 +66,9 @@ class Game:
         return cast(E | None, self.entities[kind].get(id))
 
     def all(self, kind: type[E]) -> list[E]:
-        return cast(list[E], sorted(self.entities[kind].values(), key=lambda e: e.ordinal))
+        return cast(
+            list[E], sorted(self.entities[stored_kind(kind)].values(), key=lambda e: e.ordinal)
+        )
 
     def some(self, kind: type[E], ids: Sequence[str]) -> list[E]:
         return [entity for id in ids if (entity := self.find(kind, id))]

@@ -8,13 +8,14 @@ from functools import wraps
 from operator import attrgetter
 from typing import Any, Protocol, TypeVar, cast
 
-from awen_core.campaign.entities import Entity, Removed
+from awen_core.campaign.entities import Entity, Outline, Removed
 from awen_core.campaign.viewers import Viewer
 from awen_core.dice import Dice
 from awen_core.refusals import Forbidden, NotFound, TooLarge
 from awen_core.values import Id, Identifier
 
 E = TypeVar("E", bound=Entity)
+L = TypeVar("L", bound=Outline)
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -66,7 +67,8 @@ class State(Protocol):
 
     def find(self, kind: type[E], id: str) -> E | None: ...
 
-    def all(self, kind: type[E]) -> Sequence[E]: ...
+    def all(self, kind: type[E]) -> Sequence[E]:
+        """In order of creation. Asked for an `Outline`, it may give the whole entities."""
 
     def some(self, kind: type[E], ids: Sequence[str]) -> Sequence[E]: ...
 
@@ -90,6 +92,7 @@ class Table:
         self._ids = ids
         self._stored: dict[tuple[type[Entity], str], Entity | None] = {}
         self._listed: dict[type[Entity], list[str]] = {}
+        self._outlined: dict[type[Outline], dict[str, Entity | None]] = {}
         self._counted: dict[type[Entity], int] = {}
         self._single_reads = Counter[type[Entity]]()
         self._start_unwritten()
@@ -109,6 +112,21 @@ class Table:
     def all(self, kind: type[E]) -> list[E]:
         """Every entity of a kind, in order of creation."""
         return list(self._recall((kind,), kind, lambda: self._every(kind)))
+
+    def outlines(self, outline: type[L]) -> list[L]:
+        """As `all`, for a command that needs little of each. Those already read come whole."""
+        kind = outline.whole
+        if kind in self._listed:
+            return cast(list[L], self.all(kind))
+        if outline not in self._outlined:
+            self._outlined[outline] = {each.id: each for each in self.state.all(outline)}
+        written = {id: entity for (k, id), entity in self._written.items() if k is kind}
+        return cast(list[L], list(filter(None, (self._outlined[outline] | written).values())))
+
+    def several(self, kind: type[E], ids: Sequence[str]) -> list[E]:
+        """Those of `ids` that exist, read with one query."""
+        self.expect((kind, id) for id in ids)
+        return [entity for id in ids if (entity := self.find(kind, id))]
 
     def having(self, kind: type[E], keys: Keys[E], key: Hashable) -> list[E]:
         """Those of `all` that have `key` among their `keys`, found through an index.

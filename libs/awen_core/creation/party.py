@@ -2,6 +2,7 @@
 
 from awen_core.campaign.table import Table, remembered
 from awen_core.characters.character import Character, played
+from awen_core.characters.outlines import CharacterOutline
 from awen_core.characters.traits import TraitKind, first_of
 from awen_core.creation.drafts import Draft, require_own_draft
 from awen_core.creation.sheets import affinities_of
@@ -17,9 +18,15 @@ def party(table: Table) -> list[Member]:
     Hidden characters are left out for everyone, so that no rule can give one away.
     """
     drafts = table.all(Draft)
-    finished = [c for c in table.all(Character) if c.traits and not c.hidden]
-    seated = [character for character in finished if character.player]
-    return [*(seated if seated or any(draft.player for draft in drafts) else finished), *drafts]
+    in_sight = [each for each in table.outlines(CharacterOutline) if not each.hidden]
+    finished = _with_traits(table, [each.id for each in in_sight if each.player])
+    if not (finished or any(draft.player for draft in drafts)):
+        finished = _with_traits(table, [each.id for each in in_sight])
+    return [*finished, *drafts]
+
+
+def _with_traits(table: Table, ids: list[Id]) -> list[Character]:
+    return [character for character in table.several(Character, ids) if character.traits]
 
 
 def seen_member(table: Table, id: str | None) -> Member | None:

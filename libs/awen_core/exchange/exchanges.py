@@ -61,10 +61,8 @@ def current_exchange(table: Table, id: str) -> Exchange:
 
 
 def open_exchanges(table: Table) -> list[Exchange]:
-    ids = Scene.at(table).open_exchanges
-    table.expect((Exchange, id) for id in ids)
-    listed = (table.find(Exchange, id) for id in ids)
-    return [exchange for exchange in listed if exchange and exchange.stage.is_open]
+    listed = table.several(Exchange, Scene.at(table).open_exchanges)
+    return [exchange for exchange in listed if exchange.stage.is_open]
 
 
 def save_exchange(table: Table, exchange: Exchange) -> Exchange:
