@@ -1,9 +1,9 @@
 """What a campaign stores, and the views through which it is seen."""
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from pydantic import Field, ValidationError
+from pydantic import ConfigDict, Field, ValidationError
 
 from awen_core.campaign.viewers import Viewer
 from awen_core.campaign.visibility import GuideOnly, Marked, Private, Public, V
@@ -68,6 +68,10 @@ class Entity(Identified, Marked, Viewable):
         except ValidationError:
             return None
 
+    def writing(self) -> dict[str, Any]:
+        """What may not grow once it is too large. That leaves out whatever play has to change."""
+        return self.model_dump()
+
     def undone(self, before: Self | None) -> Self | None:
         """What this becomes when the change from `before` is taken back."""
         return before
@@ -81,6 +85,24 @@ class Singleton(Entity):
     @classmethod
     def at(cls, table: "Table") -> Self:
         return table.find(cls, cls.kind) or cls.model_validate({"id": cls.kind})
+
+
+class Outline(Entity):
+    """A few fields of another kind of entity, which are far quicker to read from storage."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    whole: ClassVar[type[Entity]]
+
+    def seen_by(self, table: "Table") -> bool:
+        return table.seen(self.whole, self.id) is not None
+
+    def view(self, table: "Table") -> Value:
+        return table.get(self.whole, self.id).view(table)
+
+
+def stored_kind(kind: type[Entity]) -> type[Entity]:
+    return kind.whole if issubclass(kind, Outline) else kind
 
 
 class Concealable(Value):

@@ -1,23 +1,32 @@
 """The party: every draft, and the players' finished characters."""
 
-from awen_core.campaign.table import Table
+from awen_core.campaign.table import Table, remembered
 from awen_core.characters.character import Character, played
+from awen_core.characters.outlines import CharacterOutline
 from awen_core.characters.traits import TraitKind, first_of
 from awen_core.creation.drafts import Draft, require_own_draft
 from awen_core.creation.sheets import affinities_of
+from awen_core.values import Id
 
 Member = Draft | Character
 
 
+@remembered(Character, Draft)
 def party(table: Table) -> list[Member]:
     """Once any player has a character or a draft, the Guide's finished sheets are bystanders.
 
     Hidden characters are left out for everyone, so that no rule can give one away.
     """
     drafts = table.all(Draft)
-    finished = [c for c in table.all(Character) if c.traits and not c.hidden]
-    seated = [character for character in finished if character.player]
-    return [*(seated if seated or any(draft.player for draft in drafts) else finished), *drafts]
+    in_sight = [each for each in table.outlines(CharacterOutline) if not each.hidden]
+    finished = _with_traits(table, [each.id for each in in_sight if each.player])
+    if not (finished or any(draft.player for draft in drafts)):
+        finished = _with_traits(table, [each.id for each in in_sight])
+    return [*finished, *drafts]
+
+
+def _with_traits(table: Table, ids: list[Id]) -> list[Character]:
+    return [character for character in table.several(Character, ids) if character.traits]
 
 
 def seen_member(table: Table, id: str | None) -> Member | None:
@@ -39,9 +48,15 @@ def affinities_held(holder: Member) -> list[str]:
 
 def kiths_in_play(table: Table, apart_from: str | None = None) -> list[str]:
     """Only the kiths that players have chosen matter to the game (section 2)."""
-    kiths = (first_of(TraitKind.KITH, m.traits) for m in party(table) if m.id != apart_from)
+    kiths = (kith for id, kith in _kiths(table).items() if id != apart_from)
     return [kith for kith in dict.fromkeys(kiths) if kith]
 
 
+@remembered(Character, Draft)
+def _kiths(table: Table) -> dict[Id, str | None]:
+    return {member.id: first_of(TraitKind.KITH, member.traits) for member in party(table)}
+
+
+@remembered(Character, Draft)
 def affinities_in_play(table: Table) -> list[str]:
     return list(dict.fromkeys(name for m in party(table) for name in affinities_held(m)))
