@@ -25,8 +25,9 @@ from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.viewers import GUIDE
 from awen_core.creation.random_characters import CreateRandomCharacter
 from awen_core.exchange.one_step import RollExchange
-from benchmarks.load import event_delay, one_at_a_time, request, throughput
+from benchmarks.load import event_delay, one_at_a_time, throughput
 from harness.processes import Process, Server, eventually, free_port
+from harness.raw_clients import request
 
 HERE = Path(__file__).parent
 SHEET = """query ($id: ID!) { character(id: $id) {

@@ -1,7 +1,6 @@
 """Putting load on a server of our own, on loopback, for a bounded time."""
 
 import asyncio
-import json
 import re
 import socket
 import subprocess
@@ -10,17 +9,9 @@ from statistics import median, quantiles
 from tempfile import NamedTemporaryFile
 from urllib.parse import urlsplit
 
-from websockets.asyncio.client import connect
+from harness.raw_clients import by_websocket
 
 CONNECTIONS = 16
-
-
-def request(token, path, body=None):
-    """The bytes of one HTTP request. With a body, it is a POST."""
-    content = json.dumps(body).encode() if body else b""
-    head = f"{'POST' if body else 'GET'} {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n"
-    head += f"Authorization: Bearer {token}\r\nContent-Type: application/json\r\n"
-    return f"{head}Content-Length: {len(content)}\r\n\r\n".encode() + content
 
 
 def throughput(url, requests, seconds):
@@ -66,16 +57,12 @@ def event_delay(url, tokens, write, count=60):
     query = "subscription { changes { revision changes { kind id removed data } } }"
 
     async def subscribe(token):
-        address = url.replace("http", "ws") + "/graphql"
-        line = await connect(address, subprotocols=["graphql-transport-ws"], proxy=None)
-        hello = {"type": "connection_init", "payload": {"Authorization": f"Bearer {token}"}}
-        for message in (hello, {"type": "subscribe", "id": "1", "payload": {"query": query}}):
-            await line.send(json.dumps(message))
-            await line.recv()
-        return line
+        events = by_websocket(url, token, query)
+        await anext(events)
+        return events
 
     async def arrival(line):
-        assert b'"exchange"' in await line.recv(decode=False)
+        assert b'"exchange"' in await anext(line)
         return time.perf_counter()
 
     async def measure():
@@ -87,7 +74,7 @@ def event_delay(url, tokens, write, count=60):
             start = time.perf_counter()
             writer.write(write)
             delays += [arrived - start for arrived in await arrivals]
-        await asyncio.gather(*(line.close() for line in lines))
+        await asyncio.gather(*(line.aclose() for line in lines))
         writer.close()
         return 1000 * quantiles(delays, n=100)[-1]
 

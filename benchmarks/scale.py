@@ -28,9 +28,11 @@ from awen_core.characters.character import Character
 from awen_core.creation.random_world import CreateRandomWorld
 from awen_core.exchange.one_step import RollExchange
 from benchmarks.api import PAY, SHEET
-from benchmarks.load import CONNECTIONS, request, throughput
+from benchmarks.load import CONNECTIONS, throughput
+from benchmarks.storage import stored_bytes
 from harness import cluster
 from harness.clients import ADMIN_KEY
+from harness.raw_clients import graphql, request
 from harness.scratch import PostgreSQL, scratch_space
 
 SIZES = (100, 10_000)
@@ -52,15 +54,11 @@ class Seat(NamedTuple):
 
     def exchange(self):
         body = self.roll.model_dump(mode="json", exclude_defaults=True)
-        return request(self.token, f"/v1/campaigns/{self.campaign}/exchanges", body)
-
-    def keyed_exchange(self):
-        header = f"\r\nIdempotency-Key: {secrets.token_hex(16)}\r\n"
-        return self.exchange().replace(b"\r\n", header.encode(), 1)
+        key = {"Idempotency-Key": secrets.token_hex(16)}
+        return request(self.token, f"/v1/campaigns/{self.campaign}/exchanges", body, **key)
 
     def _graphql(self, query):
-        body = {"query": query, "variables": {"id": self.roll.character}}
-        return request(self.token, "/graphql", body)
+        return graphql(self.token, query, id=self.roll.character)
 
 
 def stock(database, count):
@@ -88,13 +86,6 @@ def _copying(table, first, others):
     columns = [func.replace(c, first, ids) if isinstance(c.type, Text) else c for c in table.c]
     owner = table.c.get("campaign", table.c.get("id"))
     return insert(table).from_select(table.c.keys(), select(*columns).where(owner == first))
-
-
-def stored_bytes(database):
-    """Tables, indexes and dead rows, but not the write-ahead log."""
-    sizes = (func.pg_total_relation_size(name) for name in tables.metadata.tables)
-    with database.reading() as connection:
-        return sum(connection.execute(select(*sizes)).one())
 
 
 def each_once(urls, requests):
@@ -135,20 +126,12 @@ def changed_reads(urls, seats):
     return [len(rounds) * len(seats) / sum(times) for times in zip(*rounds, strict=True)]
 
 
-def exchanges(urls, database, requests):
-    """Gives exchanges a second, and the bytes that each adds to the database."""
-    before = stored_bytes(database)
-    seconds = each_once(urls, requests)
-    return len(requests) / seconds, (stored_bytes(database) - before) / len(requests)
-
-
-def measure(apis, database, seats, seconds):
+def measure(apis, seats, seconds):
     urls, idle = [api.url for api in apis], max(api.megabytes() for api in apis)
     turns = seats * (IN_PLAY // len(seats))
     cached = cached_reads(urls, seats, seconds)
     writes, changed = changed_reads(urls, seats)
-    _, plain_bytes = exchanges(urls, database, [seat.exchange() for seat in turns])
-    rolls, keyed_bytes = exchanges(urls, database, [seat.keyed_exchange() for seat in turns])
+    rolls = len(turns) / each_once(urls, [seat.exchange() for seat in turns])
     return {
         "Unchanged sheet (req/s)": cached,
         "Sheet just changed (req/s)": changed,
@@ -156,8 +139,6 @@ def measure(apis, database, seats, seconds):
         "One-step exchanges, with a key (req/s)": rolls,
         "Idle memory of a process (MB)": idle,
         "Memory of a process after the load (MB)": max(api.megabytes() for api in apis),
-        "Bytes for an exchange and its log entry": plain_bytes,
-        "The same, with an idempotency key": keyed_bytes,
     }
 
 
@@ -168,9 +149,9 @@ def at_size(count, seconds):
         redis = stack.enter_context(cluster.running(cluster.redis(scratch.folder)))
         database = stack.enter_context(closing(Database(make_url(url))))
         database.migrate()
-        empty = stored_bytes(database)
+        empty = stored_bytes(url)
         seats = stock(database, count)[:: max(1, count // IN_PLAY)]
-        stored = {"Bytes for a new campaign": (stored_bytes(database) - empty) / count}
+        stored = {"Bytes for a new campaign": (stored_bytes(url) - empty) / count}
         for processes in (1, 2):
             with ExitStack() as servers:
                 apis = [
@@ -179,7 +160,7 @@ def at_size(count, seconds):
                 ]
                 for api in apis:
                     servers.enter_context(cluster.running(api))
-                figures = measure(apis, database, seats, seconds)
+                figures = measure(apis, seats, seconds)
             yield f"{count:,} campaigns, {processes} API", figures | stored
 
 

@@ -14,11 +14,12 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 import httpx
+
+from harness.usage import peak_megabytes, processor_seconds
 
 PLACES = [None, 2, 3, 4, 5]
 TABLE = {
@@ -77,15 +78,6 @@ def download(http, job, format):
     with http.stream("GET", f"{job}/result", params={"format": format}) as result:
         size = sum(map(len, result.raise_for_status().iter_bytes()))
     return f"{time.perf_counter() - start:.1f} s for {size / 1e6:.0f} MB"
-
-
-def processor_seconds(pid):
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-
-def peak_megabytes(pid):
-    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 
 def run(workers, *, downloading):

@@ -1,14 +1,15 @@
 """API processes, workers and Redis, each of which can be killed and started again."""
 
-import re
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 
+from harness import usage
 from harness.processes import AWEN, WORKER, Process, Server, free_port
 
 # The kernel ends a process that is started this way if the thread that started it dies.
 _TETHERED = ["setpriv", "--pdeathsig", "KILL"]
+# The usual soft limit on files, and a cap on address space that keeps the machine safe.
+_LIMITED = ["prlimit", "--nofile=1024:", f"--as={4 << 30}"]
 
 
 class Member:
@@ -24,15 +25,17 @@ class Member:
     def fail(self):
         self.lives[-1].kill()
 
+    def restart(self):
+        self.fail()
+        self.start()
+
+    @property
+    def pid(self):
+        return self.lives[-1].popen.pid
+
     def megabytes(self):
         """Resident memory, or None while it is down."""
-        process = self.lives[-1].popen
-        try:
-            status = Path(f"/proc/{process.pid}/status").read_text()
-        except OSError:
-            return None
-        resident = re.search(r"VmRSS:\s+(\d+)", status)
-        return resident and int(resident[1]) * 1024 / 1e6
+        return usage.megabytes(self.pid)
 
 
 @contextmanager
@@ -67,7 +70,12 @@ def worker(redis_url):
 
 
 def api(folder, database_url, redis_url, **settings):
-    port = free_port()
     settings |= {"database_url": database_url, "redis_url": redis_url, "log_level": "warning"}
-    launch = partial(Server, folder, "--port", port, command=[*_TETHERED, *AWEN], **settings)
+    return server(folder, **settings)
+
+
+def server(folder, command=AWEN, **settings):
+    """`awen serve`, on the same port in every life."""
+    port, command = free_port(), [*_TETHERED, *_LIMITED, *command]
+    launch = partial(Server, folder, "--port", port, command=command, **settings)
     return Member(launch, f"http://127.0.0.1:{port}")

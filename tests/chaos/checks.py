@@ -16,6 +16,11 @@ from tests.chaos.record import Entry
 IDLE_MEGABYTES = 150
 GROWTH_MEGABYTES = 25
 SETTLING_SECONDS = 60
+BYTES_AN_EVENT = 500
+PEAK_MEGABYTES = 400
+# Far above the target of 0.1 s, which benchmarks/bounds.py measures, so a busy machine passes.
+BYSTANDER_SECONDS = 2
+BUSY_AFTERWARDS_SECONDS = 5
 
 _MARKS = ("by", "name", "exchange", "action")
 
@@ -110,6 +115,33 @@ def memory_is_small_and_grows_little(run):
         yield f"API 2 grew by {growth:.0f} MB in the second half of the run"
 
 
+def memory_does_not_grow_with_events(run):
+    if (growth := run.misbehaviour.bytes_an_event) > BYTES_AN_EVENT:
+        yield f"API 1 grew by {growth:,.0f} bytes for each event"
+
+
+def misbehaving_callers_cause_no_failure(run):
+    for name, trial in run.misbehaviour.trials.items():
+        yield from (f"{name}: {failure}" for failure in trial.failures())
+
+
+def no_caller_takes_much_memory(run):
+    for name, trial in run.misbehaviour.trials.items():
+        if (trial.peak_megabytes or 0) > PEAK_MEGABYTES:
+            yield f"{name}: API 1 reached {trial.peak_megabytes:.0f} MB"
+
+
+def no_caller_takes_much_time(run):
+    misbehaviour = run.misbehaviour
+    if misbehaviour.seconds > misbehaviour.most_seconds:
+        yield f"The callers took {misbehaviour.seconds:.0f} s in all"
+    for name, trial in misbehaviour.trials.items():
+        if (slowest := max(trial.bystander.seconds)) > BYSTANDER_SECONDS:
+            yield f"{name}: The bystander waited {slowest:.1f} s"
+        if trial.busy_seconds > BUSY_AFTERWARDS_SECONDS:
+            yield f"{name}: API 1 was still busy {trial.busy_seconds:.0f} s after the caller left"
+
+
 def _settling(record):
     """Gives a function that waits a moment, and says whether there has been time enough."""
     deadline = time.monotonic() + SETTLING_SECONDS
@@ -126,4 +158,8 @@ CHECKS = [
     no_reply_was_a_500,
     no_process_logged_a_traceback_or_ended_by_itself,
     memory_is_small_and_grows_little,
+    memory_does_not_grow_with_events,
+    misbehaving_callers_cause_no_failure,
+    no_caller_takes_much_memory,
+    no_caller_takes_much_time,
 ]

@@ -24,6 +24,16 @@ def figures(run):
     for name, samples in run.memory.items():
         megabytes = " ".join(f"{sample:.0f}" if sample else "down" for sample in samples)
         yield f"{name}, MB when idle and at each tenth", megabytes
+    yield from _misbehaviour(run.misbehaviour)
+
+
+def _misbehaviour(misbehaviour):
+    yield "Growth for each event, bytes", f"{misbehaviour.bytes_an_event:,.0f}"
+    yield "Misbehaving callers", f"{len(misbehaviour.trials)}, in {misbehaviour.seconds:.0f} s"
+    for name, trial in misbehaviour.trials.items():
+        peak = f"{trial.peak_megabytes:.0f}" if trial.peak_megabytes else "down"
+        slowest = 1000 * max(trial.bystander.seconds)
+        yield f"{name}: peak MB; bystander's longest wait, ms", f"{peak}; {slowest:,.0f}"
 
 
 def _outages(run):

@@ -13,6 +13,7 @@ from harness.clients import ADMIN_KEY
 from harness.scratch import PostgreSQL, SmallDisk, scratch_space
 from tests.chaos.following import Subscriber
 from tests.chaos.havoc import APIS, DATABASES, inflict, schedule
+from tests.chaos.misbehaviour import Misbehaviour
 from tests.chaos.playing import Player, found, keep_reading
 from tests.chaos.record import Record
 from tests.chaos.retrying import Retrying, connections
@@ -21,7 +22,7 @@ CAMPAIGNS = 10
 CLIENTS_EACH = 5
 READERS = 2
 MEMORY_SAMPLES = 10
-MOST_SECONDS = 1800
+MOST_SECONDS = 2400
 
 
 class Run:
@@ -78,6 +79,9 @@ class Run:
         finished.set()
         for task in players + readers:
             task.result()
+
+    def misbehave(self, **size):
+        self.misbehaviour = Misbehaviour(self.members[APIS[0]], **size)
 
     def _wait_for(self, commands):
         """A client that has met something unexpected ends the run."""

@@ -1,0 +1,40 @@
+"""Callers who stop reading or sending part way. A server may close their connections."""
+
+from itertools import count
+
+from harness.misbehaving.plans import Plan, asking, not_reading, subscribing
+from harness.raw_clients import by_sse, by_websocket, graphql, request
+
+
+def stalled_downloads(target):
+    """20 downloads of an 8 MB export, unread"""
+    seat = target.wordy
+    download = request(seat.token, f"/v1/campaigns/{seat.campaign}/export")
+    return Plan([not_reading(download)] * 20, also=["closed"])
+
+
+def stalled_replies(target):
+    """A reply of 8 MB on 100 sockets, unread"""
+    query = graphql(target.wordy.token, "{ campaign { notes { text } } }")
+    return Plan([not_reading(query)] * 100, enough=100, also=["closed"])
+
+
+def stalled_subscribers(target):
+    """50 WebSocket and 50 SSE subscribers to a heavy sheet, who stop reading"""
+    seat = target.heavy_sheet()
+    query = "subscription { changes { changes { data } } }"
+    subscribers = [
+        subscribing(transport, seat.token, query, reading=False)
+        for transport in (by_websocket, by_sse)
+    ]
+    edits = asking(seat.update(notes=f"Day {n}") for n in count())
+    return Plan([*subscribers * 50, edits], enough=130, also=["closed"])
+
+
+def stalled_bodies(_target):
+    """200 bodies of 1 MB that stop just short of their end, with no token"""
+    unfinished = request(None, "/graphql", b" " * 1_000_000)[:-1000]
+    return Plan([not_reading(unfinished)] * 200, also=["408", "closed"])
+
+
+CALLERS = [stalled_downloads, stalled_replies, stalled_subscribers, stalled_bodies]
