@@ -14,7 +14,7 @@ SUBSCRIBERS = 5000
 
 _QUERY = "subscription { changes { revision changes { kind id removed data } } }"
 _JOINING_AT_ONCE = 20
-_PATIENCE = 10
+_PATIENCE = 15
 _IDLE_SECONDS = 4
 
 
@@ -30,7 +30,7 @@ def many_campaigns(target):
 
 
 async def measure_audience(api, target, transport, seats, tokens):
-    """Subscribe, wait, roll once in each campaign, and then run a job."""
+    """Subscribe, wait, run a job, and then roll once in each campaign."""
     allow_many_sockets()
     async with AsyncExitStack() as stack:
         subscribers = [
@@ -41,6 +41,7 @@ async def measure_audience(api, target, transport, seats, tokens):
         ]
         joined = await _join(subscribers)
         idle = await asyncio.to_thread(usage.processor_share, api.pid, _IDLE_SECONDS)
+        job = await asyncio.to_thread(_runs_job, target.client(seats[0]))
         arrivals = asyncio.gather(*map(_arrival, joined))
         await asyncio.sleep(0.1)
         start = time.perf_counter()
@@ -48,7 +49,6 @@ async def measure_audience(api, target, transport, seats, tokens):
             for seat in seats:
                 await asyncio.wait_for(roller.ask(seat.roll()), _PATIENCE)
         delays = [arrived - start for arrived in await arrivals if arrived]
-        job = await asyncio.to_thread(_runs_job, target.client(seats[0]))
         return {
             "Subscribed": f"{len(joined):,}",
             "Got the event": f"{len(delays):,}",

@@ -6,6 +6,7 @@ new server process. It ends with status 1 if the service failed, but not if it w
 
 import argparse
 import asyncio
+import re
 import sys
 from collections import Counter
 from contextlib import ExitStack, contextmanager
@@ -44,8 +45,12 @@ class Bounds:
         self.target = Target(self.api.url, Client(stack.enter_context(http), ADMIN_KEY))
 
     def callers(self, names=CALLERS):
-        plans = {name: CALLERS[name](self.target) for name in names}
-        seat = self.target.new_seat()
+        seat, plans = self.target.new_seat(), {}
+        for name in names:
+            try:
+                plans[name] = CALLERS[name](self.target)
+            except AssertionError as refusal:
+                self.failures.append(f"{name} could not be prepared: {refusal}")
         for name, plan in plans.items():
             with self._new_server(name):
                 trial = run_trial(self.api, plan, seat, self.seconds, MOST_SECONDS)
@@ -106,8 +111,8 @@ class Bounds:
     def _new_server(self, name):
         self.api.restart()
         yield
-        if traceback := self.api.lives[-1].output.partition("Traceback")[2]:
-            self.failures.append(f"{name}: Traceback{traceback[:10_000]}")
+        if traceback := re.search(r"Traceback.*(\n[^{].*)*", self.api.lives[-1].output):
+            self.failures.append(f"{name}: {traceback[0]}")
 
 
 TABLES = ("callers", "growth", "subscribers", "stored", "rename")

@@ -33,19 +33,19 @@ def costly_mutation(target):
 
 def everyones_ties(target):
     """`characters { ties }` at the stated limits"""
-    return Plan([_reading(target.large.token, "characters { ties { id } }")])
+    return Plan([_reading(target.large.token, "characters { ties { id } }")], enough=1)
 
 
 def open_exchanges(target):
     """`openExchanges { turns odds }` at the stated limits"""
     fields = "openExchanges { turns { available { name } best { name } } odds { win } }"
-    return Plan([_reading(target.large.token, fields)])
+    return Plan([_reading(target.large.token, fields)], enough=1)
 
 
 def imported_history(target):
     """`history(last: 2)` after a large import"""
     entries = "nodes { touched { id after } }"
-    return Plan([_reading(target.large.token, f"history(last: 2) {{ {entries} }}")])
+    return Plan([_reading(target.large.token, f"history(last: 2) {{ {entries} }}")], enough=1)
 
 
 def renaming(target):

@@ -10,7 +10,7 @@ def stalled_downloads(target):
     """20 downloads of an 8 MB export, unread"""
     seat = target.wordy
     download = request(seat.token, f"/v1/campaigns/{seat.campaign}/export")
-    return Plan([not_reading(download)] * 20, also=["closed"])
+    return Plan([not_reading(download)] * 20, enough=20, also=["closed"])
 
 
 def stalled_replies(target):

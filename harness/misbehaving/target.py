@@ -43,7 +43,8 @@ class Target:
         """The Guide of a campaign at the stated limits, which has just been imported."""
         export = awen_campaign(self._share).export()
         reply = self.admin.post("/v1/campaigns/import", content=export, timeout=_IMPORT_SECONDS)
-        guide = self.admin.using(reply.raise_for_status().json()["tokens"]["guide"])
+        assert reply.is_success, reply.text
+        guide = self.admin.using(reply.json()["tokens"]["guide"])
         first = guide.campaign("characters { id }")["characters"][0]
         return Seat(guide.token, guide.campaign_id, first["id"])
 
