@@ -6,8 +6,8 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from itertools import chain, count, islice
+from typing import NamedTuple
 
 from harness.raw_clients import CLOSED, Connection
 from harness.seats import Seat
@@ -17,26 +17,24 @@ _PAUSE_SECONDS = 0.003
 _WARMING_REQUESTS = 6
 
 
-@dataclass
-class Timings:
-    seconds: list[float] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
+class Timings(NamedTuple):
+    seconds: list[float]
+    failures: list[str]
 
 
 @contextmanager
 def bystander(url, seat):
-    """Gives `Timings`, which are filled in at the end of the `with`."""
+    """Gives a function that waits for the request in hand, stops, and gives the `Timings`."""
     command = [sys.executable, "-m", __name__, url, *seat]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         process.stdout.readline()
-        yield (timings := Timings())
-        timings.seconds, timings.failures = json.loads(process.communicate()[0])
+        yield lambda: Timings(*json.loads(process.communicate()[0]))
 
 
 async def _play(url, seat):
     """Read a sheet, read a list and roll, in turn, until standard input is closed."""
     rounds = ((seat.read_sheet(n), seat.read_list(n), seat.roll()) for n in count())
-    connection, requests, timings = Connection(url), chain.from_iterable(rounds), Timings()
+    connection, requests, timings = Connection(url), chain.from_iterable(rounds), Timings([], [])
     for request in islice(requests, _WARMING_REQUESTS):
         await _ask(connection, request)
     print("Playing", flush=True)
@@ -47,7 +45,7 @@ async def _play(url, seat):
             timings.failures.append(answer)
         timings.seconds.append(time.perf_counter() - start)
         await asyncio.sleep(_PAUSE_SECONDS)
-    return timings.seconds, timings.failures
+    return timings
 
 
 async def _ask(connection, request):

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from contextlib import aclosing, closing
+from contextlib import aclosing, asynccontextmanager, closing
 
 from harness.raw_clients import CLOSED, Connection, error_code
 
@@ -21,8 +21,9 @@ class Plan:
         self._habits, self._enough = habits, enough
         self.right_answers = SUCCESSES | REFUSALS | set(also)
 
-    async def carry_out(self, url, seconds, most_seconds):
-        """Stay for `seconds` and then until there are enough answers. Gives the count of each."""
+    @asynccontextmanager
+    async def at_its_worst(self, url, seconds, most_seconds):
+        """Wait `seconds`, and then for enough answers. The caller leaves when the `with` ends."""
         answers, clock = Counter(), asyncio.get_running_loop().time
 
         async def follow(habit):
@@ -38,9 +39,9 @@ class Plan:
             await asyncio.sleep(seconds)
             while answers.total() < self._enough and clock() < deadline:
                 await asyncio.sleep(0.05)
+            yield answers
             for task in tasks:
                 task.cancel()
-        return answers
 
 
 def asking(requests):

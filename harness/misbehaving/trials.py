@@ -1,7 +1,6 @@
 """Setting one misbehaving caller on a server, beside a bystander, and noting what happens."""
 
 import asyncio
-import time
 from collections import Counter
 from dataclasses import dataclass
 
@@ -32,12 +31,16 @@ class Trial:
 
 def run_trial(api, plan, bystanders_seat, seconds, most_seconds):
     """`api` is a member of a cluster. The caller stays for `seconds`, or up to `most_seconds`."""
+
+    async def meet(stop_bystander):
+        async with plan.at_its_worst(api.url, seconds, most_seconds) as answers:
+            return answers, await asyncio.to_thread(stop_bystander)
+
     allow_many_sockets()
     usage.reset_peak(api.pid)
-    with bystander(api.url, bystanders_seat) as timings:
-        answers = asyncio.run(plan.carry_out(api.url, seconds, most_seconds))
-        left = time.monotonic()
-    busy = time.monotonic() - left + usage.wait_until_idle(api.pid, _SETTLING_SECONDS)
+    with bystander(api.url, bystanders_seat) as stop_bystander:
+        answers, timings = asyncio.run(meet(stop_bystander))
+    busy = usage.wait_until_idle(api.pid, _SETTLING_SECONDS)
     return Trial(
         answers,
         {answer: times for answer, times in answers.items() if answer not in plan.right_answers},
