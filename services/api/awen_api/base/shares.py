@@ -156,3 +156,4 @@ class Shares:
             each_caller=32 * MB, each_group=48 * MB, in_all=64 * MB, assured=MB // 4
         )
         self.subscriptions = Quota(each_caller=6000, each_group=6000, in_all=7000, assured=2)
+        self.websockets = Quota(each_caller=6000, each_group=7000, in_all=7000, assured=2)

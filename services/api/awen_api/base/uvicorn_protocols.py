@@ -1,6 +1,7 @@
 """uvicorn's connections, limited in what they buffer. No other module uses its internals."""
 
 import asyncio
+from collections import OrderedDict
 from typing import Any, ClassVar
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -8,6 +9,7 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 
 from awen_api.base.budget import MB, parsed_size
 
+MAX_CONNECTIONS = 10_000
 MAX_HEAD_BYTES = 128 * 1024
 _UNCOUNTED_BYTES = 8 * 1024
 _PROCESS_BYTES = 48 * MB
@@ -31,11 +33,20 @@ class _Buffered:
 
 
 class HttpProtocol(HttpToolsProtocol):
-    """uvicorn would keep any amount of headers, or of trailers after a body."""
+    """uvicorn would keep any amount of headers, and any number of idle connections."""
+
+    _idle: ClassVar[OrderedDict["HttpProtocol", None]] = OrderedDict()
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self._head, self._has_advanced = _Buffered(), False
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        """To make room, close the connection that has gone longest without a request."""
+        super().connection_made(transport)
+        if len(self.connections) > MAX_CONNECTIONS and self._idle:
+            self._idle.popitem(last=False)[0].transport.abort()
+        self._idle[self] = None
 
     def data_received(self, data: bytes | memoryview) -> None:
         """Whatever is read without ending the headers or adding to a body must be headers."""
@@ -53,14 +64,21 @@ class HttpProtocol(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         self._has_advanced = True
+        self._idle.pop(self, None)
         super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:
         self._has_advanced = True
         super().on_body(body)
 
+    def on_response_complete(self) -> None:
+        if not (self.pipeline or self.transport.is_closing()):
+            self._idle[self] = None
+        super().on_response_complete()
+
     def connection_lost(self, exc: Exception | None) -> None:
         self._head.resize(0)
+        self._idle.pop(self, None)
         super().connection_lost(exc)
 
 

@@ -27,6 +27,7 @@ from awen_api.service import Service
 from awen_core.refusals import InvalidInput
 
 _GRACE_SECONDS = 5
+_STALL_SECONDS = 120
 # A request takes the interpreter lock back a hundred times, and each time waits up to this long
 # for a thread that is busy with someone else's work.
 _SWITCH_SECONDS = 0.0001
@@ -53,6 +54,7 @@ def run_server(
         if settings.redis_url:
             queues.refuse_cluster()
         listener = start(_listen(host, port))
+        _drop_stalled_clients(listener)
         service = start(open_service(settings))
         greeting = welcome(_address(listener), settings, add_sample(service) if demo else None)
         if settings.redis_url:
@@ -116,6 +118,12 @@ def _listen(host: str, port: int) -> socket.socket:
             f"Cannot listen on port {port} of {host}: {os.strerror(error.errno or 0)}. "
             "Choose another --port or --host."
         ) from None
+
+
+def _drop_stalled_clients(listener: socket.socket) -> None:
+    """Have the kernel close a connection whose client has stopped reading. Only Linux can."""
+    if sys.platform == "linux":
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * _STALL_SECONDS)
 
 
 def _address(listener: socket.socket) -> str:

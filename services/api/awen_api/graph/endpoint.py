@@ -8,6 +8,8 @@ from cross_web import HTTPException
 from pydantic_core import to_json
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, Response
+from starlette.types import Receive, Scope, Send
+from starlette.websockets import WebSocket
 from strawberry.exceptions import ConnectionRejectionError
 from strawberry.http import process_result
 from strawberry.subscriptions import GRAPHQL_SSE_PROTOCOL, GRAPHQL_TRANSPORT_WS_PROTOCOL
@@ -18,6 +20,7 @@ from awen_api.base.event_stream import EventStream, event
 from awen_api.context import RequestContext
 from awen_api.graph.schema import schema
 from awen_api.graph.strawberry_internals import GraphQLApp
+from awen_api.problems import error_response
 from awen_api.service import Service
 from awen_api.storage.engines import Unavailable
 from awen_core.refusals import InvalidInput, RateLimited
@@ -35,10 +38,21 @@ class Endpoint(GraphQLApp):
         )
         self.service = service
 
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """A WebSocket counts against its address, since its token comes only later."""
+        if scope["type"] != "websocket":
+            return await super().__call__(scope, receive, send)
+        scope["context"] = context = RequestContext.from_scope(self.service, scope)
+        websockets, account = self.service.shares.websockets, context.scheduler.account
+        if websockets.is_used_up(account):
+            refusal = error_response(RateLimited("Too many WebSockets are open. Close some."))
+            return await WebSocket(scope, receive, send).send_denial_response(refusal)
+        with websockets.holding(account, 1):
+            return await super().__call__(scope, receive, send)
+
     async def get_context(self, request: HTTPConnection, response: object) -> RequestContext:
-        """The middleware makes one for an HTTP request, but not for a WebSocket."""
-        scope = request.scope
-        return scope.get("context") or RequestContext.from_scope(self.service, scope)
+        context: RequestContext = request.scope["context"]
+        return context
 
     async def on_ws_connect(self, context: RequestContext) -> None:
         """A bad token closes the socket with 4403. With none, it serves the catalog and odds."""
