@@ -131,7 +131,7 @@ def parsed_size(json: str | bytes) -> int:
         values, containers = json.count(","), json.count("{") + json.count("[")
     else:
         values, containers = json.count(b","), json.count(b"{") + json.count(b"[")
-    return min(len(json) + 60 * values + 120 * containers, 24 * len(json))
+    return min(len(json) + 70 * values + 150 * containers, 24 * len(json))
 
 
 def abandoned() -> Refusal:
