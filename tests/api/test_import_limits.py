@@ -81,7 +81,7 @@ def test_a_record_has_limits(campaign, send, stored_text, limit, unit, of_size):
 def test_an_entity_mentions_a_limited_number_of_ids(campaign, send):
     def mentioning(count):
         texts = ["0" * 20 * min(1000, count - start) for start in range(0, count, 1000)]
-        answers = [{"question": "Why?", "answer": text} for text in texts]
+        answers = [{"key": "k", "text": "Why?", "trait": "Ghul", "answer": text} for text in texts]
         story = {"kind": "story", "data": {"id": "story", "answers": answers}}
         return campaign | {"entities": [*campaign["entities"], story]}
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext, suppress
 from importlib.resources import files
 from pathlib import Path
 from threading import Lock
@@ -10,11 +10,15 @@ from typing import Any, Self
 
 from sqlalchemy import URL, Connection, Select, exc, func, inspect, make_url, select, text
 
+from awen_api.base.private_files import PRIVATE, make_private
 from awen_api.storage.compaction import compact
 from awen_api.storage.engines import Unavailable, as_sqlite, engines_for, execute_raw
+from awen_api.storage.fair_lock import FairLock
 from awen_api.storage.restores import mark_as_backup, record_timeline
 from awen_api.storage.tables import campaigns
 from awen_core.refusals import Conflict, InvalidInput
+
+_ANY_CAMPAIGN = select(func.min(campaigns.c.id))
 
 
 class Database:
@@ -25,6 +29,7 @@ class Database:
         self._engines = engines_for(url)
         self._lookup: Connection | None = None
         self._lookup_lock = Lock()
+        self._writer_lock = FairLock()
 
     @classmethod
     def open(cls, location: str | Path) -> Self:
@@ -33,7 +38,8 @@ class Database:
             is_file = isinstance(location, Path)
             url = URL.create("sqlite", database=str(location)) if is_file else str(location)
             database = cls(make_url(url))
-            database.migrate()
+            with _private_files(make_url(url)) if database.is_local else nullcontext():
+                database.migrate()
         except (exc.ArgumentError, ImportError, ValueError):
             # The library's own message can quote the password.
             forms = "postgresql://user:password@host/awen or sqlite:///path/awen.sqlite"
@@ -52,8 +58,12 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """A transaction that commits when its block ends and rolls back if it raises."""
-        with _translating_timeouts(), self._engines.writers.begin() as connection:
+        """A transaction that commits when its block ends and rolls back if it raises.
+
+        SQLite has one writer, and threads get it in the order in which they ask.
+        """
+        turn = self._writer_lock.hold() if self.is_local else nullcontext()
+        with turn, _translating_timeouts(), self._engines.writers.begin() as connection:
             yield connection
 
     def fetch_one(self, query: Select[Any], **values: object) -> Sequence[Any] | None:
@@ -66,15 +76,15 @@ class Database:
             return next(iter(execute_raw(self._lookup, as_sqlite(query), values)), None)
 
     def check_ready(self) -> None:
-        with self.reading() as connection:
-            connection.execute(select(campaigns.c.id).limit(1))
+        """This takes none of the connections that long reads and writes can use up."""
+        self.fetch_one(_ANY_CAMPAIGN)
 
     def back_up(self, file: Path) -> None:
         """Write a consistent copy, readable only by its owner, while others go on writing."""
         if not self.is_local:
             raise InvalidInput("This copies SQLite. Back PostgreSQL up with pg_dump.")
         try:
-            file.touch(mode=0o600, exist_ok=False)
+            file.touch(mode=PRIVATE, exist_ok=False)
         except OSError as error:
             raise InvalidInput(f"Cannot write {file}: {error.strerror}.") from None
         try:
@@ -113,6 +123,16 @@ class Database:
             self._lookup = None
         for engine in self._engines:
             engine.dispose()
+
+
+@contextmanager
+def _private_files(url: URL) -> Iterator[None]:
+    """Create a SQLite file as private. An existing one is made so once it proves to be ours."""
+    file = Path(url.database or "").resolve()
+    with suppress(OSError):  # It exists, or SQLite will say what is wrong.
+        file.touch(PRIVATE, exist_ok=False)
+    yield
+    make_private(file, Path(f"{file}-wal"), Path(f"{file}-shm"))
 
 
 def _version_of(connection: Connection) -> str:

@@ -10,7 +10,8 @@ from sqlalchemy.exc import IntegrityError
 from awen_api.storage.campaigns import StoredCampaign, change_row, entity_row
 from awen_api.storage.deltas import Encoder, Versions, compress
 from awen_api.storage.log import LogEntry, Position
-from awen_api.storage.tables import changes, entities, log
+from awen_api.storage.mentions import mention_rows
+from awen_api.storage.tables import changes, entities, log, mentions
 from awen_core.campaign.entities import Entity
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id
@@ -38,6 +39,7 @@ def entity_rows(campaign: Id, added: Iterable[Entity]) -> Iterator[NewRow]:
     for entity in added:
         body = entity.model_dump_json()
         yield NewRow(entities, entity_row(campaign, entity, body), len(body))
+        yield from (NewRow(mentions, row, 0) for row in mention_rows(campaign, entity, body))
 
 
 def log_rows(campaign: Id, entries: Iterable[ImportedEntry]) -> Iterator[NewRow]:

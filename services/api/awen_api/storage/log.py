@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Connection, Row, Select, bindparam, func, select, tuple_
+from sqlalchemy import BigInteger, Connection, Row, Select, bindparam, select, tuple_
 
-from awen_api.storage.deltas import Keyframe, Versions, decode, decompress
+from awen_api.storage.deltas import Keyframe, Versions, decode
 from awen_api.storage.parsing import parse_entity
 from awen_api.storage.tables import changes, log
 from awen_core.campaign.entities import Entity
@@ -38,14 +38,6 @@ _EARLIER = (
     .order_by(log.c.revision.desc())
     .limit(bindparam("most"))
 )
-_inputs = _logged & log.c.revision.between(bindparam("first"), bindparam("through"))
-_INPUT_SIZES = (
-    select(log.c.revision, func.length(log.c.input).label("size"))
-    .where(_inputs)
-    .order_by(log.c.revision)
-    .limit(BATCH_ROWS)
-)
-_INPUTS = _ENTRIES.add_columns(log.c.input).where(_inputs).order_by(log.c.revision)
 
 _later = changes.alias("later")
 _latest = (
@@ -159,12 +151,6 @@ class CampaignLog:
     def entries_before(self, before: int, most: int) -> list[LogEntry]:
         """Up to `most` entries from before a revision, newest first."""
         return [LogEntry._make(row) for row in self._rows(_EARLIER, before=before, most=most)]
-
-    def batch_of_inputs(self, after: int, through: int) -> Iterator[tuple[LogEntry, bytes]]:
-        """The next few entries, each with its command's JSON. All are fetched by the call."""
-        sizes = _one_batch(self._rows(_INPUT_SIZES, first=after + 1, through=through))
-        rows = self._rows(_INPUTS, first=after + 1, through=sizes[-1].revision) if sizes else ()
-        return ((LogEntry._make(row[:-1]), decompress(row.input)) for row in rows)
 
     def batch_of_outlines(
         self, after: Position, through: int, *, newest_first: bool = False

@@ -46,7 +46,9 @@ _POSTGRESQL = literal_column(
 )
 
 _this = campaigns.c.id == bindparam("owner")
-_LOCK = select(campaigns.c.revision).where(_this).with_for_update()
+_LOCK = (
+    select(campaigns.c.revision).where(_this, campaigns.c.unfinished_at.is_(None)).with_for_update()
+)
 _LOCK_POSTGRESQL = _LOCK.where(campaigns.c.timeline == _POSTGRESQL)
 _LOCK_SQLITE = _LOCK.where(campaigns.c.timeline == bindparam("inode"))
 _GAP = select(gaps.c.after).where(

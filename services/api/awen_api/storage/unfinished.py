@@ -10,11 +10,20 @@ from contextlib import closing
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, Table, bindparam, delete, func, select, update
+from sqlalchemy import Connection, Table, bindparam, delete, func, literal, select, update
 
 from awen_api.storage.batches import BATCH_ITEMS, batches
 from awen_api.storage.database import Database
-from awen_api.storage.tables import campaigns, changes, entities, jobs, log, replies, tokens
+from awen_api.storage.tables import (
+    campaigns,
+    changes,
+    entities,
+    jobs,
+    log,
+    mentions,
+    replies,
+    tokens,
+)
 from awen_core.refusals import Conflict
 from awen_core.values import Id
 
@@ -25,6 +34,7 @@ _SIZES = {
     jobs: jobs.c.size,
     replies: func.length(replies.c.reply),
     entities: func.length(entities.c.body),
+    mentions: literal(0),
     changes: func.length(changes.c.frame),
     log: func.length(log.c.input),
 }
