@@ -39,7 +39,6 @@ _STRAIGHT = str.maketrans(
 _OPTIONAL_MARKS = re.compile(
     "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u065f\u0670]"
 )
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 
 # Comparing two texts takes quadratic time, so a suggestion goes by the starts of a few names.
 _LETTERS_COMPARED = 50
@@ -62,9 +61,10 @@ def tidied(text: str) -> str:
 def unaccented(text: str) -> str:
     """Tidied text in its own script and case, without the marks that a writer may leave out."""
     bare = tidied(_OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text)))
-    return _BEYOND_ASCII.sub(
-        lambda c: anyascii(c[0]) if c[0].isalpha() and is_latin(c[0]) else c[0], bare
-    )
+    if bare.isascii():
+        return bare
+    latin = (c for c in set(bare) if not c.isascii() and c.isalpha() and is_latin(c))
+    return bare.translate({ord(letter): anyascii(letter) for letter in latin})
 
 
 @sized_cache(3_000_000, _text_bytes)

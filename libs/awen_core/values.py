@@ -7,7 +7,7 @@ from typing import Annotated, Any, NewType, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
 from pydantic.alias_generators import to_snake
 
-from awen_core.names import fold
+from awen_core.names import LONGEST_NAME, fold
 from awen_core.validation import invalid_input
 
 _CONTROLS = r"\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f"
@@ -46,7 +46,7 @@ class Word(StrEnum):
 
     @classmethod
     def _missing_(cls, value: object) -> Self | None:
-        wanted = fold(value) if isinstance(value, str) else None
+        wanted = fold(value) if isinstance(value, str) and len(value) <= LONGEST_NAME else None
         return next((word for word in cls if fold(word) == wanted), None)
 
 

@@ -66,7 +66,11 @@ def plan_roll(table: Table, roll: PlannedRoll, against: Opposed) -> ExchangeSide
     record = _answered(table, declare(table, actor, roll, against.target, turn=False), against)
     answer = calls_named(ExchangeSide(table, record, Party.OPPOSITION), against.calls)
     record = record.with_hand(Party.OPPOSITION, calls=answer)
-    record = prepare(table, record, Party.ACTOR, HandChoices.of(roll, any_order=True))
+    # A flask in mind may be one call more than a command could name.
+    choices = HandChoices.of(roll, calls=(), any_order=True).model_copy(
+        update={"calls": roll.calls}
+    )
+    record = prepare(table, record, Party.ACTOR, choices)
     record = prepare(table, record, Party.OPPOSITION, HandChoices.of(against, any_order=True))
     return ExchangeSide(table, record, Party.ACTOR)
 

@@ -8,7 +8,7 @@ from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Identified, Singleton
 from awen_core.campaign.table import Table, remembered
 from awen_core.campaign.visibility import Public
-from awen_core.catalog.catalog import Catalog, book, index, look_up
+from awen_core.catalog.catalog import Catalog, book, index, look_up, no_one_entry, spellings_of
 from awen_core.catalog.entries import CatalogEntry
 from awen_core.catalog.packs import (
     MAX_ENTRIES,
@@ -20,7 +20,7 @@ from awen_core.catalog.packs import (
     overlaid,
     read_pack,
 )
-from awen_core.names import identity
+from awen_core.names import Spellings, identity
 from awen_core.refusals import Conflict
 from awen_core.values import Document, Name, Value
 
@@ -97,11 +97,7 @@ class RemoveHomebrew(Command):
 
     def apply(self, table: Table) -> Homebrew:
         homebrew = Homebrew.at(table)
-        rest = {section: list(entries(homebrew.pack, section)) for section in Section}
-        for unwanted in self.entries:
-            own = rest[unwanted.section]
-            gone = look_up(unwanted.name, own, f"among this campaign's own {unwanted.section}")
-            rest[unwanted.section] = [entry for entry in own if entry is not gone]
+        rest = {section: self._remaining(homebrew.pack, section) for section in Section}
         try:
             homebrew = homebrew.but(pack=read_pack(rest, book()))
         except FaultyPack as pack:
@@ -111,6 +107,17 @@ class RemoveHomebrew(Command):
         names = {section: index(entries(whole, section)) for section in Section}
         off = [e for e in homebrew.switched_off if identity(e.name) in names[e.section]]
         return table.put(homebrew.but(switched_off=off))
+
+    def _remaining(self, pack: Pack, section: Section) -> list[CatalogEntry]:
+        left = {entry.name: entry for entry in entries(pack, section)}
+        spellings = Spellings(spellings_of(entries(pack, section)))
+        for name in (unwanted.name for unwanted in self.entries if unwanted.section is section):
+            found = [entry for entry in spellings.matching(name) if entry.name in left]
+            if len(found) != 1:
+                what = f"among this campaign's own {section}"
+                raise no_one_entry(name, found, [*left.values()], what)
+            del left[found[0].name]
+        return [*left.values()]
 
 
 class SwitchEntry(EntryName, Command):

@@ -2,6 +2,8 @@
 
 from enum import auto
 
+from pydantic import Field
+
 from awen_core.values import Name, Value, Word
 
 
@@ -53,13 +55,13 @@ class Mechanics(Value):
     """When it can be called."""
     form: Form | None = None
     """The state that it lets its holder enter and leave."""
-    brews: tuple[Preparation, ...] = ()
+    brews: tuple[Preparation, ...] = Field((), fail_fast=True)
     """What it can make."""
     aura: Name | None = None
     """For a sigil: the condition that must be raised before it can be called."""
     backlash: Name | None = None
     """For a sigil: the injury risked in raising its aura."""
-    backlash_causes: tuple[Cause, ...] = ()
+    backlash_causes: tuple[Cause, ...] = Field((), fail_fast=True)
     """The privations behind that injury."""
     curses: bool = False
     """Whether it sends the familiar to plague a target."""

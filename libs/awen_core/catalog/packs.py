@@ -26,6 +26,7 @@ from awen_core.validation import describe_error, root_causes
 from awen_core.values import Value, Word
 
 MAX_ENTRIES = 500
+_MOST_FAULTS_READ = 20_000
 
 
 class Section(Word):
@@ -132,6 +133,9 @@ def read_pack(document: object, base: Catalog) -> Pack:
     try:
         pack = Pack.model_validate(document)
     except ValidationError as error:
+        if (count := error.error_count()) > _MOST_FAULTS_READ:
+            fault = f"The pack has {count:,} faults. Compare its format with GET /v1/catalog."
+            raise FaultyPack([fault]) from error
         causes = root_causes(error.errors(include_url=False))
         raise FaultyPack([partial(_malformed, document, cause) for cause in causes]) from error
     pack = pack.but(**{s: _as_spelt_in(entries(base, s), entries(pack, s)) for s in Section})

@@ -31,5 +31,5 @@ class Trigger(Value):
     """The side called one of these traits."""
     affinity: Name | None = None
     """The side called a praxis of this affinity."""
-    circumstances: tuple[Circumstance, ...] = Field((), max_length=50)
+    circumstances: tuple[Circumstance, ...] = Field((), max_length=50, fail_fast=True)
     """The side is in one of these circumstances."""

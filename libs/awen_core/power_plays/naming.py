@@ -12,7 +12,6 @@ from awen_core.references import ARTICLE, Names
 # Scripts that put no spaces between words, from U+2E80 on, have no edges to look for.
 _LETTER = re.compile(r"[^\W\u2e80-\U0010ffff]")
 _WORD_START = re.compile(rf"(?<!{_LETTER.pattern})(?=([Tt]he )?\S)")
-_START = 2
 
 
 def without_article(name: str) -> str:
@@ -25,7 +24,7 @@ def mid_sentence(name: str) -> str:
 
 
 class _Index:
-    """Names without their articles, and the lengths of those that begin in each way."""
+    """Names without their articles, and their lengths by their first two letters."""
 
     def __init__(self, names: Names, spell: Callable[[str], str], *, any_case: bool) -> None:
         spelt = {id: name for id in names if (name := spell(names[id]))}
@@ -37,7 +36,7 @@ class _Index:
             bare = without_article(name)
             self.ids.setdefault(bare.casefold() if any_case else bare, id)
             self.written.add(written := _caseless(bare) if any_case else bare)
-            self.lengths[written[:_START]].add(len(written))
+            self.lengths[written[:2]].add(len(written))
 
 
 def _caseless(text: str) -> str:
@@ -77,29 +76,24 @@ class NameMatcher:
         """Each name as the text has it, with any article and without."""
         text = self._spell(text)
         written, end = _caseless(text) if self._any_case else text, 0
+        heads = set[str]().union(*(index.lengths for index in self._indexes))
         for word in _WORD_START.finditer(text):
-            if word.start() >= end:
-                for start in (word.end(1), word.start()) if word[1] else (word.start(),):
-                    if length := self._longest(text, written, start):
-                        end = start + length
-                        yield text[word.start() : end], text[start:end]
-                        break
+            first = word.start()
+            for start in (word.end(1), first) if word[1] else (first,):
+                may_begin = written[start : start + 2] in heads or written[start] in heads
+                if may_begin and first >= end and (stop := self._end(text, written, start)):
+                    end = stop
+                    yield text[first:end], text[start:end]
 
-    def _longest(self, text: str, written: str, start: int) -> int:
-        longest = 0
-        for index in self._indexes:
-            for length in (
-                *range(1, _START),
-                *index.lengths.get(written[start : start + _START], ()),
-            ):
-                end = start + length
-                if (
-                    longest < length
-                    and written[start:end] in index.written
-                    and not _LETTER.match(text, end)
-                ):
-                    longest = length
-        return longest
+    def _end(self, text: str, written: str, start: int) -> int:
+        """Where the longest name that begins here ends, or 0 if none does."""
+        ends = (
+            start + length
+            for index in self._indexes
+            for length in (1, *index.lengths.get(written[start : start + 2], ()))
+            if written[start : start + length] in index.written
+        )
+        return max((end for end in ends if not _LETTER.match(text, end)), default=0)
 
     def _is_a_name(self, whole: str, name: str) -> bool:
         """Hope is not named by "hope", nor the Watch by "watch", though it is by "the watch"."""

@@ -1,0 +1,41 @@
+"""Commands in a large campaign read the few sheets that they need, and not all of them."""
+
+import pytest
+
+from awen_core.characters.character import Character
+from harness.large_campaigns import awen_campaign
+
+
+@pytest.fixture
+def sheets_read(monkeypatch):
+    """Lists the whole sheets that are parsed."""
+    parsed, parse = [], Character.model_validate_json
+
+    def counting(json):
+        parsed.append(json)
+        return parse(json)
+
+    monkeypatch.setattr(Character, "model_validate_json", counting)
+    return parsed
+
+
+def test_commands_read_only_the_sheets_that_they_need(admin, sheets_read):
+    imported = admin.post("/v1/campaigns/import", content=awen_campaign(0.05).export()).json()
+    guide = admin.using(imported["tokens"]["guide"])
+    found = guide.campaign("characters { id name player injuries { name } } drafts { id }")
+    characters, draft = found["characters"], found["drafts"][0]["id"]
+
+    def reads(mutation, select, **fields):
+        sheets_read.clear()
+        return guide.do(mutation, select, **fields), len(sheets_read)
+
+    name = characters[0]["name"]
+    made, sheets = reads("createOpponent", "Character { name }", name=name, threat=1)
+    assert (made["name"], sheets) == (f"{name} 2", 0)
+    assert reads("setScene", "Scene { id }", present=[c["id"] for c in characters[:12]])[1] == 12
+    assert reads("endTime", "Scene { id }", span="week")[1] == sum(
+        bool(each["injuries"]) for each in characters
+    )
+    assert reads("chooseHomeCulture", "Draft { id }", draft=draft, culture="Seafarers")[1] == sum(
+        bool(each["player"]) for each in characters
+    )
