@@ -1,6 +1,7 @@
 """How each kind of database is connected to."""
 
 import sqlite3
+import time
 from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
@@ -9,7 +10,16 @@ from sqlalchemy import URL, Connection, Engine, Select, create_engine, event, ex
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.engine import ExceptionContext
 
-_WAIT_SECONDS = 30
+WAIT_SECONDS = 30
+_RETRY_SECONDS = 0.01
+
+_SQLITE_SETTINGS = (
+    "synchronous = FULL",
+    "fullfsync = ON",  # On macOS a plain fsync leaves the data in the drive's cache.
+    "foreign_keys = ON",
+    "journal_size_limit = 16777216",  # The WAL shrinks to this after a large write.
+    "cache_size = -1024",  # In KiB, for each connection.
+)
 _POSTGRESQL_OPTIONS = {
     "connect_timeout": 2,
     "tcp_user_timeout": 5000,
@@ -32,8 +42,8 @@ class Engines(NamedTuple):
 def engines_for(url: URL) -> Engines:
     match url.get_backend_name():
         case "sqlite" if url.database not in (None, "", ":memory:"):
-            readers = _sqlite(url, "BEGIN", pool_size=8, max_overflow=-1)
-            # SQLite has one writer at a time. Queueing for one connection beats retrying.
+            # More than there are threads. The event loop reads too, so it is never kept waiting.
+            readers = _sqlite(url, "BEGIN", pool_size=8, max_overflow=72, pool_timeout=0)
             writers = _sqlite(url, "BEGIN IMMEDIATE", pool_size=1, max_overflow=0)
             return Engines(readers, writers, readers)
         # A bare @ in the password would put the rest of it in the host, and so in error messages.
@@ -74,15 +84,29 @@ def first_value(connection: Connection, query: Select[Any], values: Mapping[str,
 def _postgresql(url: URL, isolation: str, **pool: int) -> Engine:
     options = {name: value for name, value in _POSTGRESQL_OPTIONS.items() if name not in url.query}
     url = url.set(drivername="postgresql+psycopg")
-    return _engine(url, connect_args=options, isolation_level=isolation, pool_timeout=5, **pool)
+    # A prepared statement belongs to a session, which PgBouncer changes with each transaction.
+    arguments = options | {"prepare_threshold": None}
+    engine = _engine(url, connect_args=arguments, isolation_level=isolation, pool_timeout=5, **pool)
+
+    @event.listens_for(engine, "checkout")
+    def replace_if_closed(connection: Any, *_: object) -> None:
+        """Read what the server has already sent, which unlike a ping takes no round trip."""
+        try:
+            connection.pgconn.consume_input()  # Its last message, if it had time for one.
+            connection.pgconn.consume_input()  # The end of the stream.
+        except connection.OperationalError as error:
+            raise exc.DisconnectionError from error
+
+    return engine
 
 
 def _sqlite(url: URL, begin: str, **pool: int) -> Engine:
-    engine = _engine(url, connect_args={"timeout": _WAIT_SECONDS, "isolation_level": None}, **pool)
+    engine = _engine(url, connect_args={"timeout": WAIT_SECONDS, "isolation_level": None}, **pool)
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: object) -> None:
-        for setting in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+        _switch_to_wal(connection)
+        for setting in _SQLITE_SETTINGS:
             connection.execute(f"PRAGMA {setting}")
 
     @event.listens_for(engine, "begin")
@@ -90,6 +114,19 @@ def _sqlite(url: URL, begin: str, **pool: int) -> Engine:
         execute_raw(connection, begin, {})
 
     return engine
+
+
+def _switch_to_wal(connection: sqlite3.Connection) -> None:
+    """If another process is switching a new file too, SQLite refuses without waiting."""
+    deadline = time.monotonic() + WAIT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(_RETRY_SECONDS)
 
 
 def _engine(url: URL, **options: object) -> Engine:
