@@ -57,7 +57,7 @@ def character_bodies(context: RequestContext, kind: str, id: str) -> Generator[B
     with stream_entities(campaign.connection, campaign.id, (Tie.kind, id)) as stored:
         found = (parse_entity(Tie, each.body) for each in stored)
         ties = {t.id: t.group for t in found if t.character == id and t.group and t.seen_by(table)}
-    keys = [
+    keys: list[tuple[type[Entity], str | None]] = [
         (ENTITIES[kind], id),
         (Story, id),
         *((Group, group) for group in dict.fromkeys(ties.values())),
