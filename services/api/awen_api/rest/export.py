@@ -1,13 +1,11 @@
 """Routes that export and import."""
 
-from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
 from fastapi import APIRouter
 from starlette.responses import StreamingResponse
 
-from awen_api.base.shares import Account
 from awen_api.features.characters import AnySheet
 from awen_api.features.export import exporting, importing_campaigns, importing_characters
 from awen_api.rest.dependencies import Context, IdempotencyKey
@@ -15,7 +13,6 @@ from awen_api.rest.transfers import Transferring
 
 MAX_CAMPAIGN_BYTES = 2 * 1024**3
 MAX_CHARACTER_BYTES = 256 * 1024**2
-_SMALL_BYTES = 1024**2
 
 router = APIRouter(tags=["Export and import"])
 
@@ -43,9 +40,8 @@ async def import_campaign(
 ) -> importing_campaigns.Imported:
     """Make a new campaign from an export, with new ids. This takes the admin key."""
     context.caller.require_admin("import a campaign")
-    file = await transfer.upload("campaign", MAX_CAMPAIGN_BYTES)
-    work = partial(importing_campaigns.import_campaign, context, file, idempotency_key)
-    return await context.run_transfer(work)
+    work = partial(importing_campaigns.import_campaign, context, key=idempotency_key)
+    return await transfer.upload("campaign", MAX_CAMPAIGN_BYTES, work)
 
 
 @router.post("/campaigns/{id}/characters/import", status_code=201, openapi_extra=_EXPORT_BODY)
@@ -55,9 +51,5 @@ async def import_character(
     """Add an exported character to the campaign, with a new id. For the Guide."""
     context.require_campaign(id)
     importing_characters.require_may_import_character(context)
-    file = await transfer.upload("character", MAX_CHARACTER_BYTES)
-    work = partial(importing_characters.import_character, context, file, idempotency_key)
-    # Any Guide can send the largest records, and memory has room for only one such import.
-    turn = context.service.shares.large_imports.turn(Account(id, "everyone"), patient=True)
-    async with turn if file.tell() > _SMALL_BYTES else nullcontext():
-        return await context.run_transfer(work)
+    work = partial(importing_characters.import_character, context, key=idempotency_key)
+    return await transfer.upload("character", MAX_CHARACTER_BYTES, work)

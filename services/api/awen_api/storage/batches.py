@@ -1,6 +1,8 @@
 """Cutting work into batches that are small both in number and in bytes."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -11,13 +13,13 @@ BATCH_BYTES = 1024**2
 
 def batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
     """A batch ends with the item that takes it to either limit."""
-    batch: list[T] = []
-    size = 0
-    for item in items:
+    return iter(partial(_take_batch, iter(items), size_of), [])
+
+
+def _take_batch(items: Iterator[T], size_of: Callable[[T], int]) -> list[T]:
+    batch, size = [], 0
+    for item in islice(items, BATCH_ITEMS):
         batch.append(item)
-        size += size_of(item)
-        if len(batch) == BATCH_ITEMS or size >= BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+        if (size := size + size_of(item)) >= BATCH_BYTES:
+            break
+    return batch

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import groupby, starmap
 from typing import Any, NamedTuple
 
 from sqlalchemy import Column, Connection, Select, case, func, select
@@ -20,7 +20,8 @@ _SMALL = 16 * 1024
 class StoredEntity(NamedTuple):
     kind: str
     id: str
-    body: str
+    body: bytes
+    """As text, one emoji would make the whole of it four times as large."""
 
 
 class StoredEntry(NamedTuple):
@@ -40,7 +41,7 @@ def stream_entities(
         ours = ours.where(entities.c.kind == kind, entities.c.body.contains(id, autoescape=True))
     in_order = ours.order_by(entities.c.kind, entities.c.ordinal)
     with _stream(connection, campaign, in_order, entities.c.body) as rows:
-        yield (StoredEntity(*row) for row in rows)
+        yield starmap(lambda kind, id, body: StoredEntity(kind, id, body.encode()), rows)
 
 
 @contextmanager

@@ -35,11 +35,10 @@ class NewRow(NamedTuple):
     size: int
 
 
-def entity_rows(campaign: Id, added: Iterable[Entity]) -> Iterator[NewRow]:
-    for entity in added:
-        body = entity.model_dump_json()
-        yield NewRow(entities, entity_row(campaign, entity, body), len(body))
-        yield from (NewRow(mentions, row, 0) for row in mention_rows(campaign, entity, body))
+def entity_rows(campaign: Id, entity: Entity) -> list[NewRow]:
+    body = entity.model_dump_json()
+    mentioned = (NewRow(mentions, row, 0) for row in mention_rows(campaign, entity, body))
+    return [*mentioned, NewRow(entities, entity_row(campaign, entity, body), len(body))]
 
 
 def log_rows(campaign: Id, entries: Iterable[ImportedEntry]) -> Iterator[NewRow]:

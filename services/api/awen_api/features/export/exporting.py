@@ -68,7 +68,7 @@ def _write_entities(spool: IO[bytes], bodies: Iterable[Body]) -> None:
     spool.write(b'"entities":[')
     for number, (kind, body) in enumerate(bodies):
         checkpoint()
-        spool.write(f'{"," if number else ""}\n{{"kind":"{kind}","data":{body}}}'.encode())
+        spool.write(b'%s\n{"kind":"%s","data":%s}' % (b"," if number else b"", kind.encode(), body))
     spool.write(b"]")
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import IO
 
 from awen_api.base.budget import checkpoint
@@ -73,13 +74,14 @@ class _Copy:
         self._database, self._author = context.service.database, context.caller.name
         self._reader, self._logged = reader, logged
         self._id = reader.campaign_id()
+        self._counts = Counter[str]()
         self._revision = 0  # The latest that anything mentions so far.
 
     def write(self) -> None:
         with self._database.writing() as connection:
             StoredCampaign.create(connection, self._id)
             unfinished.start_import(connection, self._id)
-        self._insert(entity_rows(self._id, self._entities()))
+        self._insert(chain.from_iterable(map(self._admit, self._reader.entities())))
         self._insert(log_rows(self._id, self._history()))
         with self._database.reading() as connection, stream_entities(connection, self._id) as rows:
             self._insert(log_rows(self._id, self._arrivals(rows)))
@@ -100,17 +102,16 @@ class _Copy:
             with self._database.writing() as connection:
                 unfinished.continue_import(connection, self._id)
                 insert_rows(connection, batch)
+            batch.clear()  # Or it would be held while the next is made.
 
-    def _entities(self) -> Iterator[Entity]:
-        counts = Counter[type[Entity]]()
-        for entity in self._reader.entities():
-            counts[type(entity)] += 1
-            if entity.limit and counts[type(entity)] > entity.limit:
-                raise TooLarge(
-                    f"There is no room for each {entity.kind}: a campaign holds {entity.limit:,}."
-                )
-            self._revision = max(self._revision, entity.revision, revision_of_birth(entity))
-            yield entity
+    def _admit(self, entity: Entity) -> list[NewRow]:
+        self._counts[entity.kind] += 1
+        if entity.limit and self._counts[entity.kind] > entity.limit:
+            raise TooLarge(
+                f"There is no room for each {entity.kind}: a campaign holds {entity.limit:,}."
+            )
+        self._revision = max(self._revision, entity.revision, revision_of_birth(entity))
+        return entity_rows(self._id, entity)
 
     def _history(self) -> Iterator[ImportedEntry]:
         for entry, input, changes in self._reader.history():
@@ -124,7 +125,7 @@ class _Copy:
     def _arrivals(self, stored: Iterable[StoredEntity]) -> Iterator[ImportedEntry]:
         """Entries for the entities that the log does not mention, so that a sync finds them."""
         unlogged = (
-            ImportedChange(kind, id, Versions(b"", body.encode()))
+            ImportedChange(kind, id, Versions(b"", body))
             for kind, id, body in stored
             if f"{kind}/{id}".encode() not in self._logged
         )

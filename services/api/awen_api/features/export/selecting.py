@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterable, Iterator
 from typing import NamedTuple, TypeVar, cast
 
 from cachetools import LRUCache
+from pydantic_core import to_json
 
 from awen_api.base.budget import parsed_size
 from awen_api.context import RequestContext, new_id
@@ -25,7 +26,7 @@ _KEY_BYTES = 300
 
 class Body(NamedTuple):
     kind: str
-    json: str
+    json: bytes
 
 
 class _ForgetfulTable(Table):
@@ -68,12 +69,13 @@ def character_bodies(context: RequestContext, kind: str, id: str) -> Generator[B
 
 
 def _as_seen(table: Table, stored: Iterable[Entity]) -> Iterator[Body]:
-    for entity in stored:
+    def body(entity: Entity) -> Body | None:
         copy = entity if table.viewer.is_guide else entity.seen_by(table) and entity.as_seen(table)
-        if copy:
-            yield Body(entity.kind, copy.model_dump_json())
+        return Body(entity.kind, to_json(copy)) if copy else None
+
+    return filter(None, map(body, stored))
 
 
 def _size(entity: Entity | None) -> int:
-    size = parsed_size(entity.model_dump_json()) if entity else 0
+    size = parsed_size(to_json(entity)) if entity else 0
     return min(size + _KEY_BYTES, _REMEMBERED_BYTES)
