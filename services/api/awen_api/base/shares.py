@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass
+from operator import ge
 from time import monotonic
 from typing import NamedTuple, TypeVar
 
@@ -22,6 +23,7 @@ MAX_BACKLOG_SECONDS = 3
 MAX_WAIT_SECONDS = 20
 _THREADS = 8
 _ALWAYS_ADMITTED = 8
+_FEW_CALLERS = 50
 
 TOO_MUCH_WAITING = "You have too many requests waiting. Let them finish, and then try again."
 TOO_MUCH_HELD = (
@@ -118,13 +120,17 @@ class Quota:
     """How much of something each caller and each group holds, and the whole process."""
 
     def __init__(self, *, each_caller: int, each_group: int, in_all: int, assured: int) -> None:
-        """A caller who holds less than `assured` is not refused for what others hold."""
+        """A caller who holds less than `assured` is not refused for what a few others hold."""
         self._limits, self._assured = (each_caller, each_group, in_all), assured
-        self._callers, self._groups, self._total = Counter[str](), Counter[str](), 0
+        self._callers: dict[str, Counter[str]] = {}
+        self._groups, self._total = Counter[str](), 0
 
     def is_used_up(self, account: Account) -> bool:
-        held = self._callers[account.caller], self._groups[account.group], self._total
-        return held[0] >= self._assured and any(map(int.__ge__, held, self._limits))
+        callers = self._callers.get(account.group)
+        if not callers or (callers[account.caller] < self._assured and len(callers) < _FEW_CALLERS):
+            return False
+        held = callers[account.caller], self._groups[account.group], self._total
+        return any(map(ge, held, self._limits))
 
     @contextmanager
     def holding(self, account: Account, amount: int) -> Iterator[None]:
@@ -135,11 +141,14 @@ class Quota:
             self._add(account, -amount)
 
     def _add(self, account: Account, amount: int) -> None:
+        callers = self._callers.setdefault(account.group, Counter())
+        callers[account.caller] += amount
+        self._groups[account.group] += amount
         self._total += amount
-        for held, key in ((self._callers, account.caller), (self._groups, account.group)):
-            held[key] += amount
-            if not held[key]:
-                del held[key]
+        if not callers[account.caller]:
+            del callers[account.caller]
+        if not callers:
+            del self._callers[account.group], self._groups[account.group]
 
 
 class Shares:
@@ -155,5 +164,5 @@ class Shares:
         self.memory = Quota(
             each_caller=32 * MB, each_group=48 * MB, in_all=64 * MB, assured=MB // 4
         )
-        self.subscriptions = Quota(each_caller=6000, each_group=6000, in_all=7000, assured=2)
-        self.websockets = Quota(each_caller=6000, each_group=7000, in_all=7000, assured=2)
+        self.subscriptions = Quota(each_caller=5250, each_group=5250, in_all=5500, assured=2)
+        self.websockets = Quota(each_caller=5250, each_group=5500, in_all=5500, assured=2)

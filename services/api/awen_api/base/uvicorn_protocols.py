@@ -9,7 +9,7 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 
 from awen_api.base.budget import MB, parsed_size
 
-MAX_CONNECTIONS = 10_000
+MAX_CONNECTIONS = 8_000
 MAX_HEAD_BYTES = 128 * 1024
 _UNCOUNTED_BYTES = 8 * 1024
 _PROCESS_BYTES = 48 * MB
