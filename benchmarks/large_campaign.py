@@ -55,6 +55,8 @@ def awen_commands(guide):
     asked = {"character": hero["id"], "trait": hero["traits"][0]["name"], "key": "debts"}
     ties = [{"group": {"name": f"Creditor {n}"}} for n in range(2)]
     trades = [{"name": f"Trade {n}", "category": "Menial"} for n in range(500)]
+    boon = {"effect": "boost", "trigger": {"traits": ["Jötunn"] * 50}}
+    boons = [boon | {"name": f"Knack {n}"} for n in range(500)]
     return [
         ("adjustWealth", {"character": hero["id"], "by": 1}),
         ("rollExchange", {"character": hero["id"], "threat": 2, "calls": ["Fog"]}),
@@ -70,7 +72,7 @@ def awen_commands(guide):
         ("endTime", {"span": "week"}),
         ("updatePowerPlay", {"id": play, "truth": LONG_TEXT}),
         ("revealPowerPlay", {"id": play, "parts": [{"section": "truth"}]}),
-        ("addHomebrew", {"pack": {"vocations": trades}}),
+        ("addHomebrew", {"pack": {"vocations": trades, "boons": boons}}),
     ]
 
 

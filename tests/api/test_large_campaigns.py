@@ -33,7 +33,7 @@ def test_commands_read_only_the_sheets_that_they_need(admin, sheets_read):
     made, sheets = reads("createOpponent", "Character { name }", name=name, threat=1)
     assert (made["name"], sheets) == (f"{name} 2", 0)
     assert reads("setScene", "Scene { id }", present=[c["id"] for c in characters[:12]])[1] == 12
-    assert reads("endTime", "Scene { id }", span="week")[1] == sum(
+    assert reads("endTime", "Scene { id }", span="WEEK")[1] == sum(
         bool(each["injuries"]) for each in characters
     )
     assert reads("chooseHomeCulture", "Draft { id }", draft=draft, culture="Seafarers")[1] == sum(

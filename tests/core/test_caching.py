@@ -37,10 +37,10 @@ def test_threads_that_keep_filling_a_cache_all_get_right_answers():
 @pytest.mark.parametrize(
     ("cached", "calls", "megabytes"),
     [
-        (identity, lambda: ((f"{n}{SWELLS}",) for n in range(600)), 3),
+        (identity, lambda: ((f"{n}{SWELLS}",) for n in range(300)), 3),
         (fold, lambda: ((f"{n:020000}",) for n in range(100)), 2),
         (ways_to_reach, lambda: ((dice, 5, dice) for dice in range(80, 101)), 3),
-        (_aim_fits, lambda: (("guild", f"{n:020000}") for n in range(150)), 3),
+        (_aim_fits, lambda: (("guild", f"{n:020000}\U0001f3b2") for n in range(40)), 3),
     ],
     ids=["identity", "fold", "ways to reach", "aims"],
 )

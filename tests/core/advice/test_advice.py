@@ -128,3 +128,8 @@ def test_a_hidden_winner_keeps_their_dice_to_themselves(play):
         with refused("successes are hidden", Forbidden):
             options(play, won, by=hel)
         assert options(play, won)[1, 2, 3, 4].series.peril.ever > 0
+
+
+def test_purchases_are_weighed_for_a_roll_that_names_as_many_calls_as_it_may(play):
+    hero = play.hero()
+    assert shopping(play, hero, calls=[*THREE * 33, "Raider"]) == shopping(play, hero)

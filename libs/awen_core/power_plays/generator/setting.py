@@ -106,6 +106,9 @@ def setting_of(table: Table, location: str | None, default_location: str) -> Set
     catalog, public = catalog_of(table), Table(table.state, SPECTATOR, table.dice, table.new_id)
     ties = [t for t in table.visible(Tie) if t.seen_by(public) or (t.faction and not t.hidden)]
     characters = [member for member in party(table) if isinstance(member, Character)]
+    ties_by_owner = defaultdict[Id, list[Tie]](list)
+    for tie in ties:
+        ties_by_owner[tie.character].append(tie)
     name, place = _location(table, location)
     known = _known_groups(table, characters, ties, place)
     in_use = [character.name for character in characters] + [group.name for group in known]
@@ -113,7 +116,7 @@ def setting_of(table: Table, location: str | None, default_location: str) -> Set
     return Setting(
         location=name or default_location,
         hubs=_hubs(public, catalog, name, place),
-        heroes=tuple(_member(table, catalog, character, ties) for character in characters),
+        heroes=tuple(_member(table, catalog, c, ties_by_owner[c.id]) for c in characters),
         known=known,
         names=tuple(name for name in _given_names(catalog, characters) if name not in taken),
     )
@@ -156,8 +159,7 @@ def _hubs(
     )
 
 
-def _member(table: Table, catalog: Catalog, character: Character, ties: list[Tie]) -> PartyMember:
-    own = [tie for tie in ties if tie.character == character.id]
+def _member(table: Table, catalog: Catalog, character: Character, own: list[Tie]) -> PartyMember:
     tied = {(tie.trait, tie.question) for tie in own if tie.group or tie.faction}
     answers = story_of(table, character.id).view(table).answers
     stories = [(tie.trait, tie.note) for tie in own if not (tie.group or tie.faction)]
