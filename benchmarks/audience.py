@@ -52,7 +52,7 @@ async def measure_audience(api, target, transport, seats, tokens):
         return {
             "Subscribed": f"{len(joined):,}",
             "Got the event": f"{len(delays):,}",
-            "Until the last had it (ms)": f"{1000 * max(delays):,.0f}" if delays else "",
+            "From the first roll to the last event (ms)": f"{1000 * max(delays, default=0):,.0f}",
             "Peak memory (MB)": f"{usage.peak_megabytes(api.pid):.0f}",
             "Idle use of a core": f"{idle:.0%}",
             "A job runs": "yes" if job else "NO",

@@ -10,6 +10,7 @@ from sqlalchemy import select
 from awen_api.storage.tables import jobs, log
 from awen_core.odds import Side, odds_table
 from tests.chaos.following import fresh_sync
+from tests.chaos.misbehaviour import PEAK_MEGABYTES
 from tests.chaos.playing import faces
 from tests.chaos.record import Entry
 
@@ -17,7 +18,6 @@ IDLE_MEGABYTES = 150
 GROWTH_MEGABYTES = 25
 SETTLING_SECONDS = 60
 BYTES_AN_EVENT = 500
-PEAK_MEGABYTES = 400
 # Far above the target of 0.1 s, which benchmarks/bounds.py measures, so a busy machine passes.
 BYSTANDER_SECONDS = 2
 BUSY_AFTERWARDS_SECONDS = 5

@@ -10,6 +10,8 @@ from harness.misbehaving import CALLERS
 from harness.misbehaving.target import Target
 from harness.misbehaving.trials import run_trial
 
+PEAK_MEGABYTES = 400
+
 _BATCHES = 5
 
 
@@ -25,8 +27,8 @@ class Misbehaviour:
         seat, self.trials = target.new_seat(), {}
         for name, plan in plans.items():
             self.trials[name] = run_trial(api, plan, seat, *stay)
-            if not api.megabytes():
-                api.restart()
+            if not 0 < (self.trials[name].peak_megabytes or 0) <= PEAK_MEGABYTES:
+                api.restart()  # So that the next caller is not blamed too.
         self.seconds = time.monotonic() - start
 
 
