@@ -1,13 +1,15 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 
-from sqlalchemy import select
+from sqlalchemy import func, select, update
 from starlette.testclient import TestClient
 
 from awen_api.app import create_app
 from awen_api.service import Service
 from awen_api.storage.database import Database
+from awen_api.storage.idempotency import KEPT_SECONDS, delete_expired_replies
 from awen_api.storage.log import CampaignLog, Position
-from awen_api.storage.tables import log
+from awen_api.storage.tables import log, replies
 from harness.clients import ADMIN_KEY, Client
 
 
@@ -39,6 +41,31 @@ def test_a_key_reused_for_a_different_request_is_a_conflict(guide):
     roll("k")
     assert roll("k", threat=4).status_code == 409
     assert exchange_count(guide) == 1
+
+
+def test_a_retry_gets_its_first_reply_however_the_entity_has_changed_since(guide):
+    heidrun = guide.add_character()
+    pay = {"select": "Character { wealth notes }", "character": heidrun, "by": -1, "key": "k"}
+    first = guide.do("adjustWealth", **pay)
+    for number in range(40):
+        guide.do("updateCharacter", id=heidrun, notes=str(7 ** (number + 900)))
+    guide.do("deleteCharacter", id=heidrun)
+    assert guide.do("adjustWealth", **pay) == first
+
+
+def test_a_key_is_free_again_after_30_days_and_its_reply_is_deleted(guide, database):
+    def kept_after(seconds):
+        delete_expired_replies(database, time.time() + seconds)
+        with database.reading() as connection:
+            return connection.scalar(select(func.count()).select_from(replies))
+
+    roll = roller(guide, guide.add_character())
+    first = roll("k").json()
+    with database.writing() as connection:
+        connection.execute(update(replies).values(expires_at=replies.c.expires_at - KEPT_SECONDS))
+    second = roll("k", threat=4).json()
+    assert first != second == roll("k", threat=4).json()
+    assert [kept_after(days * 24 * 3600) for days in (29.9, 30.1)] == [1, 0]
 
 
 def test_keys_belong_to_their_token(guide, player):

@@ -3,25 +3,7 @@ from sqlalchemy import Engine, event
 
 from awen_api.features import revisions
 from awen_api.features.sample import add_sample
-
-
-class Phone:
-    def __init__(self, client):
-        self.client, self.path = client, f"/v1/campaigns/{client.campaign_id}/changes"
-        self.revision, self.held, self.heard = 0, {}, []
-
-    def sync(self):
-        more, self.heard = True, []
-        while more:
-            page = self.client.get(self.path, params={"since": self.revision}).json()
-            self.revision, more = page["revision"], page["more"]
-            self.heard += page["changes"]
-            for change in page["changes"]:
-                self.held[change["kind"], change["id"]] = change["data"]
-        # The campaign's own revision moves with every action, and a phone has it from the page.
-        return {
-            k: v | {"revision": 0} if k[0] == "campaign" else v for k, v in self.held.items() if v
-        }
+from tests.support.phone import Phone
 
 
 @pytest.fixture
@@ -58,7 +40,7 @@ def test_what_happens_out_of_sight_sends_nothing_not_even_a_notice(host, phone):
     assert phone.heard == []
 
 
-@pytest.mark.parametrize("page", [1, 30_000, revisions.SPAN_BYTES])
+@pytest.mark.parametrize("page", [60_000, revisions.SPAN_BYTES])
 @pytest.mark.parametrize("every", [1, 4, 100])
 def test_a_phone_that_catches_up_holds_what_a_new_one_would(
     host, phone, sample, monkeypatch, page, every

@@ -38,6 +38,14 @@ def test_the_sync_client_drops_what_is_hidden_while_it_is_away(table, tmp_path):
     assert factions() == others
 
 
+def test_the_sync_client_starts_again_when_its_revision_has_been_lost(table, tmp_path):
+    lost, fresh = tmp_path / "lost.json", tmp_path / "fresh.json"
+    lost.write_text(json.dumps({"revision": 10**6, "things": {"note": {"gone": {}}}}))
+    for file in (lost, fresh):
+        table[1](sys.executable, "examples/sync_client.py", file)
+    assert lost.read_text() == fresh.read_text()
+
+
 def test_the_batch_job_prints_its_table(table):
     rows = table[1](sys.executable, "examples/batch_job.py").splitlines()
     assert (len(rows), sum("173483/279936" in row for row in rows)) == (25, 1)

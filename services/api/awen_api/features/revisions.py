@@ -1,7 +1,7 @@
 """A stretch of the log that is small enough to read at once, and the table as it was then."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, partial
 from itertools import groupby
 from typing import Self, TypeVar, cast
@@ -61,6 +61,12 @@ class Span:
         """The viewer's table at one of these revisions, or just before one."""
         return _TableAtRevision(self, revision)
 
+    def ids(self, kind: type[Entity]) -> Iterable[str]:
+        """Of everything of a kind that exists now, or that these revisions changed."""
+        changed = self._whole.by_entity if self._whole else {}
+        gone = (id for name, id in changed if name == kind.kind)
+        return dict.fromkeys([*(entity.id for entity in self.now.all(kind)), *gone])
+
     def find_at(self, revision: int, kind: type[E], id: str) -> E | None:
         current = self.now.find(kind, id)
         if current and current.revision <= revision:
@@ -110,7 +116,7 @@ class _Batch:
 
 
 class _TableAtRevision(Table):
-    """Enough to tell what the viewer could see then. Its lists leave out what has since gone."""
+    """Enough to tell what the viewer could see then. Lists lack what was deleted after the span."""
 
     def __init__(self, span: Span, revision: int) -> None:
         super().__init__(span.campaign, span.now.viewer, span.now.dice, new_id)
@@ -120,7 +126,8 @@ class _TableAtRevision(Table):
         return None if id is None else self._span.find_at(self._at_revision, kind, id)
 
     def all(self, kind: type[E]) -> list[E]:
-        return [then for now in self._span.now.all(kind) if (then := self.find(kind, now.id))]
+        found = (self.find(kind, id) for id in self._span.ids(kind))
+        return sorted(filter(None, found), key=lambda entity: entity.ordinal)
 
 
 def _fitting(outlines: Sequence[Outline]) -> Sequence[Outline]:

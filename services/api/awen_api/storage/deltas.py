@@ -23,7 +23,7 @@ _COMMON = (files(__package__) / "dictionary.json").read_bytes().strip()
 _LEVEL = 3
 _MAX_WINDOW_LOG = 27  # The most that a decompressor accepts by default.
 _SEPARATOR = b"\0"  # JSON never holds one.
-_ROOM_PER_KEYFRAME_BYTE = 3
+_EXTRA_ROOM = 2000  # Enough for an exchange to need only one keyframe.
 _REMEMBERED_BYTES = 32 * 1024**2
 _KEYFRAME_OVERHEAD = 500
 
@@ -86,7 +86,7 @@ def encode(revision: int, versions: Versions, keyframe: Keyframe | None) -> Enco
         size = len(text) + len(keyframe.text)
         return Encoded(frame, revision - keyframe.revision, keyframe.room - len(frame), size)
     frame = compress(text)
-    return Encoded(frame, 0, len(frame) * _ROOM_PER_KEYFRAME_BYTE, len(text))
+    return Encoded(frame, 0, len(frame) + _EXTRA_ROOM, len(text))
 
 
 def decode(frame: bytes, keyframe: bytes | None = None) -> Versions:

@@ -9,7 +9,7 @@ from awen_api.features.sync.dependants import Dependants, Seen
 from awen_api.storage.log import Outline
 from awen_api.storage.mentions import Mention
 from awen_core.campaign.entities import Entity
-from awen_core.campaign.table import Change, Table
+from awen_core.campaign.table import Change
 from awen_core.games import GAMES
 
 
@@ -44,15 +44,11 @@ class Affected:
         """Find a change's dependants, and give its own entity if the viewer may learn of it."""
         own = {outline.key: False}
         if change.before or outline.undid:
-            was, now = (
-                _seen(change.before, dependants.before),
-                _seen(change.after, dependants.after),
-            )
-            dependants.follow(was, now)
+            was, now = dependants.follow(change)
             is_secret = now and now.public_revision and not self._span.now.viewer.is_guide
             own = {outline.key: bool(was)} if (was or now) and not is_secret else {}
         dependants.others |= self._following({kind for kind, _ in own | dependants.others})
-        return own
+        return {key: dependants.others.pop(key, False) or seen for key, seen in own.items()}
 
     def _steps(self, dependants: Dependants, cursor: Cursor) -> Iterator[Step]:
         table, (done, reached) = self._span.now, cursor
@@ -76,7 +72,3 @@ class Affected:
         new, self._kinds_met = kinds - self._kinds_met, kinds | self._kinds_met
         found = (entity for game in GAMES for entity in game.affected_by(self._span.now, new))
         return {(type(entity), entity.id): True for entity in found}
-
-
-def _seen(entity: Entity | None, table: Table) -> Entity | None:
-    return entity if entity and entity.seen_by(table) else None

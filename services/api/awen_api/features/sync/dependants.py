@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from awen_api.features.revisions import Key, Span
 from awen_api.storage.mentions import Mention, Mentions
 from awen_core.campaign.entities import Entity
+from awen_core.campaign.table import Change, Table
 from awen_core.games import ENTITIES, GAMES
 from awen_core.values import Id, Identifier
 
@@ -22,19 +23,26 @@ class Dependants:
 
     def __init__(self, span: Span, revision: int) -> None:
         self.others: Seen = defaultdict(bool)
-        self.before, self.after = span.table_at(revision - 1), span.table_at(revision)
+        self._before, self._after = span.table_at(revision - 1), span.table_at(revision)
         self._now = span.now
         self._mentions = Mentions(span.campaign.connection, span.campaign.id, revision)
         self._in_rolls: dict[str, bool] = {}
         """The ids whose rolls are affected: all of them, or only those that found it hidden."""
 
-    def follow(self, was: Entity | None, now: Entity | None) -> None:
-        """Take in a change, as the viewer saw its entity on each side of it."""
-        if was and now:
+    def follow(self, change: Change) -> tuple[Entity | None, Entity | None]:
+        """Take in a change. Gives its entity as the viewer saw it before and after, if they did."""
+        id = change.entity.id
+        was, now = _seen(change.before, self._before), _seen(change.after, self._after)
+        if bool(was) != bool(now):
+            self._in_rolls[id] = True
+            self._follow(id, only_if_different=False)
+        elif was and now:
             self._follow_edit(was, now)
-        elif entity := was or now:
-            self._in_rolls[entity.id] = True
-            self._follow(entity.id, only_if_different=False)
+        elif _labels(change.before) != _labels(
+            change.after
+        ):  # A hidden name keeps any text that holds it from the table.
+            self._follow(id, only_if_different=True)
+        return was, now
 
     def rolls(self, after: Mention | None) -> Iterator[tuple[Mention, Seen]]:
         """Every mention that is looked at, with what it adds, if anything."""
@@ -58,13 +66,13 @@ class Dependants:
 
     def _follow_edit(self, was: Entity, now: Entity) -> None:
         """A roll keeps the names that it was made with, except those that were then a secret."""
-        before, after = self.before, self.after
+        before, after = self._before, self._after
         renamed = vars(was).get("name") != vars(now).get("name")
         if any(g.shown_in_rolls(before, was) != g.shown_in_rolls(after, now) for g in GAMES):
             self._in_rolls[now.id] = True
         elif renamed and not self._now.viewer.is_guide:
             self._in_rolls[now.id] = False
-        if renamed or was.visibility_key(before) != now.visibility_key(after):
+        if _labels(was) != _labels(now) or was.visibility_key(before) != now.visibility_key(after):
             self._follow(now.id, only_if_different=True)
 
     def _follow(self, id: Id, *, only_if_different: bool) -> None:
@@ -87,7 +95,7 @@ class Dependants:
     ) -> dict[Mention, tuple[Entity | None, Entity | None]]:
         """The mentions that still stood, each with its entity as seen before and after."""
         self._now.expect(mention.key for mention in mentions)
-        sides = {m: (self.before.seen(*m.key), self.after.seen(*m.key)) for m in mentions}
+        sides = {m: (self._before.seen(*m.key), self._after.seen(*m.key)) for m in mentions}
         return {
             mention: (was, now)
             for mention, (was, now) in sides.items()
@@ -95,4 +103,13 @@ class Dependants:
         }
 
     def _looks_the_same(self, was: Entity, now: Entity) -> bool:
-        return was.view(self.before) == now.view(self.after)
+        return was.view(self._before) == now.view(self._after)
+
+
+def _seen(entity: Entity | None, table: Table) -> Entity | None:
+    return entity if entity and entity.seen_by(table) else None
+
+
+def _labels(entity: Entity | None) -> list[object]:
+    """What generated text, and the checks on it, look up about the things that it names."""
+    return [vars(entity).get(field) for field in ("name", "hidden", "player")] if entity else []
