@@ -1,11 +1,11 @@
 import json
-import time
 from codecs import BOM_UTF8
 
 import pytest
 
+from awen_api.features.housekeeping import Housekeeping
 from awen_api.features.sample import add_sample
-from awen_api.storage.unfinished import sweep_unfinished
+from harness.processes import eventually
 from harness.sheets import RAIDER
 from tests.support.exports import ids_in, numbered, with_notes
 
@@ -175,9 +175,8 @@ def test_a_large_campaign_vanishes_at_once_and_is_swept_away(admin, guide, datab
     assert admin.query("{ campaigns { id } }")["campaigns"] == [{"id": guide.campaign_id}]
     assert admin.refused("replaceGuideToken", campaign=id)["code"] == "NOT_FOUND"
     assert id in stored_text()
-    while sweep_unfinished(database, time.time()):
-        pass
-    assert id not in stored_text()
+    with Housekeeping(database):
+        eventually(lambda: id not in stored_text())
     assert guide.campaign("name")
 
 

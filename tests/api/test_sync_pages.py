@@ -106,6 +106,24 @@ def test_a_revision_that_is_too_large_is_split_by_a_cursor(guide, player, tiny_p
     assert status(since=since - 1, after=cursor) == 409
 
 
+def test_a_subscriber_is_led_through_a_revision_that_is_split(guide, player, tiny_pages):
+    spy = guide.add_character(hidden=True)
+    rolls = {roll(guide, spy) for _ in range(12)}
+    since = guide.campaign("revision")["revision"]
+    guide.do("updateCharacter", id=spy, hidden=False)
+    bearer = {"Authorization": f"Bearer {player.token}"}
+    with player.http.websocket_connect("/graphql", ["graphql-transport-ws"]) as socket:
+        socket.send_json({"type": "connection_init", "payload": bearer})
+        socket.receive_json()
+        query = f"subscription {{ changes(since: {since}) {{ revision changes {{ id }} }} }}"
+        socket.send_json({"type": "subscribe", "id": "1", "payload": {"query": query}})
+        pages = []
+        while not pages or pages[-1]["revision"] == since:
+            pages.append(socket.receive_json()["payload"]["data"]["changes"])
+    assert len(pages) > 2
+    assert sorted(c["id"] for page in pages for c in page["changes"]) == sorted({spy} | rolls)
+
+
 def test_a_long_run_of_hidden_things_is_passed_a_page_at_a_time(admin, guide, tiny_pages):
     notes = (note(number, text="x" * 5000, hidden=number < 20) for number in range(1, 21))
     phone = synced(imported_without_history(admin, guide, *notes).invite("SPECTATOR"))

@@ -7,8 +7,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from awen_api.base.uvicorn_protocols import MAX_HEAD_BYTES
+from awen_api.base.uvicorn_protocols import MAX_CONNECTIONS, MAX_HEAD_BYTES
 from harness.processes import Server, eventually
+from harness.raw_clients import allow_many_sockets
 from tests.support.sockets import socket_to
 
 TEXT = "x" * 20_000
@@ -118,6 +119,38 @@ def test_headers_have_a_limit(server, excess, status):
     with connection_to(server) as connection:
         connection.sendall(start.ljust(MAX_HEAD_BYTES + excess - 4, b"x") + b"\r\n\r\n")
         assert connection.recv(12)[-3:] == status
+
+
+def test_one_connection_too_many_closes_the_one_that_has_been_idle_longest(tmp_path):
+    def answers(connection):
+        connection.sendall(b"GET /healthz HTTP/1.1\r\nHost: awen\r\n\r\n")
+        return connection.recv(1000).startswith(b"HTTP/1.1 200")
+
+    allow_many_sockets()
+    with Server(tmp_path, "--workers", 0) as server, ExitStack() as stack:
+        first, second, *others = (
+            stack.enter_context(connection_to(server)) for _ in range(MAX_CONNECTIONS)
+        )
+        assert (answers(others[-1]), answers(first)) == (True, True)
+        assert answers(stack.enter_context(connection_to(server)))
+        assert (second.recv(1), answers(others[0])) == (b"", True)
+
+
+def test_a_campaign_has_a_limited_number_of_subscriptions(server, guide):
+    def subscribe(line, id):
+        payload = {"query": "subscription { changes { revision } }"}
+        line.send(type="subscribe", id=str(id), payload=payload)
+        return line.receive()
+
+    with ExitStack() as stack:
+        for number in range(5250):
+            if number % 100 == 0:
+                line = stack.enter_context(socket_to(server, guide.token))
+            assert subscribe(line, number)["type"] == "next"
+        [error] = subscribe(line, "one more")["payload"]
+        assert error["extensions"]["code"] == "RATE_LIMITED"
+        with socket_to(server, server.admin.found().token) as stranger:
+            assert subscribe(stranger, 1)["type"] == "next"
 
 
 def test_half_of_a_character_over_a_websocket_is_named_and_spares_the_socket(server, guide):

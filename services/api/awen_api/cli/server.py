@@ -17,6 +17,7 @@ from awen_api.base.settings import Settings
 from awen_api.base.uvicorn_protocols import HttpProtocol, WebSocketProtocol
 from awen_api.cli.opening import lock_data_folder, open_service
 from awen_api.cli.welcome import welcome
+from awen_api.features.housekeeping import Housekeeping
 from awen_api.features.jobs.child_workers import child_workers
 from awen_api.features.jobs.dispatcher import Dispatcher
 from awen_api.features.jobs.embedded_queue import embedded_queue
@@ -60,6 +61,7 @@ def run_server(
         if settings.redis_url:
             start(redis_fanout(service.notifier, redis_url))
         start(Dispatcher(service, queues))
+        start(Housekeeping(service.database))
         start(child_workers(workers, redis_url))
         config = uvicorn.Config(
             _build_app(service),

@@ -33,6 +33,7 @@ class _Step(NamedTuple):
     """Where a page leaves its subscriber, and what to send them, if anything."""
 
     revision: int
+    cursor: str | None
     more: bool
     reply: Any
 
@@ -69,13 +70,14 @@ class _Subscriber:
     async def start(self, since: int | None) -> _Step:
         """The first page is sent even if it is empty."""
         revision = await self._context.revalidate()
-        return await self._step(revision if since is None else since, revision, is_first=True)
+        since = revision if since is None else since
+        return await self._step(since, None, revision, is_first=True)
 
     async def advance(self, last: _Step) -> _Step:
         revision = await self._check_token()
         if revision == last.revision:
             return last._replace(more=False)
-        return await self._step(last.revision, revision, is_first=False)
+        return await self._step(last.revision, last.cursor, revision, is_first=False)
 
     async def _check_token(self) -> int:
         token, shared = self._context.caller.id, self._channel.shared
@@ -86,18 +88,18 @@ class _Subscriber:
         revision: int = shared[token]
         return revision
 
-    async def _step(self, since: int, revision: int, *, is_first: bool) -> _Step:
-        span = self._context.caller.viewer, since, revision
+    async def _step(self, since: int, after: str | None, revision: int, *, is_first: bool) -> _Step:
+        span = self._context.caller.viewer, since, after, revision
         key = span, self._selection, is_first
 
         def work() -> _Step:
             step: _Step | None = self._channel.shared.get(key)
             if step:
                 return step
-            page = self._page(span, since)
+            page = self._page(span, since, after)
             is_sent = is_first or page.changes
             reply = self._selection.reply_to(page, self._context) if is_sent else None
-            step = _Step(page.revision, page.more, reply)
+            step = _Step(page.revision, page.cursor, page.more, reply)
             self._channel.share(key, step, reply_bytes())
             return step
 
@@ -110,11 +112,11 @@ class _Subscriber:
             await self._context.revalidate()
         return step
 
-    def _page(self, span: object, since: int) -> Changes:
+    def _page(self, span: object, since: int, after: str | None) -> Changes:
         page: Changes | None = self._channel.shared.get(span)
         if page is None:
-            page = changes_since(self._context, since)
-            self._channel.share(span, page, _PAGE_OVERHEAD * len(page.model_dump_json()))
+            page = changes_since(self._context, since, after)
+            self._channel.share(span, page, _PAGE_OVERHEAD * page.size)
         return page
 
 
