@@ -1,14 +1,19 @@
 """Pages of sync and history are bounded, and sync sends little more than has changed."""
 
+import asyncio
 import json
 from collections import Counter
+from contextlib import aclosing
 from random import Random
 
 import pytest
 
+from awen_api.context import RequestContext
 from awen_api.features import revisions
 from awen_api.features.sample import add_sample
 from awen_api.features.sync import changes
+from awen_api.graph.operations import Request
+from awen_api.graph.schema import schema
 from tests.support.edge import STARTING
 from tests.support.jobs import work_off
 from tests.support.phone import Phone
@@ -122,6 +127,26 @@ def test_a_subscriber_is_led_through_a_revision_that_is_split(guide, player, tin
             pages.append(socket.receive_json()["payload"]["data"]["changes"])
     assert len(pages) > 2
     assert sorted(c["id"] for page in pages for c in page["changes"]) == sorted({spy} | rolls)
+
+
+def test_an_events_id_resumes_within_a_revision_that_is_split(service, guide, player, tiny_pages):
+    spy = guide.add_character(hidden=True)
+    rolls = {roll(guide, spy) for _ in range(12)}
+    since = guide.campaign("revision")["revision"]
+    guide.do("updateCharacter", id=spy, hidden=False)
+    query = f"subscription {{ changes(since: {since}) {{ changes {{ id }} }} }}"
+
+    async def one_event(last_id):
+        context = RequestContext(service, f"Bearer {player.token}")
+        async with aclosing(schema.replies(context, Request(query, None, {}, last_id))) as replies:
+            return await anext(replies)
+
+    events = [asyncio.run(one_event(None))]
+    while events[-1].event_id != str(since + 1):
+        events.append(asyncio.run(one_event(events[-1].event_id)))
+    assert len(events) > 2
+    heard = [change["id"] for event in events for change in event.data["changes"]["changes"]]
+    assert sorted(heard) == sorted({spy} | rolls)
 
 
 def test_a_long_run_of_hidden_things_is_passed_a_page_at_a_time(admin, guide, tiny_pages):

@@ -7,7 +7,8 @@ from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.types import ASGIApp
 
 from awen_api.base import rate_limit
-from awen_api.graph.endpoint import Endpoint
+from awen_api.graph.http import HttpEndpoint
+from awen_api.graph.websockets import WebSocketEndpoint
 from awen_api.middleware import access_log
 from awen_api.middleware.authentication import Authentication
 from awen_api.middleware.backpressure import Backpressure
@@ -44,12 +45,11 @@ def create_app(service: Service) -> ASGIApp:
 
 
 def _routes(service: Service) -> Starlette:
-    graphql = Endpoint(service)
     return Starlette(
         routes=[
-            Route("/graphql", graphql, methods=["GET", "POST"]),
+            Route("/graphql", HttpEndpoint(), methods=["GET", "POST"]),
             Mount("/v1", create_api()),
-            WebSocketRoute("/graphql", graphql),
+            WebSocketRoute("/graphql", WebSocketEndpoint(service)),
             *health_routes(service),
             *page_routes(),
         ],

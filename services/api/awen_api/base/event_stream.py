@@ -15,9 +15,10 @@ _HEADERS = [
 ]
 
 
-def event(name: str, data: str = "") -> bytes:
-    """`data` is a single line."""
-    return f"event: {name}\r\ndata: {data}\r\n\r\n".encode()
+def event(name: str, data: bytes = b"", id: str | None = None) -> bytes:
+    """`data` is a single line. A client that reconnects sends the last `id` as `Last-Event-ID`."""
+    head = f"event: {name}\nid: {id}" if id else f"event: {name}"
+    return b"%b\ndata:%b%b\n\n" % (head.encode(), data and b" ", data)
 
 
 class EventStream(Response):
@@ -44,7 +45,7 @@ class EventStream(Response):
         tasks = [asyncio.create_task(send_events()), asyncio.create_task(until_client_leaves())]
         try:
             while not (done := await _first_done(tasks)):
-                await write(b": ping\r\n\r\n")
+                await write(b": ping\n\n")
         finally:
             for task in tasks:
                 task.cancel()

@@ -1,4 +1,4 @@
-"""Parsing and validating queries, within limits, and keeping the latest ones."""
+"""Parsing and validating queries, within limits, and keeping the latest ones with their plans."""
 
 from threading import Lock
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from strawberry import extensions
 
 from awen_api.base.budget import MB, leave_event_loop
 from awen_api.graph.cost import CostLimit, QueryCost
+from awen_api.graph.planner import Plan
 from awen_core.refusals import TooLarge
 
 MAX_CHARACTERS = 200_000
@@ -25,7 +26,8 @@ MAX_TOKENS = 10_000
 MAX_ALIASES = 100
 MAX_DEPTH = 15
 
-_CACHE_BYTES = 8 * MB
+_CACHE_BYTES = 12 * MB
+_PLAN_BYTES = 2 * MB
 _TOKEN_BYTES = 450
 _CHEAP_COST = 1_000
 _CHEAP_EVENT_COST = 5_000
@@ -50,19 +52,21 @@ class Outline(NamedTuple):
 
 
 class Document(NamedTuple):
-    """A valid query. `operations` has each by its name, and a lone one under None as well."""
+    """A valid query. Each operation is listed by its name, and a lone one under None as well."""
 
     tree: DocumentNode
-    operations: dict[str | None, Outline]
-    size: int
+    operations: dict[str | None, OperationDefinitionNode]
+    outlines: dict[str | None, Outline]
+    tree_size: int
+    plan: Plan
 
 
 class Documents:
     """Any thread may use it."""
 
     def __init__(self, schema: GraphQLSchema) -> None:
-        self._schema, self._lock = schema, Lock()
-        self._cache = LRUCache[str, Document](_CACHE_BYTES, lambda document: document.size)
+        self.schema, self._lock = schema, Lock()
+        self._cache = LRUCache[str, Document](_CACHE_BYTES, lambda d: d.tree_size + d.plan.size)
 
     def find(self, text: str) -> Document | None:
         with self._lock:
@@ -74,9 +78,15 @@ class Documents:
             return document
         leave_event_loop()
         document = self._read(text)
-        with self._lock:
-            self._cache[text] = document
+        self.store(text, document)
         return document
+
+    def store(self, text: str, document: Document) -> None:
+        """Call this again when its plan has grown. A plan that is too large is not kept."""
+        with self._lock:
+            if document.plan.size > _PLAN_BYTES:
+                document = document._replace(plan=Plan(self.schema, document.tree))
+            self._cache[text] = document
 
     def _read(self, text: str) -> Document:
         if len(text) > MAX_CHARACTERS:
@@ -85,16 +95,18 @@ class Documents:
             tree = parse(text, max_tokens=MAX_TOKENS)
         except GraphQLError as error:
             raise InvalidQuery([error]) from None
-        if errors := validate(self._schema, tree, _RULES):
+        if errors := validate(self.schema, tree, _RULES):
             raise InvalidQuery(errors)
         nodes = [node for node in tree.definitions if isinstance(node, OperationDefinitionNode)]
-        outlines = {n.name.value if n.name else None: self._outline(tree, n) for n in nodes}
-        if len(outlines) == 1:
-            [outlines[None]] = outlines.values()
-        return Document(tree, outlines, 8 * len(text) + _TOKEN_BYTES * tree.token_count)
+        operations = {node.name.value if node.name else None: node for node in nodes}
+        if len(nodes) == 1:
+            operations[None] = nodes[0]
+        outlines = {name: self._outline(tree, node) for name, node in operations.items()}
+        size = 8 * len(text) + _TOKEN_BYTES * tree.token_count
+        return Document(tree, operations, outlines, size, Plan(self.schema, tree))
 
     def _outline(self, tree: DocumentNode, operation: OperationDefinitionNode) -> Outline:
-        estimate = QueryCost(self._schema, tree)
+        estimate = QueryCost(self.schema, tree)
         limit = _CHEAP_COST if operation.operation is OperationType.QUERY else _CHEAP_EVENT_COST
         is_cheap = estimate.of(operation) <= limit and estimate.has_only_quick_fields
         return Outline(operation.operation, is_cheap)

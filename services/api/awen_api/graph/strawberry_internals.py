@@ -1,34 +1,17 @@
 """Every use of strawberry's internals. It has no public way to do these things."""
 
-from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator
 from typing import Any
 
 from graphql import GraphQLField, GraphQLSchema
-from starlette.responses import Response
 from strawberry import ID, Schema
-from strawberry.asgi import GraphQL
 from strawberry.scalars import JSON
-from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 from strawberry.schema.types.scalar import DEFAULT_SCALAR_REGISTRY as BUILT_IN
-from strawberry.types import ExecutionResult, get_object_definition
+from strawberry.types import get_object_definition
 from strawberry.types.field import StrawberryField
 
-from awen_api.context import RequestContext
 from awen_core.values import Document, Identifier
 
-DefaultExecutor = StrawberryGraphQLCoreExecutionContext
 SCALARS: dict[object, Any] = {Identifier: BUILT_IN[ID], Document: BUILT_IN[JSON]}
-
-
-class GraphQLApp(GraphQL[RequestContext, None], ABC):
-    """strawberry's own event stream keeps its last event, and always ends with `complete`."""
-
-    @abstractmethod
-    def stream_results(self, results: AsyncGenerator[ExecutionResult, None]) -> Response: ...
-
-    async def _create_streaming_response(self, *_: Any, **given: Any) -> Response:
-        return self.stream_results(given["result"])
 
 
 def is_registered(cls: type) -> bool:

@@ -12,17 +12,22 @@ from awen_api.context import RequestContext
 from awen_api.features.jobs.listing import find_job
 from awen_api.features.sync.changes import Changes
 from awen_api.features.sync.subscriptions import Selection, follow
+from awen_api.graph.operations import Operation
 from awen_api.graph.types import ById, Fields, Info, described
 from awen_api.storage.jobs import JobStatus, JobView
 
 _JOB_POLL_SECONDS = 0.1
 
 Since = Annotated[int | None, described("The last revision seen. By default, now.")]
+After = Annotated[str | None, described("The last event's `cursor`, if it had one.")]
 
 
-def changes(root: Selection, info: Info, since: Since = None) -> AsyncGenerator[Changes, None]:
+def changes(
+    root: Operation, info: Info, since: Since = None, after: After = None
+) -> AsyncGenerator[Changes, None]:
     """The campaign's changes as they happen. The first event says where it starts."""
-    return follow(info.context, since, root)
+    since, after = root.resumes_from() or (since, after)
+    return follow(info.context, since, root, after=after)
 
 
 def job(root: Selection, info: Info, id: ById) -> AsyncGenerator[JobView, None]:

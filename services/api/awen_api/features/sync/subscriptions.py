@@ -39,14 +39,14 @@ class _Step(NamedTuple):
 
 
 async def follow(
-    context: RequestContext, since: int | None, selection: Selection
+    context: RequestContext, since: int | None, selection: Selection, after: str | None = None
 ) -> AsyncGenerator[Any, None]:
     """A reply for every change after `since`, once and in order, while the token stays valid."""
     campaign, _ = context.caller.require_seat()
     notifier, poll = context.service.notifier, partial(_poll, context.service.database)
     with notifier.listening(campaign, poll) as channel, SUBSCRIBERS.track_inprogress():
         subscriber, seen = _Subscriber(context, channel, selection), channel.notifications
-        step = await subscriber.start(since)
+        step = await subscriber.start(since, after)
         while not notifier.closed:
             if step.reply:
                 yield step.reply
@@ -67,11 +67,11 @@ class _Subscriber:
     def __init__(self, context: RequestContext, channel: Channel, selection: Selection) -> None:
         self._context, self._channel, self._selection = context, channel, selection
 
-    async def start(self, since: int | None) -> _Step:
+    async def start(self, since: int | None, after: str | None) -> _Step:
         """The first page is sent even if it is empty."""
         revision = await self._context.revalidate()
         since = revision if since is None else since
-        return await self._step(since, None, revision, is_first=True)
+        return await self._step(since, after, revision, is_first=True)
 
     async def advance(self, last: _Step) -> _Step:
         revision = await self._check_token()

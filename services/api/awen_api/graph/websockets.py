@@ -1,38 +1,30 @@
-"""GraphQL over HTTP, server-sent events and WebSockets, and the explorer."""
+"""GraphQL over WebSockets, in the graphql-transport-ws protocol, which strawberry speaks."""
 
-from collections.abc import AsyncGenerator
-from contextlib import aclosing, suppress
-from typing import Any
+from contextlib import suppress
 
-from cross_web import HTTPException
 from pydantic_core import to_json
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse, Response
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket
+from strawberry.asgi import GraphQL
 from strawberry.exceptions import ConnectionRejectionError
-from strawberry.http import process_result
-from strawberry.subscriptions import GRAPHQL_SSE_PROTOCOL, GRAPHQL_TRANSPORT_WS_PROTOCOL
-from strawberry.types import ExecutionResult
+from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 
-from awen_api.base.documents import read_json
-from awen_api.base.event_stream import EventStream, event
 from awen_api.context import RequestContext
 from awen_api.graph.schema import schema
-from awen_api.graph.strawberry_internals import GraphQLApp
 from awen_api.problems import error_response
 from awen_api.service import Service
 from awen_api.storage.engines import Unavailable
-from awen_core.refusals import InvalidInput, RateLimited
+from awen_core.refusals import RateLimited
 
 MAX_OPERATIONS_A_SOCKET = 100
 
 
-class Endpoint(GraphQLApp):
+class WebSocketEndpoint(GraphQL[RequestContext, None]):
     def __init__(self, service: Service) -> None:
         super().__init__(
             schema,
-            subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL, GRAPHQL_SSE_PROTOCOL],
+            subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL],
             allowed_origins=["*"],
             max_subscriptions_per_connection=MAX_OPERATIONS_A_SOCKET,
         )
@@ -40,8 +32,6 @@ class Endpoint(GraphQLApp):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """A WebSocket counts against its address, since its token comes only later."""
-        if scope["type"] != "websocket":
-            return await super().__call__(scope, receive, send)
         scope["context"] = context = RequestContext.from_scope(self.service, scope)
         websockets, account = self.service.shares.websockets, context.scheduler.account
         if websockets.is_used_up(account):
@@ -64,29 +54,6 @@ class Endpoint(GraphQLApp):
             allowance = await context.count_request()
             if allowance.refusal() or (context.authorization and not context.token_id):
                 raise ConnectionRejectionError
-
-    async def run(self, *args: Any, **kwargs: Any) -> Any:
-        try:
-            return await super().run(*args, **kwargs)
-        except HTTPException as refusal:
-            error = {"message": refusal.reason, "extensions": {"code": "INVALID_INPUT"}}
-            return JSONResponse({"errors": [error]}, refusal.status_code)
-
-    def stream_results(self, results: AsyncGenerator[ExecutionResult, None]) -> Response:
-        async def events() -> AsyncGenerator[bytes, None]:
-            async with aclosing(results):
-                async for result in results:
-                    yield event("next", self.encode_json(process_result(result)))
-            if not self.service.notifier.closed:  # Without it, a client knows to reconnect.
-                yield event("complete")
-
-        return EventStream(events())
-
-    def parse_json(self, data: str | bytes) -> Any:
-        try:
-            return read_json(data if isinstance(data, bytes) else data.encode(), "The request")
-        except InvalidInput as refusal:
-            raise HTTPException(400, refusal.message) from refusal
 
     def encode_json(self, data: object) -> str:
         return to_json(data).decode()
