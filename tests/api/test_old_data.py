@@ -17,9 +17,10 @@ from starlette.testclient import TestClient
 from awen_api.app import create_app
 from awen_api.service import Service
 from awen_api.storage.database import Database
+from awen_api.storage.deltas import decompress
 from awen_api.storage.idempotency import KEPT_SECONDS
 from awen_api.storage.log import CampaignLog, Position
-from awen_api.storage.tables import campaigns, entities, replies
+from awen_api.storage.tables import campaigns, entities, log, replies
 from awen_core.games import ENTITIES
 from harness.clients import ADMIN_KEY, Client
 from harness.databases import POSTGRESQL, database_for, sqlite_only
@@ -74,10 +75,12 @@ def logged(database):
     changes, inputs = set(), set()
     with database.reading() as connection:
         for id, last in connection.execute(select(campaigns.c.id, campaigns.c.revision)).all():
-            log = CampaignLog(connection, id)
-            for change in log.changes(Position(0), last):
+            for change in CampaignLog(connection, id).changes(Position(0), last):
                 changes.add((id, *change.position, *map(bytes.decode, change.versions())))
-            inputs |= {(id, e.revision, sent.decode()) for e, sent in log.batch_of_inputs(0, last)}
+        for id, revision, sent in connection.execute(
+            select(log.c["campaign", "revision", "input"])
+        ):
+            inputs.add((id, revision, decompress(sent).decode()))
     return changes, inputs
 
 

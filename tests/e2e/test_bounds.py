@@ -145,10 +145,13 @@ def test_a_campaign_has_a_limited_number_of_subscriptions(server, guide):
     with ExitStack() as stack:
         for number in range(5250):
             if number % 100 == 0:
-                line = stack.enter_context(socket_to(server, guide.token))
+                line = stack.enter_context(socket_to(server, guide.invite("SPECTATOR").token))
             assert subscribe(line, number)["type"] == "next"
         [error] = subscribe(line, "one more")["payload"]
-        assert error["extensions"]["code"] == "RATE_LIMITED"
+        assert (error["extensions"]["code"], "subscriptions" in error["message"]) == (
+            "RATE_LIMITED",
+            True,
+        )
         with socket_to(server, server.admin.found().token) as stranger:
             assert subscribe(stranger, 1)["type"] == "next"
 

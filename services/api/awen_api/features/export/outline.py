@@ -2,8 +2,6 @@
 
 from typing import IO, NamedTuple
 
-import numpy as np
-
 from awen_api.base.budget import checkpoint
 
 CHUNK = 128 * 1024
@@ -30,6 +28,8 @@ class Outline(NamedTuple):
 
 
 def read_outline(file: IO[bytes], start: Position) -> Outline:
+    import numpy as np  # An API process that imports no file is 15 MB smaller without it.
+
     checkpoint()
     file.seek(start.offset)
     if not (text := file.read(CHUNK)):

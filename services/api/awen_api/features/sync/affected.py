@@ -61,11 +61,11 @@ class Affected:
             yield Step(Cursor(done, place), things, len(roll.model_dump_json()) if roll else 0)
 
     def _comes_later(self, outline: Outline) -> bool:
-        """Whether a later revision will send the entity anyway."""
+        """Whether a revision after this span will send the entity anyway."""
         table = self._span.now
         entity = table.seen(*outline.key)
         shown = entity.revision_for(table.viewer) if entity else 0
-        return outline.position.revision < shown <= outline.latest_revision
+        return self._span.revisions[-1] < shown <= outline.latest_revision
 
     def _following(self, kinds: set[type[Entity]]) -> Seen:
         """What a game sends along with things of some kinds. Once in a page is enough."""
