@@ -44,7 +44,7 @@ def open_exchanges(target):
 
 def imported_history(target):
     """`history(last: 2)` after a large import"""
-    entries = "nodes { touched { id after } }"
+    entries = "nodes { touched { entityId after } }"
     return Plan([_reading(target.large.token, f"history(last: 2) {{ {entries} }}")], enough=1)
 
 

@@ -79,7 +79,9 @@ def test_a_first_sync_sends_each_thing_once_however_often_it_changed(guide, monk
 def test_a_history_entry_lists_only_so_much(admin, guide):
     copy = imported_without_history(admin, guide, *map(note, range(1, 300)))
     copy.do("createNote", name="Last")
-    nodes = copy.campaign("history { nodes { moreTouched touched { id } } }")["history"]["nodes"]
+    nodes = copy.campaign("history { nodes { moreTouched touched { entityId } } }")["history"][
+        "nodes"
+    ]
     listed = [(len(entry["touched"]), entry["moreTouched"]) for entry in nodes]
     assert (max(listed), listed[-1]) == ((200, True), (1, False))
 

@@ -8,7 +8,7 @@ from tests.support.sweeping import everything_read, everything_tried, outcome, p
 
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+")
 _WHOLE_HISTORY = """{ campaign { history(last: 200) {
-    nodes { revision author command undid touched { kind id before after } }
+    nodes { revision author command undid touched { kind entityId before after } }
 } } }"""
 
 

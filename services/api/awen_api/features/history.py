@@ -27,7 +27,7 @@ class Touched(Value):
     kind: str
     """What it is, such as "character"."""
     id: Id
-    """Its id."""
+    """The id of the entity."""
     before: Document | None
     """How it looked before, in REST's format. None if it was made here."""
     after: Document | None

@@ -83,7 +83,9 @@ class QueryCost:
 
 def _is_quick(field: GraphQLField, parent: GraphQLNamedType | None) -> bool:
     """Whether its resolver reads one thing by id, or only hands on an event or a part of one."""
-    return list(field.args) == ["id"] or str(parent) in ("Subscription", "Changed")
+    return list(field.args) == ["id"] or str(parent).endswith(
+        ("Subscription", "Changes", "Changed")
+    )
 
 
 class CostLimit(ValidationRule):

@@ -10,7 +10,6 @@ from pydantic import create_model
 
 from awen_api.context import view_type
 from awen_api.features.paging import CursorPage, page_before
-from awen_api.features.sync.changes import Changed
 from awen_api.graph.types import Before, ById, Fields, Info, PageSize, Resolver, declare, type_name
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.entities import Entity
@@ -26,7 +25,7 @@ _BY_ID: _Kinds = (Region, Faction, *(k for g in GAMES for k in g.by_id))
 _LISTED: _Kinds = (Player, Region, Faction, Group, Note, *(k for g in GAMES for k in g.listed))
 _PAGED = tuple(k for g in GAMES for k in g.paged)
 
-_AnyView: Any = Annotated[
+AnyView: Any = Annotated[
     reduce(or_, (view_type(kind) for _, kind in sorted(ENTITIES.items()))),
     strawberry.union("Entity", description="Anything that a campaign stores."),
 ]
@@ -74,13 +73,7 @@ def _name(kind: type[Entity]) -> str:
     return kind.kind.replace(" ", "_")
 
 
-def entity(root: Changed) -> _AnyView | None:
-    """How it stands now. None if it is removed."""
-    return root.view
-
-
 FIELDS: Fields = {
     "Query": (*map(_by_id, _BY_ID),),
     CampaignView: (*map(_list, _LISTED), *map(_page, _PAGED)),
-    Changed: (entity,),
 }

@@ -10,9 +10,11 @@ from awen_api.graph import (
     access,
     advice,
     campaign,
+    changes,
     creation,
     edge,
     entities,
+    identity,
     jobs,
     play,
     power_plays,
@@ -22,11 +24,11 @@ from awen_api.graph import (
 )
 from awen_api.graph.execution import Schema
 from awen_api.graph.mutations import ProblemHandler, command_mutation
-from awen_api.graph.strawberry_internals import SCALARS, add_field
+from awen_api.graph.strawberry_internals import SCALARS, add_field, rename_field
 from awen_api.graph.types import make_field, register_output
 from awen_core.games import COMMANDS
 
-_SERVICE = entities, campaign, access, jobs, subscriptions
+_SERVICE = entities, identity, campaign, changes, access, jobs, subscriptions
 _GAMES = rules, advice, creation, play, power_plays, simulation, edge
 _ROOTS = {
     "Query": "Everything that can be read.",
@@ -46,11 +48,14 @@ def _build_schema() -> Schema:
         register_output(model)
         for field in added:
             add_field(model, field)
+    for (model, attribute), name in identity.RENAMED.items():
+        rename_field(model, attribute, name)
     query, mutation, subscription = roots
     return Schema(
         query,
         mutation,
         subscription,
+        types=changes.TYPES.values(),
         config=StrawberryConfig(scalar_map=SCALARS),
         exception_handlers=[ProblemHandler()],
     )

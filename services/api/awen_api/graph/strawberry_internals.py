@@ -37,8 +37,19 @@ def is_registered(cls: type) -> bool:
 
 
 def add_field(cls: type, field: StrawberryField) -> None:
+    """It takes the place of any field of the same name."""
     field.origin = cls
-    get_object_definition(cls, strict=True).fields.append(field)
+    fields = get_object_definition(cls, strict=True).fields
+    fields[:] = {each.python_name: each for each in (*fields, field)}.values()
+
+
+def rename_field(cls: type, attribute: str, name: str) -> None:
+    _field(cls, attribute).graphql_name = name
+
+
+def _field(cls: type, attribute: str) -> StrawberryField:
+    fields = get_object_definition(cls, strict=True).fields
+    return next(field for field in fields if field.python_name == attribute)
 
 
 def attribute_of(field: GraphQLField) -> str | None:
