@@ -8,6 +8,7 @@ from pydantic import Field, TypeAdapter
 
 from awen_core.campaign.campaigns import Campaign, campaign_of
 from awen_core.campaign.entities import Entity
+from awen_core.campaign.facets import Facets, region_of
 from awen_core.campaign.factions import Faction
 from awen_core.campaign.groups import Group
 from awen_core.campaign.notes import Note
@@ -25,6 +26,13 @@ GAMES = (AWEN, EDGE)
 COMMANDS = (*ANY_GAME, *(command for game in GAMES for command in game.commands))
 _SHARED: tuple[type[Entity], ...] = (Region, Campaign, Group, Faction, Note, Player)
 ENTITIES = {kind.kind: kind for kind in (*_SHARED, *(e for game in GAMES for e in game.entities))}
+FACETS: dict[type[Entity], Facets] = {
+    Group: {"region": region_of},
+    Faction: {"group": lambda faction: faction.groups},
+    **{kind: facets for game in GAMES for kind, facets in game.facets.items()},
+}
+LISTED = (Player, Region, Faction, Group, Note, *(kind for game in GAMES for kind in game.listed))
+PAGED = tuple(kind for game in GAMES for kind in game.paged)
 JOBS: dict[str, type[JobSpec]] = {
     get_args(spec.model_fields["kind"].annotation)[0]: spec for game in GAMES for spec in game.jobs
 }

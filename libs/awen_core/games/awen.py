@@ -1,7 +1,10 @@
 """Awen's registration. Its commands are listed in `commands.py`."""
 
+from itertools import chain
+
 from awen_core import commands
 from awen_core.campaign.entities import Entity
+from awen_core.campaign.facets import region_of
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
 from awen_core.catalog.homebrew import Homebrew
@@ -12,7 +15,9 @@ from awen_core.creation.importing import ImportCharacter
 from awen_core.creation.questions import Story
 from awen_core.creation.table_rules import Waivers
 from awen_core.creation.ties import Tie
+from awen_core.creation.waiting import waiting_in_creation
 from awen_core.exchange.exchanges import Exchange, following_changes
+from awen_core.exchange.waiting import waiting_in_play
 from awen_core.games.registration import Registration
 from awen_core.injuries.curses import Curse
 from awen_core.jobs.odds_table import OddsTable
@@ -56,6 +61,22 @@ AWEN = Registration(
     character=Character,
     sheet="awen_sheet",
     importer=ImportCharacter.from_entities,
+    facets={
+        Tie: {"character": lambda tie: [tie.character, tie.other_character], "region": region_of},
+        Condition: {"character": lambda condition: [condition.bearer]},
+        Project: {"open": lambda project: [not project.finished]},
+        RuneDuel: {
+            "character": lambda duel: [duel.challenger, duel.rival],
+            "open": lambda duel: [not duel.winner],
+        },
+        Curse: {"character": lambda curse: [curse.caster, curse.target]},
+        Exchange: {
+            "character": lambda exchange: [exchange.actor.character, exchange.opposition.character],
+            "open": lambda exchange: [exchange.stage.is_open],
+        },
+        PowerPlay: {"name": lambda play: [play.title]},
+    },
+    waiting=lambda table, _: chain(waiting_in_play(table), waiting_in_creation(table)),
     affected_by=following_changes,
     shown_in_rolls=_threat_shown,
 )

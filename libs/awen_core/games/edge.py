@@ -1,5 +1,6 @@
 """Edge's registration."""
 
+from awen_core.campaign.facets import region_of
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.edge import (
     actions,
@@ -15,6 +16,7 @@ from awen_core.edge import (
 from awen_core.edge.character import EdgeCharacter
 from awen_core.edge.downtime import DOWNTIME
 from awen_core.edge.rolls import EdgeRoll
+from awen_core.edge.waiting import waiting_in_edge
 from awen_core.games.registration import Registration
 from awen_core.jobs.edge_tables import EdgeHarmTable, EdgeOddsTable
 
@@ -55,4 +57,11 @@ EDGE = Registration(
     character=EdgeCharacter,
     sheet="edge_sheet",
     importer=sheets.EdgeImportCharacter.from_entities,
+    facets={
+        EdgeCharacter: {"region": region_of},
+        clocks.EdgeClock: {"open": lambda clock: [not clock.full]},
+        EdgeRoll: {"open": lambda roll: [bool(roll.awaits)]},
+        harm.EdgeHarm: {"open": lambda hit: [hit.stage is harm.EdgeHarmStage.PENDING]},
+    },
+    waiting=waiting_in_edge,
 )

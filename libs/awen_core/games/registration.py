@@ -1,12 +1,14 @@
 """The one record through which a game joins the service."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Entity
+from awen_core.campaign.facets import Facets
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
+from awen_core.campaign.waiting import Recent, WaitingItem
 from awen_core.jobs.spec import JobSpec
 
 
@@ -30,6 +32,10 @@ class Registration:
     """The name of the template that prints one."""
     importer: Callable[[Sequence[Entity]], Command]
     """Makes the command that adds a character, from the entities in their export."""
+    facets: Mapping[type[Entity], Facets]
+    """What its lists can be filtered by, besides the fields of their views that name a filter."""
+    waiting: Callable[[Table, Recent], Iterable[WaitingItem]]
+    """What needs the table's viewer now."""
     affected_by: Callable[[Table, set[type[Entity]]], Sequence[Entity]] = lambda *_: ()
     """For sync: the entities that may look different once things of these kinds have changed."""
     shown_in_rolls: Callable[[Table, Entity], object] = lambda *_: None

@@ -78,6 +78,8 @@ class _Axis(NamedTuple):
 class OddsTable(OddsRanges, RowsJob):
     """Exact odds, with a row for every pairing of the listed values."""
 
+    request, yields = OddsRanges, OddsRow
+
     kind: Literal["odds_table"]
     """The kind of job."""
 

@@ -97,12 +97,16 @@ class Simulation(SimulationSpec[F], JobSpec):
 class FightJob(FightSpec, Simulation[FightFindings]):
     """Simulate a fight, with injuries at stake in every exchange."""
 
+    request, yields = FightSpec, FightFindings
+
     kind: Literal["fight"] = "fight"
     """The kind of job."""
 
 
 class ProjectJob(ProjectSpec, Simulation[ProjectFindings]):
     """Simulate work on a project, at one roll a day."""
+
+    request, yields = ProjectSpec, ProjectFindings
 
     kind: Literal["project"] = "project"
     """The kind of job."""
@@ -111,12 +115,16 @@ class ProjectJob(ProjectSpec, Simulation[ProjectFindings]):
 class HealingJob(HealingSpec, Simulation[HealingFindings]):
     """Simulate a course of healing, at one try a day."""
 
+    request, yields = HealingSpec, HealingFindings
+
     kind: Literal["healing"] = "healing"
     """The kind of job."""
 
 
 class RuneDuelJob(RuneDuelSpec, Simulation[RuneDuelFindings]):
     """Simulate a duel at the game of runes."""
+
+    request, yields = RuneDuelSpec, RuneDuelFindings
 
     kind: Literal["rune_duel"] = "rune_duel"
     """The kind of job."""

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 from awen_core.campaign.table import Table
 from awen_core.jobs.formats import Format
@@ -27,6 +28,11 @@ class Part:
 
 class JobSpec(Value):
     """Everything that a job's result depends on."""
+
+    request: ClassVar[type[Value]]
+    """The part of it that its submitter writes."""
+    yields: ClassVar[type[Value]]
+    """Its result or, for a table, each row."""
 
     kind: str
     """The kind of job."""

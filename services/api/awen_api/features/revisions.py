@@ -13,11 +13,14 @@ from awen_api.storage.log import BATCH_ROWS, LoggedChange, Outline, Position
 from awen_api.storage.parsing import parse_entity
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Change, Table
+from awen_core.games import ENTITIES
 from awen_core.values import Id
 
 E = TypeVar("E", bound=Entity)
 Key = tuple[type[Entity], Id]
+Kinds = frozenset[type[Entity]]
 
+EVERY_KIND: Kinds = frozenset(ENTITIES.values())
 SPAN_BYTES = 8 * 1024**2
 _VERSIONS_KEPT = 256
 
@@ -35,8 +38,13 @@ class Span:
         self._versions = LRUCache[Position, Entity | None](_VERSIONS_KEPT)
 
     @classmethod
-    def leading(cls, context: RequestContext, outlines: Sequence[Outline]) -> Self:
-        """As many revisions as fit, from the start of a batch of outlines in either order."""
+    def leading(
+        cls, context: RequestContext, outlines: Sequence[Outline], kinds: Kinds = EVERY_KIND
+    ) -> Self:
+        """As many revisions as fit, from the start of a batch of outlines in either order.
+
+        Entities of these `kinds` are read ahead.
+        """
         fitting = _fitting(outlines)
         if len(fitting) < len(outlines) or len(outlines) == BATCH_ROWS:
             unfinished = _revision(outlines[min(len(fitting), len(outlines) - 1)])
@@ -45,7 +53,7 @@ class Span:
             return cls(context, [_revision(outlines[0])], None)
         fitting = sorted(fitting, key=_revision)
         revisions = list(dict.fromkeys(map(_revision, fitting)))
-        return cls(context, revisions, _Batch(context, Position(revisions[0]), fitting))
+        return cls(context, revisions, _Batch(context, Position(revisions[0]), fitting, kinds))
 
     def changes(self, after: Position) -> Iterator[tuple[Outline, Callable[[], Change]]]:
         """The rest of a revision's changes: the outline of each, and a way to read it."""
@@ -91,9 +99,13 @@ class _Batch:
     """Changes in a row. Their entities are read ahead, and their JSON once any is needed."""
 
     def __init__(
-        self, context: RequestContext, after: Position, outlines: Sequence[Outline]
+        self,
+        context: RequestContext,
+        after: Position,
+        outlines: Sequence[Outline],
+        kinds: Kinds = EVERY_KIND,
     ) -> None:
-        context.table.expect(outline.key for outline in outlines)
+        context.table.expect(outline.key for outline in outlines if outline.key[0] in kinds)
         self._read = partial(context.campaign.log.changes_outlined, after, outlines)
         self._by_revision = {r: list(group) for r, group in groupby(outlines, _revision)}
 

@@ -6,7 +6,6 @@ from pydantic import ValidationError
 
 from awen_api.context import RequestContext
 from awen_api.graph.campaign import require_game
-from awen_api.graph.mutations import job_mutation
 from awen_api.graph.types import Fields, Info, described
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.rulesets import Ruleset
@@ -24,7 +23,6 @@ from awen_core.edge.odds import (
 )
 from awen_core.edge.settings import EdgeSettings, EdgeSettingsView
 from awen_core.edge.throws import EdgeDice
-from awen_core.jobs.edge_tables import EdgeHarmRanges, EdgeOddsRanges
 from awen_core.validation import invalid_input
 from awen_core.values import Value
 
@@ -110,20 +108,8 @@ def edge_harm_odds(
     return harm_odds(terms)
 
 
-class EdgeSubmitOddsTable(EdgeOddsRanges):
-    """Have the workers draw up the odds of actions, for every combination of the listed values."""
-
-
-class EdgeSubmitHarmTable(EdgeHarmRanges):
-    """Have the workers draw up the odds of wounds, for every combination of the listed values."""
-
-
 FIELDS: Fields = {
     "Query": (edge_tables, edge_odds, edge_harm_odds),
-    "Mutation": (
-        job_mutation(EdgeSubmitOddsTable, "edge_odds_table"),
-        job_mutation(EdgeSubmitHarmTable, "edge_harm_table"),
-    ),
     CampaignView: (edge_settings,),
     EdgeCharacterView: (harm,),
     EdgeHarmView: (odds,),

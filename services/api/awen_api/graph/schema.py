@@ -6,6 +6,7 @@ from typing import Any
 from strawberry.schema.config import StrawberryConfig
 from strawberry.tools import create_type
 
+from awen_api.features.mutations import MUTATIONS
 from awen_api.graph import (
     access,
     advice,
@@ -21,10 +22,9 @@ from awen_api.graph import (
     subscriptions,
 )
 from awen_api.graph.execution import Schema
-from awen_api.graph.mutations import ProblemHandler, command_mutation
+from awen_api.graph.mutations import ProblemHandler, mutation_resolver
 from awen_api.graph.strawberry_internals import SCALARS, add_field
 from awen_api.graph.types import make_field, register_output
-from awen_core.games import COMMANDS
 
 _SERVICE = entities, campaign, access, jobs, subscriptions
 _GAMES = rules, advice, creation, play, power_plays, simulation, edge
@@ -40,7 +40,7 @@ def _build_schema() -> Schema:
     for module in (*_SERVICE, *_GAMES):
         for owner, resolvers in module.FIELDS.items():
             fields[owner] += map(make_field, resolvers)
-    fields["Mutation"] += (make_field(command_mutation(command)) for command in COMMANDS)
+    fields["Mutation"] += (make_field(mutation_resolver(each)) for each in MUTATIONS.values())
     roots = [create_type(name, fields.pop(name), description=doc) for name, doc in _ROOTS.items()]
     for model, added in fields.items():
         register_output(model)

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, PlainValidator
 
 from awen_api.features.jobs.ending import CancelJob, DeleteJob
 from awen_api.features.jobs.listing import JobPage, find_job, latest_jobs
-from awen_api.features.jobs.results import JobResult, OddsTableResult
+from awen_api.features.jobs.results import JobResult
 from awen_api.features.jobs.specs import parse_spec
 from awen_api.features.jobs.submitting import submit
 from awen_api.features.paging import MAX_PAGE
@@ -75,7 +75,7 @@ def delete_job(id: Id, context: Context) -> None:
 
 @router.get(
     "/{id}/result",
-    response_model=OddsTableResult | PowerPlayResult | Document,
+    response_model=PowerPlayResult | Document,
     responses={200: {"content": _DOWNLOADS}},
 )
 @reads

@@ -44,6 +44,7 @@ _LATEST = (
     .order_by(entities.c.ordinal.desc())
     .limit(bindparam("most"))
 )
+_EARLIEST = _ALL.where(entities.c.ordinal > bindparam("after")).limit(bindparam("most"))
 _ADD = insert(entities)
 _REPLACE = update(entities).where(_this)
 _REMOVE = delete(entities).where(_this)
@@ -105,6 +106,11 @@ class StoredCampaign:
     def latest(self, kind: type[E], before: int, most: int) -> list[E]:
         """Up to `most` entities with an ordinal below `before`, newest first."""
         bodies = self.connection.scalars(_LATEST, self._where(kind, before=before, most=most))
+        return [parse_entity(kind, body) for body in bodies]
+
+    def earliest(self, kind: type[E], after: int, most: int) -> list[E]:
+        """Up to `most` entities with an ordinal above `after`, oldest first."""
+        bodies = self.connection.scalars(_EARLIEST, self._where(kind, after=after, most=most))
         return [parse_entity(kind, body) for body in bodies]
 
     def count(self, kind: type[Entity]) -> int:

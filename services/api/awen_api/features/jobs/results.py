@@ -2,43 +2,45 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from typing import Self
+
+from pydantic import create_model
 
 from awen_api.context import RequestContext
 from awen_api.features.paging import check_page_size
 from awen_api.storage import job_parts, jobs
 from awen_api.storage.database import Database
 from awen_api.storage.jobs import JobStatus, JobView
-from awen_core.games import read_spec
+from awen_core.games import JOBS, read_spec
 from awen_core.jobs.formats import Format
-from awen_core.jobs.odds_rows import OddsRow
+from awen_core.jobs.rows import RowsJob
 from awen_core.jobs.spec import JobSpec
 from awen_core.refusals import Conflict, InvalidInput
 from awen_core.values import Value
 from awen_queue.messages import decompress
 
-
-class OddsTableResult(Value):
-    """The result of an odds_table job."""
-
-    kind: str
-    """The kind of job."""
-    rules_version: str
-    """The version of the rules that the odds follow."""
-    rows: tuple[OddsRow, ...]
-    """A row for every pairing."""
+TABLES = {kind: spec for kind, spec in JOBS.items() if issubclass(spec, RowsJob)}
+"""The kinds of job whose result is rows, which are read a page at a time."""
 
 
-class OddsRowPage(Value):
-    """A page of an odds table's rows."""
-
-    nodes: tuple[OddsRow, ...]
+class RowPage(Value):
+    nodes: tuple[Value, ...]
     """The rows, in the table's order."""
     total: int
     """The number of rows in the whole table."""
     next_offset: int | None
     """The `offset` of the next page. None where there are no more rows."""
+
+
+@cache
+def row_page_type(kind: str) -> type[RowPage]:
+    """The model of a page of one kind of table: `OddsRowPage` for rows of `OddsRow`."""
+    row = TABLES[kind].yields
+    nodes = tuple[row, ...], RowPage.model_fields["nodes"]  # type: ignore[valid-type]
+    doc = f"A page of the rows of an {kind} job."
+    return create_model(f"{row.__name__}Page", __base__=RowPage, __doc__=doc, nodes=nodes)
 
 
 @dataclass(frozen=True)
@@ -69,18 +71,38 @@ class JobResult:
             yield decompress(output)
 
 
-def odds_rows(context: RequestContext, job: JobView, first: int, start: int) -> OddsRowPage | None:
-    """A page of a job's rows, if it is a finished odds table."""
+def job_spec(context: RequestContext, job: JobView) -> JobSpec:
+    """A job's whole spec. Its snapshot of the campaign is for the workers alone."""
+    return read_spec(jobs.spec_and_part_count(context.connection, job.id).spec)
+
+
+def job_request(context: RequestContext, job: JobView) -> Value:
+    """What a job was asked, with its defaults filled in, as a `JOBS[job.kind].request`."""
+    spec = job_spec(context, job)
+    return spec.request.of(spec)
+
+
+def job_result(context: RequestContext, job: JobView) -> Value | None:
+    """A `JOBS[job.kind].yields`, if the job is done and is not a table."""
+    if job.kind in TABLES or job.status is not JobStatus.DONE:
+        return None
+    result = JobResult.open(context, job)
+    return result.spec.yields.model_validate_json("".join(result.written(Format.JSON)))
+
+
+def job_rows(context: RequestContext, job: JobView, first: int, start: int) -> RowPage | None:
+    """A `row_page_type(job.kind)`, if the job is a finished table."""
     check_page_size(first)
     if start < 0:
         raise InvalidInput(f"An offset is 0 or more, not {start}.")
-    if job.kind != "odds_table" or job.status is not JobStatus.DONE:
+    if job.kind not in TABLES or job.status is not JobStatus.DONE:
         return None
     total = job_parts.count_items(context.connection, job.id)
     stop = min(start + first, total)
     rows = [
-        OddsRow.model_validate_json(line)
+        TABLES[job.kind].yields.model_validate_json(line)
         for offset, output in job_parts.outputs_between(context.connection, job.id, start, stop)
         for line in islice(decompress(output).splitlines(), max(start - offset, 0), stop - offset)
     ]
-    return OddsRowPage(nodes=tuple(rows), total=total, next_offset=stop if stop < total else None)
+    next_offset = stop if stop < total else None
+    return row_page_type(job.kind)(nodes=tuple(rows), total=total, next_offset=next_offset)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from awen_api.features.revisions import Span
+from awen_api.features.revisions import Kinds, Span
 from awen_api.features.sync.cursors import Cursor
 from awen_api.features.sync.dependants import Dependants, Seen
 from awen_api.storage.log import Outline
@@ -22,8 +22,8 @@ class Step(NamedTuple):
 
 
 class Affected:
-    def __init__(self, span: Span, *, is_first_page: bool) -> None:
-        self._span, self._is_first_page = span, is_first_page
+    def __init__(self, span: Span, kinds: Kinds, *, is_first_page: bool) -> None:
+        self._span, self._kinds, self._is_first_page = span, kinds, is_first_page
         self._kinds_met: set[type[Entity]] = set()
 
     def after(self, cursor: Cursor) -> Iterator[Step]:
@@ -38,7 +38,8 @@ class Affected:
                 own, read = self._follow(outline, read_change(), dependants), read + outline.size
                 yield from self._steps(dependants, Cursor(done, reached))
             done, reached = outline.position, None
-            yield Step(Cursor(done), {} if self._comes_later(outline) else own, read)
+            is_sent = outline.key[0] in self._kinds and not self._comes_later(outline)
+            yield Step(Cursor(done), own if is_sent else {}, read)
 
     def _follow(self, outline: Outline, change: Change, dependants: Dependants) -> Seen:
         """Find a change's dependants, and give its own entity if the viewer may learn of it."""
@@ -55,10 +56,16 @@ class Affected:
         others = sorted(Mention("", kind.kind, 0, id) for kind, id in dependants.others)
         for place in others:
             if reached is None or place > reached:
-                yield Step(Cursor(done, place), {place.key: dependants.others[place.key]}, 0)
+                yield Step(
+                    Cursor(done, place), self._wanted({place.key: dependants.others[place.key]}), 0
+                )
         for place, things in dependants.rolls(reached):
             roll = table.find(*place.key)
-            yield Step(Cursor(done, place), things, len(roll.model_dump_json()) if roll else 0)
+            read = len(roll.model_dump_json()) if roll else 0
+            yield Step(Cursor(done, place), self._wanted(things), read)
+
+    def _wanted(self, things: Seen) -> Seen:
+        return {key: seen for key, seen in things.items() if key[0] in self._kinds}
 
     def _comes_later(self, outline: Outline) -> bool:
         """Whether a later revision will send the entity anyway."""

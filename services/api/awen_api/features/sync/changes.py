@@ -1,5 +1,6 @@
 """What has changed for a viewer since a revision. They get current views, never the log."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from time import thread_time
 
@@ -8,12 +9,14 @@ from pydantic_core import to_json
 
 from awen_api.context import RequestContext
 from awen_api.features.paging import PAGE_BYTES
-from awen_api.features.revisions import Key, Span
+from awen_api.features.revisions import EVERY_KIND, Key, Kinds, Span
 from awen_api.features.sync.affected import Affected
 from awen_api.features.sync.cursors import Cursor
 from awen_api.storage.campaigns import start_again
 from awen_api.storage.log import BATCH_ROWS, Position
 from awen_core.campaign.table import Table
+from awen_core.games import ENTITIES
+from awen_core.names import pick
 from awen_core.refusals import InvalidInput
 from awen_core.values import Document, Id, Value
 
@@ -65,7 +68,16 @@ class Changes(Value):
         return sum(changed.size for changed in self.changes)
 
 
-def changes_since(context: RequestContext, since: int, after: str | None = None) -> Changes:
+def kinds_named(names: Iterable[str] | None) -> Kinds:
+    """The kinds that a client has named, however it spells them. None stands for them all."""
+    if names is None:
+        return EVERY_KIND
+    return frozenset(pick(name, ENTITIES, "a kind of thing") for name in dict.fromkeys(names))
+
+
+def changes_since(
+    context: RequestContext, since: int, after: str | None = None, kinds: Kinds = EVERY_KIND
+) -> Changes:
     """The next page. It holds whole revisions, unless the first alone is too large."""
     campaign = context.campaign
     if since < 0:
@@ -78,7 +90,9 @@ def changes_since(context: RequestContext, since: int, after: str | None = None)
         raise start_again(f"has no page at this cursor after revision {since}")
     if not outlines:
         return Changes(revision=campaign.revision, more=False, changes=())
-    changes, reached, cursor = _fill(Span.leading(context, outlines), since, cursor)
+    # A first page follows no change to its dependants, so it need not read the other kinds.
+    span = Span.leading(context, outlines, kinds if since == 0 else EVERY_KIND)
+    changes, reached, cursor = _fill(span, since, cursor, kinds)
     if reached == outlines[-1].position.revision and len(outlines) < BATCH_ROWS:
         reached = campaign.revision
     return Changes(
@@ -90,11 +104,11 @@ def changes_since(context: RequestContext, since: int, after: str | None = None)
 
 
 def _fill(
-    span: Span, since: int, cursor: Cursor | None
+    span: Span, since: int, cursor: Cursor | None, kinds: Kinds
 ) -> tuple[list[Changed], int, Cursor | None]:
     """A page's changes, the revision that they complete, and how far they go into the next."""
     page: dict[Key, Changed] = {}
-    affected, reached, size, read = Affected(span, is_first_page=since == 0), since, 0, 0
+    affected, reached, size, read = Affected(span, kinds, is_first_page=since == 0), since, 0, 0
     deadline = thread_time() + _SECONDS_A_PAGE
     for revision in span.revisions:
         whole, is_first = len(page), reached == since

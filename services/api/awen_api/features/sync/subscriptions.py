@@ -9,6 +9,7 @@ from awen_api.base.budget import reply_bytes
 from awen_api.base.metrics import SUBSCRIBERS
 from awen_api.base.notifier import POLL_SECONDS, Channel
 from awen_api.context import RequestContext
+from awen_api.features.revisions import EVERY_KIND, Kinds
 from awen_api.features.sync.changes import Changes, changes_since
 from awen_api.storage.database import Database
 from awen_api.storage.engines import Unavailable
@@ -39,13 +40,14 @@ class _Step(NamedTuple):
 
 
 async def follow(
-    context: RequestContext, since: int | None, selection: Selection
+    context: RequestContext, since: int | None, selection: Selection, kinds: Kinds = EVERY_KIND
 ) -> AsyncGenerator[Any, None]:
     """A reply for every change after `since`, once and in order, while the token stays valid."""
     campaign, _ = context.caller.require_seat()
     notifier, poll = context.service.notifier, partial(_poll, context.service.database)
     with notifier.listening(campaign, poll) as channel, SUBSCRIBERS.track_inprogress():
-        subscriber, seen = _Subscriber(context, channel, selection), channel.notifications
+        subscriber = _Subscriber(context, channel, selection, kinds)
+        seen = channel.notifications
         step = await subscriber.start(since)
         while not notifier.closed:
             if step.reply:
@@ -64,8 +66,11 @@ async def follow(
 class _Subscriber:
     """Those with one token share its check, those with one viewer a page, and so on."""
 
-    def __init__(self, context: RequestContext, channel: Channel, selection: Selection) -> None:
+    def __init__(
+        self, context: RequestContext, channel: Channel, selection: Selection, kinds: Kinds
+    ) -> None:
         self._context, self._channel, self._selection = context, channel, selection
+        self._kinds = kinds
 
     async def start(self, since: int | None) -> _Step:
         """The first page is sent even if it is empty."""
@@ -89,7 +94,7 @@ class _Subscriber:
         return revision
 
     async def _step(self, since: int, after: str | None, revision: int, *, is_first: bool) -> _Step:
-        span = self._context.caller.viewer, since, after, revision
+        span = self._context.caller.viewer, self._kinds, since, after, revision
         key = span, self._selection, is_first
 
         def work() -> _Step:
@@ -115,7 +120,7 @@ class _Subscriber:
     def _page(self, span: object, since: int, after: str | None) -> Changes:
         page: Changes | None = self._channel.shared.get(span)
         if page is None:
-            page = changes_since(self._context, since, after)
+            page = changes_since(self._context, since, after, self._kinds)
             self._channel.share(span, page, _PAGE_OVERHEAD * page.size)
         return page
 

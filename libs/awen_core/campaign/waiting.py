@@ -1,0 +1,46 @@
+"""What the table is waiting for someone to do."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from awen_core.campaign.entities import Entity
+from awen_core.campaign.viewers import Viewer
+from awen_core.values import Id, Name, Value
+
+Recent = Callable[[type[Entity]], Sequence[Any]]
+"""Gives the latest few of a kind that the viewer can see, oldest first."""
+
+
+class WaitingItem(Value):
+    """Something that needs this viewer now."""
+
+    text: str
+    """What to do, fit to show to a player."""
+    command: str
+    """The mutation that answers it, such as "respondToExchange"."""
+    alternatives: tuple[str, ...] = ()
+    """Other mutations that can be sent for it now."""
+    options: tuple[str, ...] = ()
+    """What it may be done with, such as the traits that can be called."""
+    character: Id | None = None
+    """The character concerned."""
+    exchange: Id | None = None
+    """The exchange concerned."""
+    side: str | None = None
+    """In an exchange: the side to act for, "actor" or "opposition"."""
+    family: Name | None = None
+    """For a series of injuries: their family."""
+    draft: Id | None = None
+    """The draft concerned."""
+    roll: Id | None = None
+    """In Edge: the roll concerned."""
+    harm: Id | None = None
+    """In Edge: the harm concerned."""
+
+
+def falls_to(viewer: Viewer, player: str | None, *, hidden: bool = False) -> bool:
+    """Whether something of `player`'s is left to the viewer.
+
+    The Guide could act for anyone, but is needed only for what no player has, or can see.
+    """
+    return (player is None or hidden) if viewer.is_guide else viewer.speaks_for(player)

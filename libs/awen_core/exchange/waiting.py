@@ -1,0 +1,89 @@
+"""What open exchanges and due series need from a viewer."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from pydantic.alias_generators import to_camel
+
+from awen_core.campaign.table import Table
+from awen_core.campaign.waiting import WaitingItem, falls_to
+from awen_core.characters.character import Character
+from awen_core.exchange.exchanges import Exchange, current_exchange, open_exchanges
+from awen_core.exchange.next_steps import ExchangeStep, Turn, obstacle, turns
+from awen_core.exchange.record.state import Hand, Party
+from awen_core.injuries.series import due_series
+
+_PROMPTS = {
+    ExchangeStep.RESPOND_TO_EXCHANGE: "{other} is acting against {own}. Respond.",
+    ExchangeStep.CALL_TRAITS: "Call traits for {own}, against {other}.",
+    ExchangeStep.READY_HAND: "Say when {own} is ready to roll against {other}.",
+    ExchangeStep.ROLL_DICE: "Roll the dice for {own}, against {other}.",
+    ExchangeStep.ALLOCATE: "{own} has won against {other}. Allocate the successes.",
+}
+
+
+def waiting_in_play(table: Table) -> Iterator[WaitingItem]:
+    exchanges = [exchange for exchange in open_exchanges(table) if exchange.seen_by(table)]
+    for exchange in exchanges:
+        yield from _in_exchange(table, current_exchange(table, exchange.id))
+    if table.viewer.is_guide:
+        yield from _series(table, exchanges)
+
+
+def _in_exchange(table: Table, exchange: Exchange) -> Iterator[WaitingItem]:
+    """An exchange that neither side can take further is the Guide's to cancel."""
+    every = ((turn, _next_step(turn, exchange.hand(turn.side))) for turn in turns(table, exchange))
+    due = [(turn, step) for turn, step in every if step]
+    for turn, step in due:
+        if _is_left_to_viewer(table, exchange, turn.side):
+            yield _item(table, exchange, turn, step)
+    if not due and table.viewer.is_guide and (reason := obstacle(table, exchange)):
+        text = f"An exchange cannot go on. {reason}"
+        yield WaitingItem(text=text, command="cancelExchange", exchange=exchange.id)
+
+
+def _next_step(turn: Turn, hand: Hand) -> ExchangeStep | None:
+    """None for a side that is ready, and waits for the other."""
+    wanted = [ExchangeStep.RESPOND_TO_EXCHANGE, ExchangeStep.ALLOCATE]
+    if turn.available and not (hand.calls or hand.ready):
+        wanted.append(ExchangeStep.CALL_TRAITS)
+    wanted.append(ExchangeStep.ROLL_DICE)
+    if not hand.ready:
+        wanted.append(ExchangeStep.READY_HAND)
+    return next((step for step in wanted if step in turn.may), None)
+
+
+def _is_left_to_viewer(table: Table, exchange: Exchange, party: Party) -> bool:
+    if not table.viewer.is_guide:
+        return exchange.is_run_by(table, party)
+    hand = exchange.hand(party)
+    character = table.find(Character, hand.who.id) if hand.who and not hand.family else None
+    hidden = exchange.hidden or bool(character and character.hidden)
+    return falls_to(table.viewer, character and character.player, hidden=hidden)
+
+
+def _item(table: Table, exchange: Exchange, turn: Turn, step: ExchangeStep) -> WaitingItem:
+    view = exchange.view(table)
+    names = {Party.ACTOR: view.actor.name, Party.OPPOSITION: view.opposition.name}
+    text = _PROMPTS[step].format(own=names[turn.side], other=names[turn.side.other])
+    calls = turn.available if step is ExchangeStep.CALL_TRAITS else ()
+    namesakes = Counter(call.name for call in calls)
+    return WaitingItem(
+        text=text[0].upper() + text[1:],
+        command=to_camel(step),
+        alternatives=tuple(to_camel(other) for other in turn.may if other is not step),
+        options=tuple(call.name if namesakes[call.name] == 1 else call.label for call in calls),
+        character=turn.character,
+        exchange=exchange.id,
+        side=turn.side,
+    )
+
+
+def _series(table: Table, exchanges: list[Exchange]) -> Iterator[WaitingItem]:
+    """Those whose turn is already being rolled are left out."""
+    begun = {(each.actor.who.id, each.actor.family) for each in exchanges if each.actor.who}
+    for due in due_series(table):
+        if (due.character, due.family) not in begun:
+            bearer = table.get(Character, due.character)
+            text = f"{bearer.name}'s {due.family} injuries form a series, which is owed a turn."
+            yield WaitingItem.of(due, text=text, command="triggerSeries")

@@ -1,0 +1,66 @@
+"""Who a token belongs to, and what the table needs from them."""
+
+from itertools import islice
+from typing import Any
+
+from awen_api.context import RequestContext
+from awen_api.features.listing import seen_in_order
+from awen_core.campaign.entities import Entity
+from awen_core.campaign.table import Table
+from awen_core.campaign.viewers import Role
+from awen_core.campaign.waiting import WaitingItem, falls_to
+from awen_core.games import game_of
+from awen_core.values import Id, Value
+
+MAX_WAITING = 200
+RECENT = 50
+
+
+class Me(Value):
+    """Who a token belongs to."""
+
+    name: str
+    """The token's name."""
+    campaign: Id | None
+    """The campaign it reaches. None for the admin key and for batch tokens."""
+    role: Role | None
+    """Its place at that table."""
+    player: str | None
+    """For a player: their seat."""
+    read_only: bool
+    """Whether it is barred from changing anything."""
+
+
+def identify(context: RequestContext) -> Me:
+    caller, viewer = context.caller, context.caller.viewer
+    return Me(
+        name=caller.name,
+        campaign=caller.campaign,
+        role=viewer.role if viewer else None,
+        player=viewer.player if viewer else None,
+        read_only=caller.read_only,
+    )
+
+
+def own_characters(context: RequestContext) -> list[Entity]:
+    """Those of a player's seat. The Guide has those of no seat, and anyone else none."""
+    if not (table := _seat(context)):
+        return []
+    characters: list[Any] = table.visible(game_of(table).character)
+    return [character for character in characters if falls_to(table.viewer, character.player)]
+
+
+def waiting_for(context: RequestContext) -> list[WaitingItem]:
+    if not (table := _seat(context)):
+        return []
+
+    def recent(kind: type[Entity]) -> list[Entity]:
+        return list(islice(seen_in_order(context, kind, backwards=True), RECENT))[::-1]
+
+    return list(islice(game_of(table).waiting(table, recent), MAX_WAITING))
+
+
+def _seat(context: RequestContext) -> Table | None:
+    """The table, for a caller who plays at one."""
+    viewer = context.caller.viewer
+    return context.table if viewer and viewer.role is not Role.SPECTATOR else None
