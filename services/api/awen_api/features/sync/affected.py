@@ -68,11 +68,11 @@ class Affected:
         return {key: seen for key, seen in things.items() if key[0] in self._kinds}
 
     def _comes_later(self, outline: Outline) -> bool:
-        """Whether a later revision will send the entity anyway."""
+        """Whether a revision after this span will send the entity anyway."""
         table = self._span.now
         entity = table.seen(*outline.key)
         shown = entity.revision_for(table.viewer) if entity else 0
-        return outline.position.revision < shown <= outline.latest_revision
+        return self._span.revisions[-1] < shown <= outline.latest_revision
 
     def _following(self, kinds: set[type[Entity]]) -> Seen:
         """What a game sends along with things of some kinds. Once in a page is enough."""
