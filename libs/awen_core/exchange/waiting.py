@@ -59,7 +59,7 @@ def _is_left_to_viewer(table: Table, exchange: Exchange, party: Party) -> bool:
     hand = exchange.hand(party)
     character = table.find(Character, hand.who.id) if hand.who and not hand.family else None
     hidden = exchange.hidden or bool(character and character.hidden)
-    return falls_to(table.viewer, character and character.player, hidden=hidden)
+    return falls_to(table.viewer, character.player if character else None, hidden=hidden)
 
 
 def _item(table: Table, exchange: Exchange, turn: Turn, step: ExchangeStep) -> WaitingItem:

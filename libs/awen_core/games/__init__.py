@@ -31,7 +31,8 @@ FACETS: dict[type[Entity], Facets] = {
     Faction: {"group": lambda faction: faction.groups},
     **{kind: facets for game in GAMES for kind, facets in game.facets.items()},
 }
-LISTED = (Player, Region, Faction, Group, Note, *(kind for game in GAMES for kind in game.listed))
+_LISTED_IN_ANY: tuple[type[Entity], ...] = (Player, Region, Faction, Group, Note)
+LISTED = (*_LISTED_IN_ANY, *(kind for game in GAMES for kind in game.listed))
 PAGED = tuple(kind for game in GAMES for kind in game.paged)
 JOBS: dict[str, type[JobSpec]] = {
     get_args(spec.model_fields["kind"].annotation)[0]: spec for game in GAMES for spec in game.jobs

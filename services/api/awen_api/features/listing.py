@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from types import GenericAlias
 from typing import Any
 
 from pydantic import Field, create_model
@@ -57,7 +58,7 @@ def filter_type(kind: type[Entity]) -> type[Value] | None:
 @cache
 def page_type(kind: type[Entity]) -> type[Value]:
     """The model of a page of a kind, such as `CharacterPage`."""
-    nodes = tuple[view_type(kind), ...]  # type: ignore[misc]
+    nodes = GenericAlias(tuple, (view_type(kind), ...))
     cursor = (
         "Send this as `after` for the next page or, if you asked with `last` or `before`, "
         "as `before` for the page before. None where there are no more."
@@ -89,7 +90,8 @@ def list_page(
                 yield entity.ordinal, None
 
     views, cursor = fill_page(found(), window.size)
-    return page_type(kind)(nodes=views[::-1] if backwards else views, cursor=cursor)
+    nodes = views[::-1] if backwards else views
+    return page_type(kind).model_validate({"nodes": nodes, "cursor": cursor})
 
 
 def seen_in_order(

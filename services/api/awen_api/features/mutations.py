@@ -1,6 +1,7 @@
 """Every mutation, by name. GraphQL's fields and REST's commands are both made from this list."""
 
 from dataclasses import dataclass
+from inspect import getattr_static
 from typing import Any, get_type_hints
 
 from awen_api.context import RequestContext, reply_type
@@ -38,7 +39,7 @@ _SERVICES_OWN: tuple[type[Value], ...] = (
 class Mutation:
     """A command of a game, or a request to the service itself."""
 
-    request: type[Any]
+    request: type[Value]
 
     @property
     def name(self) -> str:
@@ -51,9 +52,9 @@ class Mutation:
 
     @property
     def reply(self) -> type[Value]:
-        if self.is_command:
+        if issubclass(self.request, Command):
             return reply_type(self.request)
-        reply: type[Value] = get_type_hints(self.request.run)["return"]
+        reply: type[Value] = get_type_hints(getattr_static(self.request, "run"))["return"]
         return reply
 
 
