@@ -7,15 +7,9 @@ from typing import Annotated, Any
 import strawberry
 
 from awen_api.context import view_type
-<<<<<<< HEAD
-from awen_api.features.paging import CursorPage, page_before
-from awen_api.graph.types import Before, ById, Fields, Info, PageSize, Resolver, declare, type_name
-=======
 from awen_api.features.listing import list_page, page_type
 from awen_api.features.paging import Window
-from awen_api.features.sync.changes import Changed
 from awen_api.graph.types import Before, ById, Fields, Info, PageSize, Resolver, declare
->>>>>>> next
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.factions import Faction
@@ -63,10 +57,5 @@ def _name(kind: type[Entity]) -> str:
 
 FIELDS: Fields = {
     "Query": (*map(_by_id, _BY_ID),),
-<<<<<<< HEAD
-    CampaignView: (*map(_list, _LISTED), *map(_page, _PAGED)),
-=======
     CampaignView: (*map(_list, LISTED), *map(_page, PAGED)),
-    Changed: (entity,),
->>>>>>> next
 }

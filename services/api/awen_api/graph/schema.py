@@ -24,13 +24,8 @@ from awen_api.graph import (
     subscriptions,
 )
 from awen_api.graph.execution import Schema
-<<<<<<< HEAD
-from awen_api.graph.mutations import ProblemHandler, command_mutation
-from awen_api.graph.strawberry_internals import SCALARS, add_field, rename_field
-=======
 from awen_api.graph.mutations import ProblemHandler, mutation_resolver
-from awen_api.graph.strawberry_internals import SCALARS, add_field
->>>>>>> next
+from awen_api.graph.strawberry_internals import SCALARS, add_field, rename_field
 from awen_api.graph.types import make_field, register_output
 
 _SERVICE = entities, identity, campaign, changes, access, jobs, subscriptions
