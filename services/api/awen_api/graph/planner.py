@@ -113,7 +113,7 @@ class _Run:
         arguments = graphql.get_argument_values(field.definition, field.nodes[0], self.variables)
         return resolver(source, self.info(field, path), **arguments)
 
-    def info(self, field: _Field, path: _Path) -> GraphQLResolveInfo:
+    def info(self, field: _Field, path: _Path) -> "GraphQLResolveInfo[Any]":
         (parent, definition, nodes), linked = field, None
         for key in path:
             linked = Path(linked, key, None)
@@ -217,7 +217,7 @@ def _plan_list(item_kind: Any, field: _Field) -> _Complete:
 
 def _plan_composite(kind: Any, field: _Field) -> _Complete:
     by_type: dict[str, _Complete] = {}
-    resolve_type = graphql.is_abstract_type(kind) and kind.resolve_type
+    resolve_type: Any = graphql.is_abstract_type(kind) and kind.resolve_type
 
     def complete_composite(value: object, path: _Path, run: _Run) -> Any:
         name = resolve_type(value, run.info(field, path), kind) if resolve_type else kind.name
