@@ -2,16 +2,19 @@
 
 import asyncio
 import re
+import selectors
 import socket
 import subprocess
 import time
-from statistics import median, quantiles
+from statistics import quantiles
 from tempfile import NamedTemporaryFile
 from urllib.parse import urlsplit
 
 from harness.raw_clients import by_websocket
 
 CONNECTIONS = 16
+
+_LENGTH = re.compile(rb"(?i)content-length: (\d+)")
 
 
 def throughput(url, requests, seconds):
@@ -27,29 +30,55 @@ def throughput(url, requests, seconds):
     return float(re.search(r"Requests/sec:\s+([\d.]+)", report)[1])
 
 
-def one_at_a_time(url, timed, before=None, count=600):
-    """Requests a second for one client, by the median. `before` is sent off the clock."""
-    times = []
-    with socket.create_connection(("127.0.0.1", urlsplit(url).port)) as line:
-        replies = line.makefile("rb")
+class Connections:
+    """Open connections, for timing a given list of requests, each of which is sent once."""
 
-        def ask(each):
-            line.sendall(each)
-            head = b"".join(iter(replies.readline, b"\r\n"))
-            if length := re.search(rb"(?i)content-length: (\d+)", head):
-                body = replies.read(int(length[1]))
-            else:
-                body = b"".join(iter(replies.readline, b"0\r\n")) + replies.readline()
-            assert head.startswith(b"HTTP/1.1 20"), body
-            assert b'"errors"' not in body, body
+    def __init__(self, url, count=CONNECTIONS):
+        address = "127.0.0.1", urlsplit(url).port
+        self._lines = [socket.create_connection(address) for _ in range(count)]
 
-        for _ in range(count):
-            if before:
-                ask(before)
-            start = time.perf_counter()
-            ask(timed)
-            times.append(time.perf_counter() - start)
-    return 1 / median(times)
+    def close(self):
+        for line in self._lines:
+            line.close()
+
+    def send(self, requests):
+        """The seconds that they took in all, and the body of each reply."""
+        waiting, replies = list(enumerate(requests))[::-1], [b""] * len(requests)
+        with selectors.DefaultSelector() as selector:
+
+            def send_next(line):
+                number, request = waiting.pop()
+                line.sendall(request)
+                under_way[line] = number
+
+            start, under_way = time.perf_counter(), {}
+            for line in self._lines[: len(requests)]:
+                selector.register(line, selectors.EVENT_READ)
+                send_next(line)
+            while under_way:
+                for ready, _ in selector.select():
+                    number, piece = under_way[ready.fileobj], ready.fileobj.recv(1 << 16)
+                    assert piece, "The server closed a connection."
+                    replies[number] += piece
+                    if _is_whole(replies[number]):
+                        del under_way[ready.fileobj]
+                        if waiting:
+                            send_next(ready.fileobj)
+            seconds = time.perf_counter() - start
+        return seconds, [_body(reply) for reply in replies]
+
+
+def _is_whole(reply):
+    head, gap, body = reply.partition(b"\r\n\r\n")
+    length = _LENGTH.search(head)
+    return gap and (len(body) == int(length[1]) if length else body.endswith(b"0\r\n\r\n"))
+
+
+def _body(reply):
+    head, _, body = reply.partition(b"\r\n\r\n")
+    assert head.startswith(b"HTTP/1.1 20"), reply
+    assert not re.search(rb'"errors"|"Problem"', body), body
+    return body if _LENGTH.search(head) else b"".join(body.split(b"\r\n")[1::2])
 
 
 def event_delay(url, tokens, write, count=60):
