@@ -20,6 +20,13 @@ def long_operation_names(_target):
     return Plan([asking(requests)], enough=64, also=["INVALID_INPUT"])
 
 
+def long_ids(target):
+    """200 reads of a character whose id is 1 MB long"""
+    query = "query ($id: ID!) { character(id: $id) { id } }"
+    missing = graphql(target.new_seat().token, query, id="a" * 1_000_000)
+    return Plan([asking(repeat(missing))] * 2, enough=200, also=["NOT_FOUND"])
+
+
 def long_headers(_target):
     """1,000 `Accept` headers of 60 kB, with no token"""
     path = "/v1/odds?dice=1&against=1"
@@ -65,6 +72,7 @@ def multiplied_texts(target):
 CALLERS = [
     long_queries,
     long_operation_names,
+    long_ids,
     long_headers,
     large_record,
     heavy_sheet,

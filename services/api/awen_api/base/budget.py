@@ -9,6 +9,7 @@ from contextvars import ContextVar
 from time import thread_time
 from typing import NamedTuple, TypeVar
 
+from awen_api.base.garbage import count_garbage
 from awen_core.refusals import RateLimited, Refusal, TooCostly
 
 T = TypeVar("T")
@@ -55,11 +56,14 @@ class Budget:
         try:
             return work()
         except _Stopped as stopped:
-            raise stopped.refusal from None
+            refusal = stopped.refusal
         finally:
             _running.discard(self)
             _current.reset(token)
             self.seconds = thread_time() - started
+            if self.bytes > _SMALL_BYTES:
+                count_garbage(self.bytes)
+        raise refusal  # Not in the handler, where it would keep every frame of the work.
 
     def abandon(self) -> None:
         """Stop at the next checkpoint, because nobody is waiting for the result."""

@@ -24,11 +24,11 @@ class Scheduler:
         self.receive: Receive | None = None  # Over HTTP, this tells when the client has left.
         self.is_patient = False  # Whether to wait for a share that is used up, and not be refused.
 
-    async def pace(self) -> None:
+    async def pace(self, seconds: float = 0) -> None:
         """Let other callers have the event loop before this one uses it again."""
         async with self.shares.event_loop.turn(self.account, patient=self.is_patient):
             await self.wait_for_memory()
-            await asyncio.sleep(0)
+            await asyncio.sleep(seconds)
 
     async def run(self, lane: Lane, work: Callable[[], T], limits: Limits) -> T:
         budget = Budget(limits)

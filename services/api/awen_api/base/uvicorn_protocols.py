@@ -8,6 +8,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from awen_api.base.budget import MB, parsed_size
+from awen_api.base.garbage import count_garbage
 
 MAX_CONNECTIONS = 8_000
 MAX_HEAD_BYTES = 128 * 1024
@@ -99,7 +100,9 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
         await asyncio.sleep(0)  # Otherwise a flood of messages would keep the event loop.
         message: Any = await super().receive()
         self._incoming.resize(0)
-        if self.disconnected or self._latest.resize(parsed_size(message.get("text") or "")):
+        if (size := parsed_size(message.get("text") or "")) > _UNCOUNTED_BYTES:
+            count_garbage(size)
+        if self.disconnected or self._latest.resize(size):
             return message
         self._refuse()
         return await self.receive()

@@ -14,9 +14,11 @@ from graphql import (
     specified_rules,
     validate,
 )
+from graphql.validation.rules import overlapping_fields_can_be_merged
 from strawberry import extensions
 
 from awen_api.base.budget import MB, leave_event_loop
+from awen_api.base.garbage import count_garbage
 from awen_api.graph.cost import CostLimit, QueryCost
 from awen_core.refusals import TooLarge
 
@@ -35,6 +37,8 @@ _RULES = [
     *extensions.QueryDepthLimiter(MAX_DEPTH).validation_rules,
     CostLimit,
 ]
+# Enough for one field to be asked for 300 times over. The default can take 110 MB.
+overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 100_000
 
 
 class InvalidQuery(Exception):
@@ -85,13 +89,15 @@ class Documents:
             tree = parse(text, max_tokens=MAX_TOKENS)
         except GraphQLError as error:
             raise InvalidQuery([error]) from None
+        size = 8 * len(text) + _TOKEN_BYTES * tree.token_count
+        count_garbage(2 * size)  # Validation leaves about as much again.
         if errors := validate(self._schema, tree, _RULES):
             raise InvalidQuery(errors)
         nodes = [node for node in tree.definitions if isinstance(node, OperationDefinitionNode)]
         outlines = {n.name.value if n.name else None: self._outline(tree, n) for n in nodes}
         if len(outlines) == 1:
             [outlines[None]] = outlines.values()
-        return Document(tree, outlines, 8 * len(text) + _TOKEN_BYTES * tree.token_count)
+        return Document(tree, outlines, size)
 
     def _outline(self, tree: DocumentNode, operation: OperationDefinitionNode) -> Outline:
         estimate = QueryCost(self._schema, tree)

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from awen_api.base.budget import parsed_size
+from awen_api.base.garbage import count_garbage
 from awen_api.base.scheduler import Scheduler
 from awen_api.problems import error_response
 from awen_core.refusals import Refusal, TooLarge
@@ -54,6 +55,8 @@ async def _read_body(receive: Receive, scheduler: Scheduler, held: ExitStack) ->
             raise TooLarge(f"A request's body is at most {MAX_BODY_BYTES:,} bytes.")
         if len(body) - counted > _UNCOUNTED_BYTES:
             await scheduler.wait_for_memory()
-            held.enter_context(scheduler.holding(parsed_size(bytes(body[counted:]))))
+            size = parsed_size(bytes(body[counted:]))
+            held.enter_context(scheduler.holding(size))
+            count_garbage(size)
             counted = len(body)
     return bytes(body)

@@ -16,6 +16,8 @@ from awen_api.storage.polling import campaign_states
 from awen_core.refusals import RateLimited
 from awen_core.values import Value
 
+_QUICK_TO_SEND_BYTES = 256 * 1024
+_SENT_BYTES_A_SECOND = 400 * 1024**2  # As a budget counts them.
 _PAGE_OVERHEAD = 20  # A page's views and documents, for each byte of its JSON.
 
 
@@ -36,6 +38,7 @@ class _Step(NamedTuple):
     cursor: str | None
     more: bool
     reply: Any
+    size: int
 
 
 async def follow(
@@ -99,8 +102,8 @@ class _Subscriber:
             page = self._page(span, since, after)
             is_sent = is_first or page.changes
             reply = self._selection.reply_to(page, self._context) if is_sent else None
-            step = _Step(page.revision, page.cursor, page.more, reply)
-            self._channel.share(key, step, reply_bytes())
+            step = _Step(page.revision, page.cursor, page.more, reply, reply_bytes())
+            self._channel.share(key, step, step.size)
             return step
 
         if key not in self._channel.shared:
@@ -108,6 +111,8 @@ class _Subscriber:
         await self._context.scheduler.wait_for_memory()
         step: _Step | None = self._channel.shared.get(key)
         step = step or await self._context.run_read(work, cheap=self._selection.is_cheap)
+        if step.size > _QUICK_TO_SEND_BYTES:  # It is written out again for each subscriber.
+            await self._context.scheduler.pace(step.size / _SENT_BYTES_A_SECOND)
         if step.revision != revision:  # It may tell of things later than the token's last check.
             await self._context.revalidate()
         return step
