@@ -129,6 +129,11 @@ def test_a_browser_gets_the_explorer(anyone):
     assert "graphiql" in get(anyone, "text/html,*/*;q=0.8").text.lower()
 
 
+def test_only_get_and_post_are_served(anyone):
+    reply = anyone.request("PUT", "/graphql", json={"query": NAME})
+    assert (reply.status_code, reply.headers["allow"]) == (405, "GET, POST")
+
+
 def test_a_last_event_id_that_was_never_sent_is_refused(guide):
     query = "subscription { changes { revision } }"
     reply = get(guide, URQL, {"Last-Event-ID": "yesterday"}, query=query)

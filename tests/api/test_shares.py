@@ -73,6 +73,21 @@ def test_a_backlog_of_costly_work_is_cut_to_three_seconds(monkeypatch):
     assert answers == ["NoneType"] * 5 + ["RateLimited"] * 31 + ["NoneType"] * 12
 
 
+def test_those_who_give_up_waiting_leave_their_places_to_others():
+    lane, finish = Lane(each_caller=1, each_group=1), Event()
+
+    async def main():
+        running, *waiting = queue_up(lane, [GREEDY, GREEDY, NEIGHBOUR], finish.wait)
+        await asyncio.sleep(0)
+        for task in waiting:
+            task.cancel()
+        finish.set()
+        later = queue_up(lane, [NEIGHBOUR, GREEDY], lambda: "served")
+        return await asyncio.wait_for(asyncio.gather(running, *later), 30)
+
+    assert asyncio.run(main()) == [True, "served", "served"]
+
+
 def test_cancelled_work_stops_before_its_turn_is_given_up():
     lane, started, events = Lane(each_caller=1, each_group=2), Event(), []
 

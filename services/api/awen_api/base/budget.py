@@ -6,7 +6,7 @@ Storage and the GraphQL executor report to whichever budget is running in their 
 import math
 from collections.abc import Callable
 from contextvars import ContextVar
-from time import thread_time
+from time import monotonic, thread_time
 from typing import NamedTuple, TypeVar
 
 from awen_api.base.garbage import count_garbage
@@ -45,11 +45,11 @@ class Budget:
         self.is_abandoned = False
         self.seconds = 0.0
         self.reply_bytes = self.record_bytes = 0
-        self._clock_started = 0.0
+        self._clock_started = self._soonest_end = 0.0
 
     def run(self, work: Callable[[], T]) -> T:
         """Do the work in this thread. If it is stopped part way, a refusal says why."""
-        started = self._clock_started = thread_time()
+        started = self.start_clock()
         token = _current.set(self)
         if self.limits is not UNLIMITED:
             _running.add(self)
@@ -69,8 +69,14 @@ class Budget:
         """Stop at the next checkpoint, because nobody is waiting for the result."""
         self.is_abandoned = True
 
+    def start_clock(self) -> float:
+        self._clock_started, self._soonest_end = thread_time(), monotonic() + self.limits.seconds
+        return self._clock_started
+
     def check(self) -> None:
-        seconds, size = thread_time() - self._clock_started, self.bytes
+        """Reading processor time is slow, and it cannot run out sooner than the clock says."""
+        size, may_be_late = self.bytes, self.is_abandoned or monotonic() > self._soonest_end
+        seconds = thread_time() - self._clock_started if may_be_late else 0
         if self.is_abandoned and (seconds > _SECONDS_BEFORE_STOPPING or self.limits is UNLIMITED):
             raise _Stopped(abandoned())
         if seconds > self.limits.seconds:
@@ -115,7 +121,8 @@ def start_transaction() -> None:
     """Each mutation of a request has the whole time limit, and drops what was read before it."""
     if budget := _current.get():
         budget.check()
-        budget.record_bytes, budget._clock_started = 0, thread_time()
+        budget.record_bytes = 0
+        budget.start_clock()
 
 
 def reply_bytes() -> int:

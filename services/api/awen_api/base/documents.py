@@ -1,6 +1,7 @@
 """Reading what people send or save: strict UTF-8, and then JSON. `what` names it in a refusal."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -45,11 +46,11 @@ def read_text(file: Path) -> str:
 
 
 def read_json(data: bytes, what: str) -> Any:
-    with decoding(what):
-        text = data.decode(ENCODING)
     try:
-        return from_json(text)
+        return from_json(data.removeprefix(BOM_UTF8))
     except ValueError as error:
+        with decoding(what):
+            text = data.decode(ENCODING)
         line, byte, reason = explain_json_error(error)
         # The parser counts bytes along a line, and an editor counts characters.
         passed = text.split("\n")[line - 1].encode()[:byte].decode(errors="replace")

@@ -15,6 +15,7 @@ from awen_core.refusals import RateLimited
 T = TypeVar("T")
 
 _RECHECK_SECONDS = 0.5
+_UNWATCHED_SECONDS = 0.02
 
 
 class Scheduler:
@@ -70,13 +71,20 @@ class Scheduler:
 
     @contextmanager
     def _when_client_leaves(self, stop: Callable[[], object]) -> Iterator[None]:
+        """Most work is over too soon to be worth watching, so the watch begins a little later."""
+
         async def watch() -> None:
             if receive := self.receive:
                 while (await receive())["type"] != "http.disconnect":
                     pass
                 stop()
 
-        watcher = asyncio.create_task(watch())
+        def start_watching() -> None:
+            nonlocal watcher
+            watcher = asyncio.create_task(watch())
+
+        watcher: asyncio.TimerHandle | asyncio.Task[None]
+        watcher = asyncio.get_running_loop().call_later(_UNWATCHED_SECONDS, start_watching)
         try:
             yield
         finally:

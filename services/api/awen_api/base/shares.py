@@ -1,15 +1,13 @@
 """Fair shares of the process: each caller waits behind their own work, and not behind others'."""
 
 import asyncio
-from collections import Counter
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass
 from operator import ge
 from time import monotonic
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 from anyio import CancelScope
 
@@ -41,6 +39,7 @@ class Account(NamedTuple):
 
 @dataclass
 class _Queue:
+    key: str
     turns: asyncio.Semaphore
     length: int = 0
     done: int = 0
@@ -60,33 +59,55 @@ class _Queues:
         self._at_once = at_once
         self._queues: dict[str, _Queue] = {}
 
-    @asynccontextmanager
-    async def turn(self, key: str, *, patient: bool) -> AsyncIterator[_Queue]:
-        queue = self._queues.get(key) or _Queue(asyncio.Semaphore(self._at_once))
+    async def enter(self, key: str, patient: bool) -> _Queue:
+        queue = self._queues.get(key) or _Queue(key, asyncio.Semaphore(self._at_once))
         if not patient and (queue.length >= MAX_WAITING or queue.is_overloaded):
             raise RateLimited(TOO_MUCH_WAITING)
         self._queues[key], arrived = queue, monotonic()
         queue.length += 1
         try:
-            async with queue.turns:
-                is_late = monotonic() - arrived > MAX_WAIT_SECONDS
-                if not patient and (is_late or queue.is_overloaded):
-                    raise RateLimited(TOO_MUCH_WAITING)
-                yield queue
-        finally:
-            queue.length -= 1
-            if not queue.length:
-                del self._queues[key]
+            await queue.turns.acquire()
+        except BaseException:
+            self._shorten(queue)
+            raise
+        if not patient and (monotonic() - arrived > MAX_WAIT_SECONDS or queue.is_overloaded):
+            self.leave(queue)
+            raise RateLimited(TOO_MUCH_WAITING)
+        return queue
+
+    def leave(self, queue: _Queue) -> None:
+        queue.turns.release()
+        self._shorten(queue)
+
+    def _shorten(self, queue: _Queue) -> None:
+        queue.length -= 1
+        if not queue.length:
+            del self._queues[queue.key]
 
 
-class Turn(NamedTuple):
-    threads: ThreadPoolExecutor
-    queues: tuple[_Queue, ...]
+class Turn:
+    """For `async with`: a turn in a lane, first among a caller's work and then their group's."""
+
+    def __init__(self, lane: "Lane", account: Account, patient: bool) -> None:
+        self._lane, self._account, self._patient = lane, account, patient
+
+    async def __aenter__(self) -> Self:
+        self._own = await self._lane.callers.enter(self._account.caller, self._patient)
+        try:
+            self._shared = await self._lane.groups.enter(self._account.group, self._patient)
+        except BaseException:
+            self._lane.callers.leave(self._own)
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._lane.groups.leave(self._shared)
+        self._lane.callers.leave(self._own)
 
     async def run(self, work: Callable[[], T], budget: Budget) -> T:
         """Do blocking work in a thread. If cancelled, it keeps the turn until it has stopped."""
         loop = asyncio.get_running_loop()
-        running = loop.run_in_executor(self.threads, copy_context().run, budget.run, work)
+        running = loop.run_in_executor(self._lane.threads, copy_context().run, budget.run, work)
         try:
             return await asyncio.shield(running)
         except asyncio.CancelledError:
@@ -95,7 +116,7 @@ class Turn(NamedTuple):
                 await asyncio.gather(running, return_exceptions=True)
             raise
         finally:
-            for queue in self.queues:
+            for queue in (self._own, self._shared):
                 queue.done, queue.seconds = queue.done + 1, queue.seconds + budget.seconds
 
 
@@ -103,17 +124,12 @@ class Lane:
     """One kind of work. Callers take turns, and one who has too much waiting is refused."""
 
     def __init__(self, *, each_caller: int, each_group: int) -> None:
-        self._callers, self._groups = _Queues(each_caller), _Queues(each_group)
-        self._threads = ThreadPoolExecutor(_THREADS)
+        self.callers, self.groups = _Queues(each_caller), _Queues(each_group)
+        self.threads = ThreadPoolExecutor(_THREADS)
 
-    @asynccontextmanager
-    async def turn(self, account: Account, *, patient: bool = False) -> AsyncIterator[Turn]:
+    def turn(self, account: Account, *, patient: bool = False) -> Turn:
         """`patient` work, such as a subscriber's next event, waits however long it must."""
-        async with (
-            self._callers.turn(account.caller, patient=patient) as own,
-            self._groups.turn(account.group, patient=patient) as shared,
-        ):
-            yield Turn(self._threads, (own, shared))
+        return Turn(self, account, patient)
 
 
 class Quota:
@@ -122,33 +138,46 @@ class Quota:
     def __init__(self, *, each_caller: int, each_group: int, in_all: int, assured: int) -> None:
         """A caller who holds less than `assured` is not refused for what a few others hold."""
         self._limits, self._assured = (each_caller, each_group, in_all), assured
-        self._callers: dict[str, Counter[str]] = {}
-        self._groups, self._total = Counter[str](), 0
+        self._callers: dict[str, dict[str, int]] = {}
+        self._groups: dict[str, int] = {}
+        self._total = 0
 
     def is_used_up(self, account: Account) -> bool:
-        callers = self._callers.get(account.group)
-        if not callers or (callers[account.caller] < self._assured and len(callers) < _FEW_CALLERS):
+        if not (callers := self._callers.get(account.group)):
             return False
-        held = callers[account.caller], self._groups[account.group], self._total
-        return any(map(ge, held, self._limits))
+        own = callers.get(account.caller, 0)
+        if own < self._assured and len(callers) < _FEW_CALLERS:
+            return False
+        return any(map(ge, (own, self._groups[account.group], self._total), self._limits))
 
-    @contextmanager
-    def holding(self, account: Account, amount: int) -> Iterator[None]:
-        self._add(account, amount)
-        try:
-            yield
-        finally:
-            self._add(account, -amount)
+    def holding(self, account: Account, amount: int) -> "Holding":
+        return Holding(self, account, amount)
 
-    def _add(self, account: Account, amount: int) -> None:
-        callers = self._callers.setdefault(account.group, Counter())
-        callers[account.caller] += amount
-        self._groups[account.group] += amount
+    def add(self, account: Account, amount: int) -> None:
+        caller, group = account
+        callers = self._callers.setdefault(group, {})
+        callers[caller] = callers.get(caller, 0) + amount
+        self._groups[group] = self._groups.get(group, 0) + amount
         self._total += amount
-        if not callers[account.caller]:
-            del callers[account.caller]
+        if not callers[caller]:
+            del callers[caller]
         if not callers:
-            del self._callers[account.group], self._groups[account.group]
+            del self._callers[group], self._groups[group]
+
+
+@dataclass(slots=True)
+class Holding:
+    """For `with`: an amount that counts against a quota until the block ends."""
+
+    quota: Quota
+    account: Account
+    amount: int
+
+    def __enter__(self) -> None:
+        self.quota.add(self.account, self.amount)
+
+    def __exit__(self, *_: object) -> None:
+        self.quota.add(self.account, -self.amount)
 
 
 class Shares:

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl
 
 from graphql import OperationType
 from pydantic_core import to_json
+from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from strawberry.http.ides import get_graphql_ide_html
@@ -21,6 +22,7 @@ from awen_api.graph.media_types import GRAPHQL_RESPONSE, JSON, Accepted, accepte
 from awen_api.graph.operations import Reply, Request
 from awen_api.graph.persisted_queries import PersistedQueries, UnknownHash
 from awen_api.graph.schema import schema
+from awen_api.problems import error_response
 from awen_api.storage.engines import Unavailable
 from awen_core.refusals import InvalidInput, RateLimited, Refusal
 
@@ -39,11 +41,20 @@ class HttpEndpoint:
         self._persisted = PersistedQueries()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await (await self._respond(scope))(scope, receive, send)
+        try:
+            respond = await self._respond(scope)
+        except (HTTPException, Refusal, Unavailable) as error:
+            respond = error_response(error)
+        except Exception as error:
+            await error_response(error)(scope, receive, send)
+            raise
+        await respond(scope, receive, send)
 
     async def _respond(self, scope: Scope) -> ASGIApp:
         context: RequestContext = scope["context"]
         headers, is_post = dict(scope["headers"]), scope["method"] == "POST"
+        if not is_post and scope["method"] != "GET":
+            raise HTTPException(405, headers={"Allow": "GET, POST"})
         accept = accepted(headers.get(b"accept", b""))
         try:
             sent = _read_body(scope["body"], headers) if is_post else _read_url(scope)

@@ -1,9 +1,8 @@
 """Giving each request an id, and recording its status and time in the log and the metrics."""
 
-import logging
 import re
 import secrets
-from functools import cache
+from functools import lru_cache
 from itertools import count
 from time import perf_counter
 from urllib.parse import quote
@@ -11,14 +10,12 @@ from urllib.parse import quote
 from prometheus_client import Histogram
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from awen_api.base.logs import request_id
+from awen_api.base.logs import log_request, request_id
 from awen_api.base.metrics import REQUESTS
 
 HEADER = "X-Request-ID"
 
 _AREA = re.compile(r"/(graphql)|/v1/(campaigns|catalog|characters|jobs|odds)")
-
-logger = logging.getLogger(__name__)
 
 
 class AccessLog:
@@ -49,15 +46,14 @@ class AccessLog:
 
 
 def _record(scope: Scope, status: int, seconds: float) -> None:
-    area = _AREA.match(scope["path"])
-    _timings(area[1] or area[2] if area else "other", status).observe(seconds)
+    path, timings = _about(scope["path"][:200], status)
+    timings.observe(seconds)
     if (context := scope.get("context")) and not scope.get("cached"):
-        method, path = scope["method"], quote(scope["path"][:200])
-        fields = {"method": method, "path": path, "status": status, "ms": round(1000 * seconds, 1)}
-        fields["token_id"] = context.token_id
-        logger.info("%s %s %s", method, path, status, extra={"fields": fields})
+        log_request(scope["method"], path, status, seconds, context.token_id)
 
 
-@cache
-def _timings(area: str, status: int) -> Histogram:
-    return REQUESTS.labels(area, status)
+@lru_cache(maxsize=256)
+def _about(path: str, status: int) -> tuple[str, Histogram]:
+    """The path as the log shows it, and the histogram that times such requests."""
+    area = _AREA.match(path)
+    return quote(path), REQUESTS.labels(area[1] or area[2] if area else "other", status)

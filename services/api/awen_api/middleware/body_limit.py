@@ -1,5 +1,6 @@
 """The cap on a request's size. Starlette's own cap answers in text, not a problem document."""
 
+from collections.abc import Awaitable
 from contextlib import ExitStack
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -26,31 +27,40 @@ class BodyLimit:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if "context" not in scope or scope["method"] == "GET" or scope["path"].endswith("/import"):
             return await self.app(scope, receive, send)
+        message = await receive()
+        if _is_small_and_whole(message):
+            return await self._pass_on(message["body"], scope, receive, send)
         with ExitStack() as held:
             try:
-                body = await _read_body(receive, scope["context"].scheduler, held)
+                body = await _read_body(message, receive, scope["context"].scheduler, held)
             except Refusal as refusal:
                 return await error_response(refusal)(scope, receive, send)
             if body is None:
                 return None
-            scope["body"] = body
-            unread: list[Message] = [{"type": "http.request", "body": body}]
+            return await self._pass_on(body, scope, receive, send)
 
-            async def replay() -> Message:
-                return unread.pop() if unread else await receive()
+    def _pass_on(self, body: bytes, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
+        scope["body"] = body
+        unread: list[Message] = [{"type": "http.request", "body": body}]
 
-            return await self.app(scope, replay, send)
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return self.app(scope, replay, send)
 
 
-async def _read_body(receive: Receive, scheduler: Scheduler, held: ExitStack) -> bytes | None:
-    """None if the client leaves first."""
-    body, counted, more = bytearray(), 0, True
-    while more:
-        message = await receive()
-        if message["type"] == "http.disconnect":
-            return None
-        body += message.get("body", b"")
-        more = message.get("more_body", False)
+def _is_small_and_whole(message: Message) -> bool:
+    is_small = "body" in message and len(message["body"]) <= _UNCOUNTED_BYTES
+    return is_small and not message.get("more_body")
+
+
+async def _read_body(
+    message: Message, receive: Receive, scheduler: Scheduler, held: ExitStack
+) -> bytes | None:
+    """The body that starts with this message. None if the client leaves first."""
+    body, counted = bytearray(), 0
+    while message["type"] != "http.disconnect":
+        body += message.pop("body", b"")
         if len(body) > MAX_BODY_BYTES:
             raise TooLarge(f"A request's body is at most {MAX_BODY_BYTES:,} bytes.")
         if len(body) - counted > _UNCOUNTED_BYTES:
@@ -59,4 +69,7 @@ async def _read_body(receive: Receive, scheduler: Scheduler, held: ExitStack) ->
             held.enter_context(scheduler.holding(size))
             count_garbage(size)
             counted = len(body)
-    return bytes(body)
+        if not message.get("more_body"):
+            return bytes(body)
+        message = await receive()
+    return None

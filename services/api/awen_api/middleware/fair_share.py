@@ -33,7 +33,10 @@ class FairShare:
             return message
 
         async def send_and_count(message: Message) -> None:
-            with scheduler.holding(len(message.get("body", b""))):
+            if body := message.get("body"):
+                with scheduler.holding(len(body)):
+                    await send(message)
+            else:
                 await send(message)
 
         if scope["method"] == "GET":
