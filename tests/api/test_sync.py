@@ -1,9 +1,9 @@
 import pytest
-from sqlalchemy import Engine, event
 
 from awen_api.features import revisions
 from awen_api.features.sample import add_sample
 from tests.support.phone import Phone
+from tests.support.queries import counting_queries
 
 
 @pytest.fixture
@@ -89,17 +89,13 @@ def test_longer_lists_take_no_more_queries(admin):
         guide.do("createRandomWorld", seed=1, characters=characters)
         for character in guide.campaign("characters { id }")["characters"]:
             guide.do("rollExchange", character=character["id"], calls=[], threat=1)
-        spectator, counted = guide.invite("SPECTATOR"), []
-
-        def count(*_):
-            counted.append(1)
-
-        event.listen(Engine, "before_cursor_execute", count)
-        spectator.campaign(
-            "exchanges { nodes { account } } ties { id } characters { answers { key } ties { id } }"
-            " history { nodes { command } } changes(since: 0) { revision }"
-        )
-        event.remove(Engine, "before_cursor_execute", count)
+        spectator = guide.invite("SPECTATOR")
+        with counting_queries() as counted:
+            spectator.campaign(
+                "exchanges { nodes { account } } ties { id }"
+                " characters { answers { key } ties { id } }"
+                " history { nodes { command } } changes(since: 0) { revision }"
+            )
         return len(counted)
 
     assert queries(20) <= queries(10)

@@ -93,7 +93,7 @@ class RequestContext:
         """Let go of the snapshot, so that the next read sees what has been written since."""
         connection, self._connection, self._table = self._connection, None, None
         if connection:
-            connection.close()
+            self.service.database.close_snapshot(connection)
 
     async def run_read(self, work: Callable[[], T], *, cheap: bool = False) -> T:
         """Do blocking work on one snapshot.
@@ -132,11 +132,13 @@ class RequestContext:
         return revision
 
     async def _identify(self) -> tuple[Caller | None, int]:
-        if self.service.database.is_local or not self.secret:
-            return self.identity
-        lane, account = self.service.shares.token_checks, Account(self.secret, self.address)
-        async with lane.turn(account, patient=self.scheduler.is_patient) as turn:
-            return await turn.run(lambda: self.identity, Budget(UNLIMITED))
+        is_remote = self._identity is None and not self.service.database.is_local
+        if is_remote and (secret := self.secret) and not self._is_admin_key(secret):
+            self._identity = await self.service.token_checks.look_up(secret) or (None, 0)
+        return self.identity
+
+    def _is_admin_key(self, secret: str) -> bool:
+        return secrets.compare_digest(secret.encode(), self.service.admin_key.encode())
 
     @property
     def secret(self) -> str:
@@ -148,7 +150,7 @@ class RequestContext:
         """Who is calling, and the revision that their campaign had when the request came."""
         if self._identity is None:
             secret = self.secret
-            if secrets.compare_digest(secret.encode(), self.service.admin_key.encode()):
+            if self._is_admin_key(secret):
                 self._identity = ADMIN, 0
             else:
                 found = secret and tokens.authenticate(self.service.database, secret)
@@ -250,5 +252,5 @@ class RequestContext:
             return work()
 
     def _snapshot(self) -> Connection:
-        self._connection = self._connection or self.service.database.reading()
+        self._connection = self._connection or self.service.database.open_snapshot()
         return self._connection

@@ -1,13 +1,16 @@
 """What one API process shares between its requests."""
 
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from random import SystemRandom
 from threading import Event
 
+from awen_api.base.batcher import Batcher
 from awen_api.base.notifier import ChangeNotifier
 from awen_api.base.rate_limit import DEFAULT_RATE, RateLimit
 from awen_api.base.shares import Shares
 from awen_api.storage.database import Database
+from awen_api.storage.tokens import Identity, authenticate_all
 from awen_core.dice import Dice, RandomDice
 
 
@@ -20,3 +23,8 @@ class Service:
     shares: Shares = field(default_factory=Shares)
     notifier: ChangeNotifier = field(default_factory=ChangeNotifier)
     jobs_waiting: Event = field(default_factory=Event)  # Wakes this process's dispatcher.
+
+    @cached_property
+    def token_checks(self) -> Batcher[str, Identity]:
+        """For a database that the event loop must not wait for."""
+        return Batcher(partial(authenticate_all, self.database))

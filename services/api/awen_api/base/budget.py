@@ -95,8 +95,13 @@ def checkpoint() -> None:
 
 def count_record(json: str | bytes) -> None:
     """Count a stored record that is about to be parsed."""
+    count_parsed(parsed_size(json))
+
+
+def count_parsed(size: int) -> None:
+    """As `count_record`, where the record's `parsed_size` is known."""
     if budget := _current.get():
-        budget.record_bytes += parsed_size(json)
+        budget.record_bytes += size
         budget.check()
 
 

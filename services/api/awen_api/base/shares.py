@@ -156,7 +156,6 @@ class Shares:
 
     def __init__(self) -> None:
         self.event_loop = Lane(each_caller=2, each_group=4)
-        self.token_checks = Lane(each_caller=2, each_group=4)
         self.reads = Lane(each_caller=1, each_group=2)
         self.writes = Lane(each_caller=1, each_group=2)
         self.transfers = Lane(each_caller=1, each_group=2)

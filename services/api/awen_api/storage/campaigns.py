@@ -1,18 +1,20 @@
 """A campaign's entities and log in SQL."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from awen_api.storage.deltas import Encoded, Versions, compress, encode
-from awen_api.storage.engines import first_value
+from awen_api.storage.entity_cache import ENTITY_CACHE
 from awen_api.storage.log import CampaignLog, Position
 from awen_api.storage.mentions import mention_rows
 from awen_api.storage.parsing import parse_entity
 from awen_api.storage.restores import is_in_gap, lock_if_unrestored, skip_lost_revisions, timeline
+from awen_api.storage.statements import Statement, Values, as_list, is_one_of
 from awen_api.storage.tables import campaigns, changes, entities, log, mentions
 from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.commands import Command, Undoing
@@ -25,39 +27,41 @@ from awen_core.values import Id
 
 E = TypeVar("E", bound=Entity)
 
-_IDS_AT_ONCE = 5000
-
 _ours = entities.c.campaign == bindparam("owner")
 _of_kind = _ours & (entities.c.kind == bindparam("of_kind"))
 _this = _of_kind & (entities.c.id == bindparam("entity"))
 
 _finished = campaigns.c.unfinished_at.is_(None)
-_REVISION = select(campaigns.c.revision).where(campaigns.c.id == bindparam("owner"), _finished)
-_LOCK = _REVISION.with_for_update()
-_FIND = select(entities.c.body).where(_this)
-_ALL = select(entities.c.body).where(_of_kind).order_by(entities.c.ordinal)
-_SOME = select(entities.c.body).where(_of_kind, entities.c.id.in_(bindparam("ids", expanding=True)))
-_COUNT = select(func.count()).where(_of_kind)
-_LATEST = (
-    select(entities.c.body)
-    .where(_of_kind, entities.c.ordinal < bindparam("before"))
+_revision = select(campaigns.c.revision).where(campaigns.c.id == bindparam("owner"), _finished)
+_bodies = select(entities.c.id, entities.c.body).where(_of_kind)
+_logged = log.c.campaign == bindparam("owner")
+
+_REVISION = Statement(_revision)
+_LOCK = Statement(_revision.with_for_update())
+_FIND = Statement(_bodies.where(entities.c.id == bindparam("entity")))
+_ALL = Statement(_bodies.order_by(entities.c.ordinal))
+_SOME = Statement(_bodies.where(is_one_of(entities.c.id, "ids")))
+_COUNT = Statement(select(func.count()).where(_of_kind))
+_LATEST = Statement(
+    _bodies.where(entities.c.ordinal < bindparam("before"))
     .order_by(entities.c.ordinal.desc())
     .limit(bindparam("most"))
 )
-_ADD = insert(entities)
-_REPLACE = update(entities).where(_this)
-_REMOVE = delete(entities).where(_this)
-_ADVANCE = update(campaigns).where(campaigns.c.id == bindparam("owner"))
-_logged = log.c.campaign == bindparam("owner")
-_NEXT_TO_UNDO = (
+_ADD = Statement(insert(entities))
+_REPLACE = Statement(update(entities).where(_this).values(body=bindparam("json")))
+_REMOVE = Statement(delete(entities).where(_this))
+_ADVANCE = Statement(
+    update(campaigns).where(campaigns.c.id == bindparam("owner")).values(revision=bindparam("to"))
+)
+_NEXT_TO_UNDO = Statement(
     select(log.c.next_to_undo)
     .where(_logged, log.c.revision <= bindparam("at_revision"))
     .order_by(log.c.revision.desc())
     .limit(1)
 )
-_LOG = insert(log)
-_LOG_CHANGE = insert(changes)
-_MENTION = insert(mentions)
+_LOG = Statement(insert(log))
+_LOG_CHANGE = Statement(insert(changes))
+_MENTION = Statement(insert(mentions))
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,7 @@ class StoredCampaign:
         """With `lock`, other writers wait until the transaction ends, and a restore is noticed."""
         if lock and (unrestored := lock_if_unrestored(connection, id)) is not None:
             return cls(connection, id, unrestored)
-        revision = first_value(connection, _LOCK if lock else _REVISION, {"owner": id})
+        revision = (_LOCK if lock else _REVISION).value(connection, {"owner": id})
         if revision is None:
             raise no_such_campaign(id)
         if lock:
@@ -95,25 +99,22 @@ class StoredCampaign:
 
     def find(self, kind: type[E], id: str) -> E | None:
         # PostgreSQL refuses even to look for text with a null in it.
-        body = "\0" not in id and first_value(self.connection, _FIND, self._where(kind, entity=id))
-        return parse_entity(kind, body) if body else None
+        found = "\0" not in id and self._read(_FIND, kind, entity=id)
+        return found[0] if found else None
 
     def all(self, kind: type[E]) -> list[E]:
-        bodies = self.connection.scalars(_ALL, self._where(kind))
-        return [parse_entity(kind, body) for body in bodies]
+        return self._read(_ALL, kind)
 
     def latest(self, kind: type[E], before: int, most: int) -> list[E]:
         """Up to `most` entities with an ordinal below `before`, newest first."""
-        bodies = self.connection.scalars(_LATEST, self._where(kind, before=before, most=most))
-        return [parse_entity(kind, body) for body in bodies]
+        return self._read(_LATEST, kind, before=before, most=most)
 
     def count(self, kind: type[Entity]) -> int:
-        return self.connection.execute(_COUNT, self._where(kind)).scalar_one()
+        count: int = _COUNT.value(self.connection, self._where(kind))
+        return count
 
     def some(self, kind: type[E], ids: Sequence[str]) -> list[E]:
-        batches = (ids[start : start + _IDS_AT_ONCE] for start in range(0, len(ids), _IDS_AT_ONCE))
-        found = (self.connection.scalars(_SOME, self._where(kind, ids=batch)) for batch in batches)
-        return [parse_entity(kind, body) for bodies in found for body in bodies]
+        return self._read(_SOME, kind, ids=as_list(ids))
 
     def require_issued(self, revision: int) -> None:
         """Refuse a revision that this campaign has never had, as after a restore from a backup."""
@@ -130,32 +131,24 @@ class StoredCampaign:
 
     def record(self, command: Command, made: Sequence[Change], author: str, role: Role) -> None:
         """Store what a command changed, log it, and advance the campaign's revision."""
-        revision = self.advance_to(self.revision + 1).revision
+        revision, connection = self.revision + 1, self.connection
+        # Reads come first, so that on PostgreSQL all the writes can go with the commit.
+        stack = self._undo_stack(command.undoing)
+        rows = [row for change in made for row in self._rows_for(change, revision)]
         sent = command.model_dump_json(exclude_defaults=True)
         entry = log_row(self.id, revision, author, role, command.mutation(), sent)
-        self.connection.execute(_LOG, entry | self._undo_stack(command.undoing))
-        logged, mentioned = [], []
-        for change in made:
-            entity, versions = change.entity, versions_of(change)
-            before, after = (json.decode() for json in versions)
-            self._store(change, after)
-            keyframe = self.log.keyframe(entity.kind, entity.id) if before else None
-            position = Position(revision, entity.kind, entity.id)
-            logged.append(change_row(self.id, position, encode(revision, versions, keyframe)))
-            mentioned += mention_rows(self.id, entity, after, before, revision)
-        if logged:
-            self.connection.execute(_LOG_CHANGE, logged)
-        if mentioned:
-            self.connection.execute(_MENTION, mentioned)
+        _ADVANCE.send(connection, {"owner": self.id, "to": revision})
+        _LOG.send(connection, entry | stack)
+        for statement, values in rows:
+            statement.send(connection, values)
 
     def advance_to(self, revision: int) -> "StoredCampaign":
-        self.connection.execute(_ADVANCE, {"owner": self.id, "revision": revision})
+        _ADVANCE.send(self.connection, {"owner": self.id, "to": revision})
         return replace(self, revision=revision)
 
     def next_to_undo(self) -> int | None:
-        found: int | None = self.connection.scalar(
-            _NEXT_TO_UNDO, {"owner": self.id, "at_revision": self.revision}
-        )
+        wanted = {"owner": self.id, "at_revision": self.revision}
+        found: int | None = _NEXT_TO_UNDO.value(self.connection, wanted)
         return found
 
     def _undo_stack(self, undoing: Undoing) -> dict[str, int | None]:
@@ -167,14 +160,25 @@ class StoredCampaign:
             return {"undid": top, "next_to_undo": replace(self, revision=top - 1).next_to_undo()}
         return {"undid": None, "next_to_undo": top}
 
-    def _store(self, change: Change, body: str) -> None:
-        this = self._where(type(change.entity), entity=change.entity.id)
-        if change.after is None:
-            self.connection.execute(_REMOVE, this)
-        elif change.before is None:
-            self.connection.execute(_ADD, entity_row(self.id, change.after, body))
+    def _rows_for(self, change: Change, revision: int) -> Iterator[tuple[Statement, Values]]:
+        """The statements that store one change, log it and index what it mentions."""
+        entity, versions = change.entity, versions_of(change)
+        before, after = versions.before.decode(), versions.after.decode()
+        this = self._where(type(entity), entity=entity.id, json=after)
+        if after:
+            ENTITY_CACHE.keep(self.id, entity, after)
+            yield (_REPLACE, this) if before else (_ADD, entity_row(self.id, entity, after))
         else:
-            self.connection.execute(_REPLACE, this | {"body": body})
+            yield _REMOVE, this
+        keyframe = self.log.keyframe(entity.kind, entity.id) if before else None
+        position = Position(revision, entity.kind, entity.id)
+        yield _LOG_CHANGE, change_row(self.id, position, encode(revision, versions, keyframe))
+        for row in mention_rows(self.id, entity, after, before, revision):
+            yield _MENTION, row
+
+    def _read(self, query: Statement, kind: type[E], **more: object) -> list[E]:
+        parse = partial(ENTITY_CACHE.parse, self.id, kind)
+        return query.rows(self.connection, self._where(kind, **more), parse)
 
     def _where(self, kind: type[Entity], **more: object) -> dict[str, object]:
         return {"owner": self.id, "of_kind": kind.kind, **more}
@@ -201,7 +205,7 @@ def log_row(
 ) -> dict[str, Any]:
     place = {"campaign": campaign, "revision": revision, "at": time.time()}
     sent = {"command": command, "input": compress(input.encode())}
-    return place | {"author": author, "role": role} | sent
+    return place | {"author": author, "role": role, "imported": None} | sent
 
 
 def entity_row(campaign: Id, entity: Entity, body: str) -> dict[str, Any]:

@@ -1,24 +1,29 @@
 """Connections, transactions and migrations, on SQLite or PostgreSQL."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 from importlib.resources import files
 from pathlib import Path
-from threading import Lock
 from typing import Any, Self
 
-from sqlalchemy import URL, Connection, Select, exc, func, inspect, make_url, select, text
+from sqlalchemy import URL, Connection, Text, bindparam, exc, func, inspect, make_url, select, text
 
 from awen_api.base.private_files import PRIVATE, make_private
 from awen_api.storage.compaction import compact
-from awen_api.storage.engines import Unavailable, as_sqlite, engines_for, execute_raw
+from awen_api.storage.drivers import driver_of
+from awen_api.storage.engines import Unavailable, engine_for
 from awen_api.storage.fair_lock import FairLock
+from awen_api.storage.pool import Pool
 from awen_api.storage.restores import mark_as_backup, record_timeline
+from awen_api.storage.statements import Statement, Values
 from awen_api.storage.tables import campaigns
 from awen_core.refusals import Conflict, InvalidInput
 
-_ANY_CAMPAIGN = select(func.min(campaigns.c.id))
+_ANY_CAMPAIGN = Statement(select(func.min(campaigns.c.id)))
+_ADVISORY_LOCK = Statement(
+    select(func.pg_advisory_xact_lock(func.hashtextextended(bindparam("name", type_=Text), 0)))
+)
 
 
 class Database:
@@ -26,9 +31,18 @@ class Database:
 
     def __init__(self, url: URL) -> None:
         self.is_local = url.get_backend_name() == "sqlite"
-        self._engines = engines_for(url)
-        self._lookup: Connection | None = None
-        self._lookup_lock = Lock()
+        self._engine = engine = engine_for(url)
+        if self.is_local:
+            # More than there are threads. The event loop reads too, so it is never kept waiting.
+            self._readers = self._lookups = Pool(engine, kept=8, most=80, wait_seconds=0)
+            self._writers = Pool(engine, kept=1, most=1, wait_seconds=0)
+            self._begin_read, self._begin_write = "BEGIN", "BEGIN IMMEDIATE"
+        else:
+            self._readers = Pool(engine, kept=8, most=20, wait_seconds=5)
+            self._writers = Pool(engine, kept=6, most=6, wait_seconds=5)
+            self._lookups = Pool(engine, kept=4, most=4, wait_seconds=5)
+            self._begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ"
+            self._begin_write = "BEGIN ISOLATION LEVEL READ COMMITTED"
         self._writer_lock = FairLock()
 
     @classmethod
@@ -51,10 +65,20 @@ class Database:
             raise InvalidInput(f"Cannot open the database: {reason}.") from None
         return database
 
-    def reading(self) -> Connection:
-        """A connection for reads. Close it, or use it in a `with`."""
-        with _translating_timeouts():
-            return self._engines.readers.connect()
+    def open_snapshot(self) -> Connection:
+        """A connection for reads, which must be given to `close_snapshot`."""
+        return self._readers.take(self._begin_read)
+
+    def close_snapshot(self, connection: Connection) -> None:
+        self._readers.give_back(connection)
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        connection = self.open_snapshot()
+        try:
+            yield connection
+        finally:
+            self.close_snapshot(connection)
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
@@ -62,22 +86,25 @@ class Database:
 
         SQLite has one writer, and threads get it in the order in which they ask.
         """
-        turn = self._writer_lock.hold() if self.is_local else nullcontext()
-        with turn, _translating_timeouts(), self._engines.writers.begin() as connection:
-            yield connection
+        with self._writer_lock.hold() if self.is_local else nullcontext():
+            connection = self._writers.take(self._begin_write)
+            try:
+                yield connection
+                driver_of(connection).commit()
+            finally:
+                self._writers.give_back(connection)
 
-    def fetch_one(self, query: Select[Any], **values: object) -> Sequence[Any] | None:
-        """One row, outside any transaction. Every request makes one, so it has to be quick."""
-        if not self.is_local:
-            with _translating_timeouts(), self._engines.lookups.connect() as connection:
-                return connection.execute(query, values).first()
-        with self._lookup_lock:
-            self._lookup = self._lookup or self._engines.lookups.connect()
-            return next(iter(execute_raw(self._lookup, as_sqlite(query), values)), None)
+    def look_up(self, query: Statement, values: Values) -> list[tuple[Any, ...]]:
+        """One query, outside any transaction. Every request makes one, so it has to be quick."""
+        connection = self._lookups.take()
+        try:
+            return query.rows(connection, values)
+        finally:
+            self._lookups.give_back(connection)
 
     def check_ready(self) -> None:
         """This takes none of the connections that long reads and writes can use up."""
-        self.fetch_one(_ANY_CAMPAIGN)
+        self.look_up(_ANY_CAMPAIGN, {})
 
     def back_up(self, file: Path) -> None:
         """Write a consistent copy, readable only by its owner, while others go on writing."""
@@ -88,7 +115,7 @@ class Database:
         except OSError as error:
             raise InvalidInput(f"Cannot write {file}: {error.strerror}.") from None
         try:
-            with closing(self._engines.readers.raw_connection()) as connection:
+            with closing(self._engine.raw_connection()) as connection:
                 connection.cursor().execute("VACUUM INTO ?", [str(file)])
             mark_as_backup(file)
         except sqlite3.Error as error:
@@ -115,14 +142,11 @@ class Database:
             command.upgrade(config, "head")
             record_timeline(connection)
         if version and self.is_local:
-            compact(self._engines.writers)
+            compact(self._engine)
 
     def close(self) -> None:
-        if self._lookup:
-            self._lookup.close()
-            self._lookup = None
-        for engine in self._engines:
-            engine.dispose()
+        for pool in (self._readers, self._writers, self._lookups):
+            pool.close()
 
 
 @contextmanager
@@ -150,12 +174,4 @@ def _latest_version() -> str:
 def advisory_lock(connection: Connection, name: str) -> None:
     """Hold a lock on a name until the transaction ends. SQLite has one writer, and needs none."""
     if connection.dialect.name == "postgresql":
-        connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
-
-
-@contextmanager
-def _translating_timeouts() -> Iterator[None]:
-    try:
-        yield
-    except exc.TimeoutError as error:
-        raise Unavailable("every connection is busy") from error
+        _ADVISORY_LOCK.send(connection, {"name": name})

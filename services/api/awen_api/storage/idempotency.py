@@ -4,15 +4,16 @@ import re
 import time
 from collections.abc import Callable
 from hashlib import sha256
-from typing import Any, TypeVar
+from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from awen_api.base.callers import Caller
 from awen_api.storage.database import Database, advisory_lock
 from awen_api.storage.deltas import compress, decompress
 from awen_api.storage.log import CampaignLog, Position
+from awen_api.storage.statements import Statement
 from awen_api.storage.tables import replies
 from awen_core.refusals import Conflict, InvalidInput
 from awen_core.values import Id
@@ -24,10 +25,21 @@ KEPT_SECONDS = 30 * 24 * 3600
 _DIGEST_BYTES = 16
 _DELETED_AT_ONCE = 200
 
+
+class _Stored(NamedTuple):
+    request: bytes
+    expires_at: float
+    reply: bytes
+    campaign: Id
+    revision: int
+    kind: str
+    entity: str | None
+
+
 _this = replies.c.id == bindparam("sent")
-_FIND = select(replies).where(_this)
-_ADD = insert(replies)
-_REMOVE = delete(replies).where(_this)
+_FIND = Statement(select(*replies.c[_Stored._fields]).where(_this))
+_ADD = Statement(insert(replies))
+_REMOVE = Statement(delete(replies).where(_this))
 
 # A stored key has to match its retry after an upgrade. So a field that requests have gained since
 # the first release is left out of the digest while it is null.
@@ -48,24 +60,28 @@ def run_once(
     json = _UNUSED_NEW_FIELD.sub("", request.model_dump_json())
     id, sent = _reply_id(caller, key), _digest(f"{type(request).__name__} {json}")
     advisory_lock(connection, f"{caller.id} {key}")
-    first = connection.execute(_FIND, {"sent": id}).first()
+    first = _find(connection, id)
     if first and first.expires_at > time.time():
         if first.request != sent:
             raise Conflict("This idempotency key was already used for a different request.")
         return reply_type.model_validate_json(_decompressed(connection, first))
     if first:
-        connection.execute(_REMOVE, {"sent": id})
+        _REMOVE.send(connection, {"sent": id})
     reply = work()
     row = {"id": id, "request": sent, "expires_at": time.time() + KEPT_SECONDS}
-    connection.execute(_ADD, row | _compressed(connection, caller.campaign, reply))
+    _ADD.send(connection, row | _compressed(connection, caller.campaign, reply))
     return reply
 
 
 def is_used(database: Database, caller: Caller, key: str) -> bool:
     """Whether `run_once` would answer without doing its work."""
     with database.reading() as connection:
-        first = connection.execute(_FIND, {"sent": _reply_id(caller, key)}).first()
+        first = _find(connection, _reply_id(caller, key))
     return bool(first and first.expires_at > time.time())
+
+
+def _find(connection: Connection, id: bytes) -> _Stored | None:
+    return next(iter(_FIND.rows(connection, {"sent": id}, _Stored._make)), None)
 
 
 def _reply_id(caller: Caller, key: str) -> bytes:
@@ -93,10 +109,10 @@ def _compressed(connection: Connection, campaign: Id | None, reply: BaseModel) -
     if campaign and id and (change := CampaignLog(connection, campaign).last_change(id)):
         frame = compress(json, change.versions().latest)
         return {"campaign": campaign, "reply": frame, **change.position._asdict()}
-    return {"campaign": campaign, "reply": compress(json)}
+    return {"campaign": campaign, "reply": compress(json), **dict.fromkeys(Position._fields)}
 
 
-def _decompressed(connection: Connection, row: Row[Any]) -> bytes:
+def _decompressed(connection: Connection, row: _Stored) -> bytes:
     if row.entity is None:
         return decompress(row.reply)
     position = Position(row.revision, row.kind, row.entity)

@@ -9,6 +9,7 @@ from sqlalchemy import BigInteger, Connection, Row, Select, bindparam, select, t
 
 from awen_api.storage.deltas import Keyframe, Versions, decode
 from awen_api.storage.parsing import parse_entity
+from awen_api.storage.statements import Statement
 from awen_api.storage.tables import changes, log
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Change
@@ -80,15 +81,15 @@ _SIZES_IN_RANGE = (
     select(changes.c.size).where(_changed, _in_range).order_by(*_position).limit(BATCH_ROWS)
 )
 _FRAMES_IN_RANGE = _FRAMES.where(_in_range).order_by(*_position).limit(bindparam("most"))
-_NEXT = (
+_NEXT = Statement(
     _FRAMES.where(_of_entity, changes.c.revision > bindparam("after"))
     .order_by(changes.c.revision)
     .limit(1)
 )
 _LAST = _FRAMES.where(changes.c.entity == bindparam("id")).order_by(changes.c.revision.desc())
-_LAST_OF_KIND = _LAST.where(_of_entity).limit(1)
-_LAST_OF_ANY_KIND = _LAST.limit(1)
-_AT = _FRAMES.where(_of_entity, changes.c.revision == bindparam("at"))
+_LAST_OF_KIND = Statement(_LAST.where(changes.c.kind == bindparam("of_kind")).limit(1))
+_LAST_OF_ANY_KIND = Statement(_LAST.limit(1))
+_AT = Statement(_FRAMES.where(_of_entity, changes.c.revision == bindparam("at")))
 
 
 class Position(NamedTuple):
@@ -186,24 +187,27 @@ class CampaignLog:
 
     def change_at(self, position: Position) -> LoggedChange:
         revision, kind, id = position
-        return _logged_change(self._rows(_AT, at=revision, of_kind=kind, id=id)[0])
+        return _logged_change(self._first(_AT, at=revision, of_kind=kind, id=id) or ())
 
     def next_change(self, kind: str, id: str, after: int) -> LoggedChange | None:
         """An entity's first change after a revision."""
-        rows = self._rows(_NEXT, of_kind=kind, id=id, after=after)
-        return _logged_change(rows[0]) if rows else None
+        row = self._first(_NEXT, of_kind=kind, id=id, after=after)
+        return _logged_change(row) if row else None
 
     def last_change(self, id: str) -> LoggedChange | None:
         """The latest change to anything with this id."""
-        rows = self._rows(_LAST_OF_ANY_KIND, id=id)
-        return _logged_change(rows[0]) if rows else None
+        row = self._first(_LAST_OF_ANY_KIND, id=id)
+        return _logged_change(row) if row else None
 
     def keyframe(self, kind: str, id: str) -> Keyframe | None:
         """What an entity's next change is to be compressed against."""
-        for last in self._rows(_LAST_OF_KIND, of_kind=kind, id=id):
-            text = decode(last.key or last.frame).latest
-            return Keyframe(last.revision - last.distance, text, last.room)
-        return None
+        if not (last := self._first(_LAST_OF_KIND, of_kind=kind, id=id)):
+            return None
+        revision, _, _, frame, distance, room, key = last
+        return Keyframe(revision - distance, decode(key or frame).latest, room)
+
+    def _first(self, query: Statement, **values: object) -> tuple[Any, ...] | None:
+        return query.first(self.connection, {"owner": self.campaign, **values})
 
     def _rows(self, query: Select[*tuple[Any, ...]], **values: object) -> Sequence[Row[Any]]:
         return self.connection.execute(query, {"owner": self.campaign, **values}).all()
@@ -221,5 +225,6 @@ def _one_batch(rows: Sequence[Row[Any]]) -> Sequence[Row[Any]]:
     return rows[: max(1, sum(total <= BATCH_BYTES for total in totals))]
 
 
-def _logged_change(row: Row[Any]) -> LoggedChange:
-    return LoggedChange(Position(*row[:3]), row.frame, row.key)
+def _logged_change(row: Sequence[Any]) -> LoggedChange:
+    revision, kind, entity, frame, _distance, _room, key = row
+    return LoggedChange(Position(revision, kind, entity), frame, key)

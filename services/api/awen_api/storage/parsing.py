@@ -1,4 +1,4 @@
-"""The one place where stored JSON becomes an entity."""
+"""Turning stored JSON into an entity that is not worth keeping, such as a past version."""
 
 from typing import TypeVar
 

@@ -22,7 +22,7 @@ from sqlalchemy import (
     update,
 )
 
-from awen_api.storage.engines import first_value
+from awen_api.storage.statements import Statement
 from awen_api.storage.tables import campaigns, gaps
 from awen_core.values import Id
 
@@ -49,12 +49,14 @@ _this = campaigns.c.id == bindparam("owner")
 _LOCK = (
     select(campaigns.c.revision).where(_this, campaigns.c.unfinished_at.is_(None)).with_for_update()
 )
-_LOCK_POSTGRESQL = _LOCK.where(campaigns.c.timeline == _POSTGRESQL)
-_LOCK_SQLITE = _LOCK.where(campaigns.c.timeline == bindparam("inode"))
-_GAP = select(gaps.c.after).where(
-    gaps.c.campaign == bindparam("owner"),
-    gaps.c.after < bindparam("revision"),
-    gaps.c.before > bindparam("revision"),
+_LOCK_POSTGRESQL = Statement(_LOCK.where(campaigns.c.timeline == _POSTGRESQL))
+_LOCK_SQLITE = Statement(_LOCK.where(campaigns.c.timeline == bindparam("inode")))
+_GAP = Statement(
+    select(gaps.c.after).where(
+        gaps.c.campaign == bindparam("owner"),
+        gaps.c.after < bindparam("revision"),
+        gaps.c.before > bindparam("revision"),
+    )
 )
 
 
@@ -79,7 +81,7 @@ def lock_if_unrestored(connection: Connection, campaign: Id) -> int | None:
     is_sqlite = connection.dialect.name == "sqlite"
     wanted = {"owner": campaign} | ({"inode": _inode(connection)} if is_sqlite else {})
     lock = _LOCK_SQLITE if is_sqlite else _LOCK_POSTGRESQL
-    revision: int | None = first_value(connection, lock, wanted)
+    revision: int | None = lock.value(connection, wanted)
     return revision
 
 
@@ -96,7 +98,7 @@ def skip_lost_revisions(connection: Connection, campaign: Id, revision: int) -> 
 
 
 def is_in_gap(connection: Connection, campaign: Id, revision: int) -> bool:
-    return first_value(connection, _GAP, {"owner": campaign, "revision": revision}) is not None
+    return _GAP.value(connection, {"owner": campaign, "revision": revision}) is not None
 
 
 def _landing(revision: int, now: float) -> int:

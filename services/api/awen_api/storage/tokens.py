@@ -1,36 +1,44 @@
 """Tokens in SQL. Only a hash of each secret is kept."""
 
 import time
+from collections.abc import Collection
 from datetime import datetime
 from functools import lru_cache
 from hashlib import sha256
+from typing import Any
 
 from pydantic import AwareDatetime
 from sqlalchemy import Connection, bindparam, delete, exists, insert, or_, select, update
 
 from awen_api.base.callers import Caller
 from awen_api.storage.database import Database
+from awen_api.storage.statements import Statement, as_list, is_one_of
 from awen_api.storage.tables import campaigns, entities, tokens
 from awen_core.campaign.players import Player
 from awen_core.campaign.viewers import Role, Viewer
 from awen_core.values import Id, Name, Value
 
-_CALLER = (
-    select(*tokens.c["id", "name", "campaign", "role", "player", "read_only"], campaigns.c.revision)
+Identity = tuple[Caller, int]
+"""Whose a token is, and the revision of their campaign."""
+
+_working = (
+    select(*tokens.c["hash", "id", "name", "campaign", "role", "player", "read_only"])
+    .add_columns(campaigns.c.revision)
     .outerjoin(campaigns)
     .where(
-        tokens.c.hash == bindparam("secret"),
         or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > bindparam("now")),
         or_(
             tokens.c.player.is_(None),
             exists().where(
                 entities.c.campaign == tokens.c.campaign,
-                entities.c.kind == bindparam("seat"),
+                entities.c.kind == Player.kind,
                 entities.c.id == tokens.c.player,
             ),
         ),
     )
 )
+_CALLER = Statement(_working.where(tokens.c.hash == bindparam("secret")))
+_CALLERS = Statement(_working.where(is_one_of(tokens.c.hash, "secrets")))
 
 
 class Token(Value):
@@ -57,12 +65,21 @@ def _hash(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()
 
 
-def authenticate(database: Database, secret: str) -> tuple[Caller, int] | None:
-    """Whose secret this is, and their campaign's revision. None if the token no longer works."""
-    row = database.fetch_one(_CALLER, secret=_hash(secret), now=time.time(), seat=Player.kind)
-    if row is None:
-        return None
-    return _caller(*row[:-1]), row[-1] or 0
+def authenticate(database: Database, secret: str) -> Identity | None:
+    """None if the token no longer works."""
+    rows = database.look_up(_CALLER, {"secret": _hash(secret), "now": time.time()})
+    return _identity(rows[0]) if rows else None
+
+
+def authenticate_all(database: Database, secrets: Collection[str]) -> dict[str, Identity]:
+    """Those of the secrets that work, with one query."""
+    by_hash = {_hash(secret): secret for secret in secrets}
+    rows = database.look_up(_CALLERS, {"secrets": as_list(by_hash), "now": time.time()})
+    return {by_hash[row[0]]: _identity(row) for row in rows}
+
+
+def _identity(row: tuple[Any, ...]) -> Identity:
+    return _caller(*row[1:-1]), row[-1] or 0
 
 
 @lru_cache(maxsize=4096)
