@@ -47,6 +47,11 @@ _LATEST = Statement(
     .order_by(entities.c.ordinal.desc())
     .limit(bindparam("most"))
 )
+_EARLIEST = Statement(
+    _bodies.where(entities.c.ordinal > bindparam("after"))
+    .order_by(entities.c.ordinal)
+    .limit(bindparam("most"))
+)
 _ADD = Statement(insert(entities))
 _REPLACE = Statement(update(entities).where(_this).values(body=bindparam("json")))
 _REMOVE = Statement(delete(entities).where(_this))
@@ -108,6 +113,10 @@ class StoredCampaign:
     def latest(self, kind: type[E], before: int, most: int) -> list[E]:
         """Up to `most` entities with an ordinal below `before`, newest first."""
         return self._read(_LATEST, kind, before=before, most=most)
+
+    def earliest(self, kind: type[E], after: int, most: int) -> list[E]:
+        """Up to `most` entities with an ordinal above `after`, oldest first."""
+        return self._read(_EARLIEST, kind, after=after, most=most)
 
     def count(self, kind: type[Entity]) -> int:
         count: int = _COUNT.value(self.connection, self._where(kind))
