@@ -3,7 +3,7 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
-from threading import Event, Timer
+from threading import Event, Semaphore, Timer
 
 import psycopg
 import pytest
@@ -106,6 +106,7 @@ def test_the_first_requests_after_postgresql_drops_every_connection_succeed(
 @postgresql_only
 @needs(shutil.which("pgbouncer"), "PgBouncer")
 def test_everything_works_through_pgbouncer_in_transaction_mode(tmp_path, database_url):
+    importing = Semaphore(4)  # As many as one token may have under way.
     with (
         PgBouncer(tmp_path, database_url) as bouncer,
         Server(tmp_path, database_url=bouncer.url) as server,
@@ -117,7 +118,8 @@ def test_everything_works_through_pgbouncer_in_transaction_mode(tmp_path, databa
                 guide.add_character(f"Askr {count}", key=f"character {count}")
                 assert len(guide.campaign("characters { id }")["characters"]) == count
             export = guide.get(f"/v1/campaigns/{guide.campaign_id}/export")
-            assert server.admin.post("/v1/campaigns/import", content=export.content).is_success
+            with importing:
+                server.admin.post("/v1/campaigns/import", content=export.content).raise_for_status()
             assert len(rows_of(guide, submit(guide, dice=[number], against=[1]))) == 1
 
         with ThreadPoolExecutor(6) as pool:

@@ -83,7 +83,7 @@ def as_list(texts: Iterable[str]) -> str:
     return dumps([text for text in texts if "\0" not in text], ensure_ascii=False)
 
 
-@compiles(_OneOf, "sqlite")
+@compiles(_OneOf)
 def _in_sqlite(element: _OneOf, compiler: SQLCompiler, **options: Any) -> str:
     column, json = (compiler.process(each, **options) for each in element.clauses)
     return f"{column} IN (SELECT value FROM json_each({json}))"
