@@ -8,11 +8,13 @@ from threading import Event, Semaphore, Timer
 import psycopg
 import pytest
 from anyio import to_thread
-from sqlalchemy import text
+from sqlalchemy import bindparam, insert, select, text
 
 from awen_api.storage.database import Database
 from awen_api.storage.engines import Unavailable
 from awen_api.storage.fair_lock import FairLock
+from awen_api.storage.statements import Statement
+from awen_api.storage.tables import campaigns
 from harness.databases import POSTGRESQL, postgresql_only, sqlite_only
 from harness.pgbouncer import PgBouncer
 from harness.processes import Server, eventually, rows_of, submit
@@ -59,6 +61,41 @@ def test_the_wal_shrinks_after_a_large_write(database, database_url):
 def test_sqlite_is_told_to_flush_the_drive_as_macos_needs(database):
     with database.writing() as connection:
         assert connection.scalar(text("PRAGMA fullfsync")) == 1
+
+
+ADD = Statement(insert(campaigns).values(id=bindparam("name"), revision=0, created_at=1))
+IDS = Statement(select(campaigns.c.id).order_by(campaigns.c.id))
+
+
+def add_campaigns(database, *names):
+    with database.writing() as connection:
+        for name in names:
+            ADD.send(connection, {"name": name})
+
+
+def test_a_statement_that_fails_takes_its_transaction_with_it_and_no_other(database):
+    with pytest.raises((sqlite3.IntegrityError, psycopg.IntegrityError)):
+        add_campaigns(database, "a", "b", "a", "c")
+    add_campaigns(database, "c")
+    assert database.look_up(IDS, {}) == [("c",)]
+
+
+def test_sqlalchemy_sees_what_was_sent_before_it_however_much_that_is(database):
+    with database.writing() as connection:
+        for number in range(2000):
+            ADD.send(connection, {"name": f"{number:01000}"})
+        assert connection.scalar(text("SELECT count(*) FROM campaigns")) == 2000
+
+
+def test_a_snapshot_lasts_until_its_block_ends_and_no_longer(database):
+    add_campaigns(database, "a", "b", "c")
+    with database.reading() as connection:
+        half_read = connection.execute(select(campaigns.c.id))
+        half_read.fetchone()
+        add_campaigns(database, "d")
+        assert len(IDS.rows(connection, {})) == 3
+    with database.reading() as connection:
+        assert len(IDS.rows(connection, {})) == 4
 
 
 def test_readiness_is_answered_while_every_thread_and_reader_is_busy(anyone, database):

@@ -24,7 +24,7 @@ _Index = defaultdict[Hashable, dict[Id, None]]
 
 _ORDINALS_PER_REVISION = 100_000
 _FEWEST_SINGLE_READS = 8
-_ROWS_A_SINGLE_READ = 4  # Reading one entity by itself costs about as much as this many in a list.
+_ROWS_A_SINGLE_READ = 10  # Reading one entity by itself costs about as much as this many in a list.
 
 
 def revision_of_birth(entity: Entity) -> int:

@@ -1,0 +1,43 @@
+import pytest
+from sqlalchemy import text
+
+from awen_api.base.budget import Budget, Limits
+from awen_api.storage.entity_cache import EntityCache
+from awen_core.campaign.notes import Note
+from awen_core.refusals import TooCostly
+
+
+def row(id, title="Rumours", text=""):
+    return id, Note(id=id, title=title, text=text).model_dump_json()
+
+
+def test_an_entity_is_parsed_once_for_as_long_as_its_text_is_the_same():
+    cache = EntityCache()
+    first = cache.parse("one", Note, row("a"))
+    assert cache.parse("one", Note, row("a")) is first
+    assert cache.parse("one", Note, row("a", "Omens")).title == "Omens"
+
+
+def test_the_cache_keeps_to_its_limit_and_drops_what_has_gone_unused_longest():
+    cache = EntityCache(max_bytes=100_000)
+    used, unused = (cache.parse("one", Note, row(id)) for id in ("used", "unused"))
+    for number in range(200):
+        cache.parse("one", Note, row(str(number), text="🎲" * number))
+        assert cache.parse("one", Note, row("used")) is used
+        assert cache.size <= 100_000
+    assert cache.parse("one", Note, row("unused")) is not unused
+
+
+def test_an_entity_that_was_kept_still_counts_against_a_requests_memory():
+    cache, long = EntityCache(), row("a", text="x" * 20_000)
+    cache.parse("one", Note, long)
+    with pytest.raises(TooCostly):
+        Budget(Limits(seconds=60, bytes=10_000)).run(lambda: cache.parse("one", Note, long))
+
+
+def test_a_sheet_is_as_the_database_has_it_even_at_the_same_revision(guide, database):
+    hero = guide.add_character("Heidrun")
+    assert guide.campaign("characters { name }") == {"characters": [{"name": "Heidrun"}]}
+    with database.writing() as connection:
+        connection.execute(text("UPDATE entities SET body = replace(body, 'Heidrun', 'Sigrun')"))
+    assert guide.get(f"/v1/characters/{hero}/sheet").json()["name"] == "Sigrun"
