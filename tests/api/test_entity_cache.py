@@ -7,15 +7,15 @@ from awen_core.campaign.notes import Note
 from awen_core.refusals import TooCostly
 
 
-def row(id, title="Rumours", text=""):
-    return id, Note(id=id, title=title, text=text).model_dump_json()
+def row(id, name="Rumours", text=""):
+    return id, Note(id=id, name=name, text=text).model_dump_json()
 
 
 def test_an_entity_is_parsed_once_for_as_long_as_its_text_is_the_same():
     cache = EntityCache()
     first = cache.parse("one", Note, row("a"))
     assert cache.parse("one", Note, row("a")) is first
-    assert cache.parse("one", Note, row("a", "Omens")).title == "Omens"
+    assert cache.parse("one", Note, row("a", "Omens")).name == "Omens"
 
 
 def test_the_cache_keeps_to_its_limit_and_drops_what_has_gone_unused_longest():
