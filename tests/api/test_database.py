@@ -3,16 +3,18 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
-from threading import Event, Timer
+from threading import Event, Semaphore, Timer
 
 import psycopg
 import pytest
 from anyio import to_thread
-from sqlalchemy import text
+from sqlalchemy import bindparam, insert, select, text
 
 from awen_api.storage.database import Database
 from awen_api.storage.engines import Unavailable
 from awen_api.storage.fair_lock import FairLock
+from awen_api.storage.statements import Statement
+from awen_api.storage.tables import campaigns
 from harness.databases import POSTGRESQL, postgresql_only, sqlite_only
 from harness.pgbouncer import PgBouncer
 from harness.processes import Server, eventually, rows_of, submit
@@ -61,6 +63,41 @@ def test_sqlite_is_told_to_flush_the_drive_as_macos_needs(database):
         assert connection.scalar(text("PRAGMA fullfsync")) == 1
 
 
+ADD = Statement(insert(campaigns).values(id=bindparam("name"), revision=0, created_at=1))
+IDS = Statement(select(campaigns.c.id).order_by(campaigns.c.id))
+
+
+def add_campaigns(database, *names):
+    with database.writing() as connection:
+        for name in names:
+            ADD.send(connection, {"name": name})
+
+
+def test_a_statement_that_fails_takes_its_transaction_with_it_and_no_other(database):
+    with pytest.raises((sqlite3.IntegrityError, psycopg.IntegrityError)):
+        add_campaigns(database, "a", "b", "a", "c")
+    add_campaigns(database, "c")
+    assert database.look_up(IDS, {}) == [("c",)]
+
+
+def test_sqlalchemy_sees_what_was_sent_before_it_however_much_that_is(database):
+    with database.writing() as connection:
+        for number in range(2000):
+            ADD.send(connection, {"name": f"{number:01000}"})
+        assert connection.scalar(text("SELECT count(*) FROM campaigns")) == 2000
+
+
+def test_a_snapshot_lasts_until_its_block_ends_and_no_longer(database):
+    add_campaigns(database, "a", "b", "c")
+    with database.reading() as connection:
+        half_read = connection.execute(select(campaigns.c.id))
+        half_read.fetchone()
+        add_campaigns(database, "d")
+        assert len(IDS.rows(connection, {})) == 3
+    with database.reading() as connection:
+        assert len(IDS.rows(connection, {})) == 4
+
+
 def test_readiness_is_answered_while_every_thread_and_reader_is_busy(anyone, database):
     portal, done = anyone.http.portal, Event()
     threads = portal.call(to_thread.current_default_thread_limiter)
@@ -106,6 +143,7 @@ def test_the_first_requests_after_postgresql_drops_every_connection_succeed(
 @postgresql_only
 @needs(shutil.which("pgbouncer"), "PgBouncer")
 def test_everything_works_through_pgbouncer_in_transaction_mode(tmp_path, database_url):
+    importing = Semaphore(4)  # As many as one token may have under way.
     with (
         PgBouncer(tmp_path, database_url) as bouncer,
         Server(tmp_path, database_url=bouncer.url) as server,
@@ -117,7 +155,8 @@ def test_everything_works_through_pgbouncer_in_transaction_mode(tmp_path, databa
                 guide.add_character(f"Askr {count}", key=f"character {count}")
                 assert len(guide.campaign("characters { id }")["characters"]) == count
             export = guide.get(f"/v1/campaigns/{guide.campaign_id}/export")
-            assert server.admin.post("/v1/campaigns/import", content=export.content).is_success
+            with importing:
+                server.admin.post("/v1/campaigns/import", content=export.content).raise_for_status()
             assert len(rows_of(guide, submit(guide, dice=[number], against=[1]))) == 1
 
         with ThreadPoolExecutor(6) as pool:
