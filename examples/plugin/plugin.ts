@@ -1,8 +1,13 @@
 // A plugin in miniature: it listens to the table, rolls once, and prints the roll as it arrives.
 //   npm install && npm run types && AWEN_TOKEN=... npm start
+// With `npm start -- --stay`, it goes on to print everyone's rolls, even if the line drops.
 import { createClient } from "graphql-ws";
 import WebSocket from "ws";
-import type { TypedDocumentString } from "./generated/graphql.js";
+import type {
+  EventsSubscription,
+  EventsSubscriptionVariables,
+  TypedDocumentString,
+} from "./generated/graphql.js";
 import { graphql } from "./generated/index.js";
 
 const client = createClient({
@@ -11,14 +16,15 @@ const client = createClient({
   webSocketImpl: WebSocket, // A browser needs no such line.
 });
 
-async function* results<Data, Variables extends Record<string, unknown>>(
+async function ask<Data, Variables extends Record<string, unknown>>(
   document: TypedDocumentString<Data, Variables>,
   variables?: Variables,
 ) {
   for await (const { data, errors } of client.iterate<Data>({ query: `${document}`, variables })) {
     if (errors || !data) throw new Error(errors?.[0].message);
-    yield data;
+    return data;
   }
+  throw new Error("There was no reply.");
 }
 
 const Table = graphql(`
@@ -36,25 +42,42 @@ const Roll = graphql(`
   }
 `);
 const Events = graphql(`
-  subscription Events($since: Int) {
-    changes(since: $since) { changes { entity { __typename ... on Exchange { account } } } }
+  subscription Events($since: Int, $after: String) {
+    changes(since: $since, after: $after) {
+      revision cursor changes { entity { __typename ... on Exchange { stage account } } }
+    }
   }
 `);
 
-const { me, campaign } = (await results(Table).next()).value!;
+const { me, campaign } = await ask(Table);
 const hero = campaign!.characters.find((character) => character.player === me!.player)!;
 
 const roll = { character: hero.id, calls: [hero.traits[0].name], key: crypto.randomUUID() };
-const { rollExchange } = (await results(Roll, roll).next()).value!;
+const { rollExchange } = await ask(Roll, roll);
 if (rollExchange.__typename === "Problem") throw new Error(rollExchange.message);
 
-// Starting from the revision that was read means that nothing since then is missed.
-listening: for await (const { changes } of results(Events, { since: campaign!.revision })) {
-  for (const { entity } of changes.changes) {
-    if (entity?.__typename === "Exchange") {
-      console.log(entity.account.join("\n"));
-      break listening;
-    }
-  }
+// Starting from the revision that was read means that nothing since then is missed. When graphql-ws
+// reconnects it sends this same object again, so keeping it up to date means that nothing repeats.
+const place: EventsSubscriptionVariables = { since: campaign!.revision };
+client.subscribe<EventsSubscription>(
+  { query: `${Events}`, variables: place },
+  {
+    next({ data, errors }) {
+      if (errors || !data) return fail(errors);
+      const { revision, cursor, changes } = data.changes;
+      Object.assign(place, { since: revision, after: cursor });
+      for (const { entity } of changes) {
+        if (entity?.__typename !== "Exchange" || entity.stage !== "DONE") continue;
+        console.log(entity.account.join("\n"));
+        if (!process.argv.includes("--stay")) client.dispose();
+      }
+    },
+    error: fail,
+    complete() {},
+  },
+);
+
+function fail(reason: unknown) {
+  console.error(reason);
+  process.exit(1);
 }
-await client.dispose();

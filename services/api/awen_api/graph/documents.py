@@ -31,8 +31,7 @@ MAX_DEPTH = 15
 _CACHE_BYTES = 12 * MB
 _PLAN_BYTES = 2 * MB
 _TOKEN_BYTES = 450
-_CHEAP_COST = 1_000
-_CHEAP_EVENT_COST = 5_000
+_CHEAP_COST = 5_000
 _RULES = [
     *specified_rules,
     *extensions.MaxAliasesLimiter(MAX_ALIASES).validation_rules,
@@ -112,6 +111,5 @@ class Documents:
 
     def _outline(self, tree: DocumentNode, operation: OperationDefinitionNode) -> Outline:
         estimate = QueryCost(self.schema, tree)
-        limit = _CHEAP_COST if operation.operation is OperationType.QUERY else _CHEAP_EVENT_COST
-        is_cheap = estimate.of(operation) <= limit and estimate.has_only_quick_fields
+        is_cheap = estimate.of(operation) <= _CHEAP_COST and estimate.has_only_quick_fields
         return Outline(operation.operation, is_cheap)
