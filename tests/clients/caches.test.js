@@ -108,7 +108,7 @@ for (const [name, connect] of Object.entries(NORMALISED)) {
       const client = connect(session);
       const scenes = {};
       for (const [name, table] of Object.entries(tables)) {
-        await table.run("setScene", { name });
+        await table.run("setScene", { name, present: [] });
         session.token = table.token;
         scenes[name] = `{ ${name}: campaign(id: "${table.id}") { id scene { id name } } }`;
         await client.query(scenes[name]);
@@ -164,7 +164,7 @@ async function hearsARoll(table, subscribe) {
   const subscription = subscribe(({ data }) => heard.add(data));
   await heard.until((events) => events.length);
   await table.roll("Embla");
-  await heard.until((events) => events.length > 1);
+  await heard.until((events) => events.flatMap(rollsIn).length);
   subscription.unsubscribe();
   assert.deepEqual(heard.items.flatMap(rollsIn), ["Embla"]);
 }
