@@ -59,7 +59,7 @@ describe("across a dropped line", { concurrency: true }, () => {
     hearsEachRollOnce(context, async (table, line, heard) => {
       const seat = { name: "Plugin", role: "PLAYER" };
       const { secret, player } = await table.run("issueToken", seat, "... on IssuedToken { secret player }");
-      await table.run("assignCharacter", { character: table.hero, player });
+      await table.run("assignCharacter", { id: table.hero, player });
       const plugin = spawn(process.execPath, ["--import", "tsx", "plugin.ts", "--stay"], {
         cwd: new URL("../../examples/plugin", import.meta.url),
         env: { ...process.env, AWEN_URL: line.origin, AWEN_TOKEN: secret },
