@@ -1,9 +1,11 @@
 """Callers who stop reading or sending part way. A server may close their connections."""
 
+import asyncio
+from contextlib import closing
 from itertools import count
 
 from harness.misbehaving.plans import Plan, asking, not_reading, subscribing
-from harness.raw_clients import by_sse, by_websocket, graphql, request
+from harness.raw_clients import Connection, by_sse, by_websocket, graphql, request
 
 
 def stalled_downloads(target):
@@ -37,4 +39,33 @@ def stalled_bodies(_target):
     return Plan([not_reading(unfinished)] * 200, also=["408", "closed"])
 
 
-CALLERS = [stalled_downloads, stalled_replies, stalled_subscribers, stalled_bodies]
+def idle_after_large_requests(_target):
+    """500 connections left open after a request with 100 kB of headers and 500 kB of body"""
+    body = {"query": "{ __typename }", "padding": "x" * 500_000}
+    large = request(None, "/graphql", body, Padding="x" * 100_000)
+    turn = asyncio.Lock()
+
+    async def habit(url):
+        with closing(Connection(url)) as connection:
+            async with turn:
+                answer = await connection.ask(large)
+            yield answer
+            await asyncio.Future()
+
+    return Plan([habit] * 500, enough=500)
+
+
+def stalled_headers(_target):
+    """2,000 requests that stop after 100 kB of headers, with no token"""
+    unfinished = b"GET /healthz HTTP/1.1\r\n" + b"Padding: %s\r\n" % (b"x" * 1000) * 100
+    return Plan([not_reading(unfinished)] * 2000, also=["closed"])
+
+
+CALLERS = [
+    stalled_downloads,
+    stalled_replies,
+    stalled_subscribers,
+    stalled_bodies,
+    stalled_headers,
+    idle_after_large_requests,
+]

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from awen_api.base.uvicorn_protocols import MAX_CONNECTIONS, MAX_HEAD_BYTES
+from awen_api.base.uvicorn_protocols import MAX_CONNECTIONS, MAX_HEAD_BYTES, MAX_HEADERS
 from harness.processes import Server, eventually
 from harness.raw_clients import allow_many_sockets
 from tests.support.sockets import socket_to
@@ -119,6 +119,23 @@ def test_headers_have_a_limit(server, excess, status):
     with connection_to(server) as connection:
         connection.sendall(start.ljust(MAX_HEAD_BYTES + excess - 4, b"x") + b"\r\n\r\n")
         assert connection.recv(12)[-3:] == status
+
+
+@pytest.mark.parametrize(("excess", "status"), [(0, b"200"), (1, b"400")])
+def test_the_number_of_headers_has_a_limit(server, excess, status):
+    headers = b"a: b\r\n" * (MAX_HEADERS - 1 + excess)
+    with connection_to(server) as connection:
+        connection.sendall(b"GET /healthz HTTP/1.1\r\nHost: awen\r\n%s\r\n" % headers)
+        assert connection.recv(12)[-3:] == status
+
+
+def test_unfinished_requests_make_way_for_someone_elses_large_one(server, guide):
+    with ExitStack() as stack:
+        stalled = [stack.enter_context(connection_to(server)) for _ in range(400)]
+        for connection in stalled:
+            connection.sendall(b"GET /healthz HTTP/1.1\r\nPadding: " + b"x" * 100_000)
+        assert stalled[0].recv(1) == b""
+        assert guide.do("createNote", "Note { text }", name="Long", text=TEXT) == {"text": TEXT}
 
 
 def test_one_connection_too_many_closes_the_one_that_has_been_idle_longest(tmp_path):

@@ -6,6 +6,8 @@ A request that fails leaves a reference cycle, through its traceback, that holds
 import gc
 from time import monotonic, thread_time
 
+from awen_api.base.allocator import release_free_memory
+
 _BYTES_BETWEEN_COLLECTIONS = 16 * 1024**2
 _IDLE_FOR_EACH_SECOND = 20
 
@@ -30,6 +32,7 @@ class Collector:
             return
         started = thread_time()
         gc.collect()
+        release_free_memory()
         self._next_full_collection = monotonic() + _IDLE_FOR_EACH_SECOND * (thread_time() - started)
 
 

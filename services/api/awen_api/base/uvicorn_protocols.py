@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import OrderedDict
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
@@ -12,25 +12,41 @@ from awen_api.base.garbage import count_garbage
 
 MAX_CONNECTIONS = 8_000
 MAX_HEAD_BYTES = 128 * 1024
+MAX_HEADERS = 200
+MAX_PIPELINED = 64
+_HEADER_BYTES = 150
+_PIPELINED_BYTES = 32 * 1024
 _UNCOUNTED_BYTES = 8 * 1024
-_PROCESS_BYTES = 48 * MB
+_PROCESS_BYTES = 32 * MB
 _TRY_AGAIN_LATER = 1013
-_SHORT_OF_MEMORY = "The server is short of memory. Try again shortly."
 
 
-class _Buffered:
-    """What one connection holds before its caller is known, and so outside any caller's share."""
+class _Connection(Protocol):
+    def buffered(self) -> int: ...
 
-    _total: ClassVar[int] = 0
+    def evict(self) -> None: ...
+
+
+class _Buffers:
+    """What connections hold outside any caller's share. The longest silent are closed for room."""
 
     def __init__(self) -> None:
-        self.size = 0
+        self._sizes, self._total = OrderedDict[_Connection, int](), 0
 
-    def resize(self, size: int) -> bool:
-        """Whether it may hold this much, given what all the others hold."""
-        _Buffered._total += max(size, _UNCOUNTED_BYTES) - max(self.size, _UNCOUNTED_BYTES)
-        self.size = size
-        return size <= _UNCOUNTED_BYTES or _Buffered._total <= _PROCESS_BYTES
+    def update(self, connection: _Connection) -> None:
+        self.forget(connection)
+        if (size := connection.buffered()) > _UNCOUNTED_BYTES:
+            self._sizes[connection], self._total = size, self._total + size
+        while self._total > _PROCESS_BYTES:
+            self.forget(oldest := next(iter(self._sizes)))
+            if oldest.buffered() > _UNCOUNTED_BYTES:
+                oldest.evict()
+
+    def forget(self, connection: _Connection) -> None:
+        self._total -= self._sizes.pop(connection, 0)
+
+
+_buffers = _Buffers()
 
 
 class HttpProtocol(HttpToolsProtocol):
@@ -40,30 +56,39 @@ class HttpProtocol(HttpToolsProtocol):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self._head, self._has_advanced = _Buffered(), False
+        self._unfinished_head, self._has_advanced = 0, False
+        self.url, self.headers = b"", []
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         """To make room, close the connection that has gone longest without a request."""
         super().connection_made(transport)
         if len(self.connections) > MAX_CONNECTIONS and self._idle:
-            self._idle.popitem(last=False)[0].transport.abort()
+            self._idle.popitem(last=False)[0].evict()
         self._idle[self] = None
 
     def data_received(self, data: bytes | memoryview) -> None:
         """Whatever is read without ending the headers or adding to a body must be headers."""
-        room, self._has_advanced = MAX_HEAD_BYTES - self._head.size, False
+        room, self._has_advanced = MAX_HEAD_BYTES - self._unfinished_head, False
         super().data_received(data[:room])
-        size = 0 if self._has_advanced else self._head.size + min(len(data), room)
-        if self.transport.is_closing():
-            return
-        if size == MAX_HEAD_BYTES:
+        size = 0 if self._has_advanced else self._unfinished_head + min(len(data), room)
+        self._unfinished_head = size
+        if self.transport.is_closing() or self.transport.get_protocol() is not self:
+            self._discard_buffers()
+        elif size == MAX_HEAD_BYTES:
             self.send_400_response(f"A request's headers are at most {MAX_HEAD_BYTES:,} bytes.")
-        elif not self._head.resize(size):
-            self.send_400_response(_SHORT_OF_MEMORY)
         elif len(data) > room:
             self.data_received(data[room:])
+        else:
+            _buffers.update(self)
+
+    def on_header(self, name: bytes, value: bytes) -> None:
+        if len(self.headers) == MAX_HEADERS:
+            raise ValueError("There are too many headers.")  # uvicorn answers 400.
+        HttpToolsProtocol.on_header(self, name, value)
 
     def on_headers_complete(self) -> None:
+        if len(self.pipeline) == MAX_PIPELINED:
+            raise ValueError("There are too many pipelined requests.")
         self._has_advanced = True
         self._idle.pop(self, None)
         super().on_headers_complete()
@@ -73,14 +98,35 @@ class HttpProtocol(HttpToolsProtocol):
         super().on_body(body)
 
     def on_response_complete(self) -> None:
+        """An idle connection would keep its last request, with any body that was never read."""
         if not (self.pipeline or self.transport.is_closing()):
             self._idle[self] = None
+            if self.scope is self.cycle.scope:
+                self._discard_buffers()
+                self.cycle.scope = None  # type: ignore[assignment]
         super().on_response_complete()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._head.resize(0)
         self._idle.pop(self, None)
         super().connection_lost(exc)
+        self._discard_buffers()
+
+    def buffered(self) -> int:
+        size = self._unfinished_head + len(self.url) + _PIPELINED_BYTES * len(self.pipeline)
+        for name, value in self.headers:
+            size += len(name) + len(value) + _HEADER_BYTES
+        return size + (2 * len(self.cycle.body) if self.cycle else 0)
+
+    def evict(self) -> None:
+        self.transport.abort()
+        self._discard_buffers()
+
+    def _discard_buffers(self) -> None:
+        _buffers.forget(self)
+        self.url, self.headers, self.scope = b"", [], None  # type: ignore[assignment]
+        if self.cycle:
+            self.cycle.body = bytearray()
+            self.cycle.disconnected |= self.transport.is_closing()  # Or it would seem complete.
 
 
 class WebSocketProtocol(WebSocketsSansIOProtocol):
@@ -88,24 +134,26 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self._incoming, self._latest = _Buffered(), _Buffered()
+        self._handshake_bytes = self._incoming_bytes = self._latest_bytes = 0
 
     def data_received(self, data: bytes) -> None:
-        if self._incoming.resize(self._incoming.size + len(data)):
-            super().data_received(data)
+        if not self._handshake_bytes:
+            self._handshake_bytes = 2 * len(data) + _HEADER_BYTES * data.count(b"\n")
         else:
-            self._refuse()
+            self._incoming_bytes += len(data)
+        _buffers.update(self)
+        if not self.transport.is_closing():
+            super().data_received(data)
 
     async def receive(self) -> Any:
         await asyncio.sleep(0)  # Otherwise a flood of messages would keep the event loop.
         message: Any = await super().receive()
-        self._incoming.resize(0)
-        if (size := parsed_size(message.get("text") or "")) > _UNCOUNTED_BYTES:
-            count_garbage(size)
-        if self.disconnected or self._latest.resize(size):
-            return message
-        self._refuse()
-        return await self.receive()
+        self._incoming_bytes, self._latest_bytes = 0, parsed_size(message.get("text") or "")
+        if self._latest_bytes > _UNCOUNTED_BYTES:
+            count_garbage(self._latest_bytes)
+        if not self.disconnected:
+            _buffers.update(self)
+        return message
 
     async def send(self, message: Any) -> None:
         """Wait until a large message has been read, and not only for room to write it."""
@@ -113,11 +161,15 @@ class WebSocketProtocol(WebSocketsSansIOProtocol):
         await self.writable.wait()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._incoming.resize(0)
-        self._latest.resize(0)
+        _buffers.forget(self)
         super().connection_lost(exc)
 
-    def _refuse(self) -> None:
-        if not self.transport.is_closing():
-            self.conn.fail(_TRY_AGAIN_LATER, _SHORT_OF_MEMORY)
+    def buffered(self) -> int:
+        return self._handshake_bytes + self._incoming_bytes + self._latest_bytes
+
+    def evict(self) -> None:
+        if not self.handshake_complete:
+            self.transport.abort()
+        elif not self.transport.is_closing():
+            self.conn.fail(_TRY_AGAIN_LATER, "The server is short of memory. Try again shortly.")
             self.handle_parser_exception()

@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing
 import uvicorn
 from starlette.types import ASGIApp
 
+from awen_api.base.allocator import use_one_heap
 from awen_api.base.logs import start_logging
 from awen_api.base.open_files import FileWatch, raise_file_limit
 from awen_api.base.redis_fanout import redis_fanout
@@ -42,6 +43,7 @@ def run_server(
 ) -> None:
     start_logging(settings.log_level)
     raise_file_limit()
+    use_one_heap()
     if workers is None:
         workers = 0 if settings.redis_url else 1
     with ExitStack() as stack:

@@ -55,7 +55,8 @@ async def _read_body(receive: Receive, scheduler: Scheduler, held: ExitStack) ->
             raise TooLarge(f"A request's body is at most {MAX_BODY_BYTES:,} bytes.")
         if len(body) - counted > _UNCOUNTED_BYTES:
             await scheduler.wait_for_memory()
-            size = parsed_size(bytes(body[counted:]))
+            piece = bytes(body[counted:])
+            size = parsed_size(piece) + 2 * len(piece)  # It is held as bytes and as text too.
             held.enter_context(scheduler.holding(size))
             count_garbage(size)
             counted = len(body)

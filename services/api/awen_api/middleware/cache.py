@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from awen_api.context import RequestContext
 
-MAX_BYTES = 32 * 1024 * 1024
+MAX_BYTES = 16 * 1024 * 1024
 _MAX_REPLY_BYTES = 1024 * 1024
 _OVERHEAD_BYTES = 2048
 _VARIES_BY = (b"authorization", b"accept", b"accept-encoding", b"content-type")
