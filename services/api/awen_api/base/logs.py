@@ -1,5 +1,6 @@
 """The service's log: a JSON object a line, or plain lines on a terminal. It holds no secrets."""
 
+import asyncio
 import json
 import logging
 import sys
@@ -11,6 +12,7 @@ from functools import cache, lru_cache
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 _service = logging.getLogger("awen_api")
+_unwritten: list[str] = []
 
 
 class _JsonLines(logging.Formatter):
@@ -45,8 +47,17 @@ def log_request(method: str, path: str, status: int, seconds: float, token_id: s
             f'"request_id": "{request_id.get()}", "method": "{method}", "path": "{path}", '
             f'"status": {status}, "ms": {1000 * seconds:.1f}{token}}}'
         )
+    if not _unwritten:
+        asyncio.get_running_loop().call_soon(_write_lines)
+    _unwritten.append(f"{line}\n")
+
+
+def _write_lines() -> None:
+    """The requests that end in one pass of the event loop share a system call."""
+    lines = "".join(_unwritten)
+    _unwritten.clear()
     with suppress(OSError):
-        sys.stderr.write(f"{line}\n")
+        sys.stderr.write(lines)
 
 
 def _timestamp(now: float) -> str:

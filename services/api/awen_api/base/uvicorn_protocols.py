@@ -18,6 +18,7 @@ _HEADER_BYTES = 150
 _PIPELINED_BYTES = 32 * 1024
 _UNCOUNTED_BYTES = 8 * 1024
 _PROCESS_BYTES = 32 * MB
+_JOINED_BYTES = 64 * 1024
 _TRY_AGAIN_LATER = 1013
 
 
@@ -47,6 +48,26 @@ class _Buffers:
 
 
 _buffers = _Buffers()
+
+
+class _JoinedWrites:
+    """A reply's transport. uvicorn would send the head and the body in a packet each."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head: bytes | None = None
+
+    def write(self, data: bytes) -> None:
+        head, self._head = self._head, b""
+        if head is None and b"\r\ncontent-length: " in data:  # So it is not a stream.
+            self._head = data
+        elif head and len(data) > _JOINED_BYTES:
+            self._transport.writelines((head, data))
+        else:
+            self._transport.write(head + data if head else data)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
 
 
 class HttpProtocol(HttpToolsProtocol):
@@ -91,7 +112,10 @@ class HttpProtocol(HttpToolsProtocol):
             raise ValueError("There are too many pipelined requests.")
         self._has_advanced = True
         self._idle.pop(self, None)
+        earlier = self.cycle
         super().on_headers_complete()
+        if self.cycle is not earlier and self.scope["method"] != "HEAD":
+            self.cycle.transport = _JoinedWrites(self.transport)  # type: ignore[assignment]
 
     def on_body(self, body: bytes) -> None:
         self._has_advanced = True

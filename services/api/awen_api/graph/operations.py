@@ -103,6 +103,6 @@ class Operation:
 
 
 def _event_id(event: Value | None) -> str | None:
-    if not isinstance(event, Changes):
+    if event is None or not isinstance(event, Changes):
         return None
     return f"{event.revision}:{event.cursor}" if event.cursor else str(event.revision)

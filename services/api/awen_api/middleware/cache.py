@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from dataclasses import dataclass
-from hashlib import blake2b
+from hashlib import sha256
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -14,7 +14,7 @@ _OVERHEAD_BYTES = 2048
 _VARIES_BY = (b"authorization", b"accept", b"accept-encoding", b"content-type")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Reply:
     stamp: object
     etag: bytes
@@ -91,6 +91,6 @@ def _is_cacheable(start: Message, context: RequestContext) -> bool:
 
 def _reply(stamp: object, start: Message, end: Message, key_size: int) -> _Reply:
     # The tag comes from the bytes, so a release that changes a reply changes its tag.
-    etag = b'"%s"' % blake2b(end["body"], digest_size=12).hexdigest().encode()
+    etag = b'"%s"' % sha256(end["body"]).hexdigest()[:24].encode()
     headers = [*start["headers"], (b"etag", etag), (b"cache-control", b"private, no-cache")]
     return _Reply(stamp, etag, headers, end["body"], len(end["body"]) + key_size + _OVERHEAD_BYTES)
