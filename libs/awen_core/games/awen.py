@@ -16,7 +16,7 @@ from awen_core.creation.questions import Story
 from awen_core.creation.table_rules import Waivers
 from awen_core.creation.ties import Tie
 from awen_core.creation.waiting import waiting_in_creation
-from awen_core.exchange.exchanges import Exchange, following_changes
+from awen_core.exchange.exchanges import Exchange, following_changes, open_exchanges
 from awen_core.exchange.waiting import waiting_in_play
 from awen_core.games.registration import Registration
 from awen_core.injuries.curses import Curse
@@ -77,6 +77,7 @@ AWEN = Registration(
         PowerPlay: {"name": lambda play: [play.title]},
     },
     waiting=lambda table, _: chain(waiting_in_play(table), waiting_in_creation(table)),
+    under_way={Exchange: open_exchanges},
     affected_by=following_changes,
     shown_in_rolls=_threat_shown,
 )

@@ -1,7 +1,7 @@
 """The one record through which a game joins the service."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Entity
@@ -36,6 +36,10 @@ class Registration:
     """What its lists can be filtered by, besides the fields of their views that name a filter."""
     waiting: Callable[[Table, Recent], Iterable[WaitingItem]]
     """What needs the table's viewer now."""
+    under_way: Mapping[type[Entity], Callable[[Table], Sequence[Entity]]] = field(
+        default_factory=dict
+    )
+    """For a kind that grows without limit: finds the few that are open, without reading the rest."""
     affected_by: Callable[[Table, set[type[Entity]]], Sequence[Entity]] = lambda *_: ()
     """For sync: the entities that may look different once things of these kinds have changed."""
     shown_in_rolls: Callable[[Table, Entity], object] = lambda *_: None

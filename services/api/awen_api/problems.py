@@ -73,8 +73,6 @@ def error_response(error: Exception) -> Response:
         case Refusal():
             status = STATUSES[error.code]
             return _problem_response(status, error.message, code=error.code, options=error.options)
-        case HTTPException(__cause__=Refusal() as refusal):  # FastAPI wraps a body's faults.
-            return error_response(refusal)
         case HTTPException(status_code=404):
             return error_response(NotFound("There is no such route. See /v1/openapi.json."))
         case HTTPException():

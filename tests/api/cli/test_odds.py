@@ -38,4 +38,4 @@ def test_odds_load_no_web_stack():
     imports = run([sys.executable, "-X", "importtime", *AWEN], "odds", 4, 3).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "typer" in loaded
-    assert not loaded & {"fastapi", "redis", "sqlalchemy", "starlette", "strawberry", "uvicorn"}
+    assert not loaded & {"redis", "sqlalchemy", "starlette", "strawberry", "uvicorn"}

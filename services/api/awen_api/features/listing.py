@@ -1,7 +1,8 @@
 """Lists of any kind of entity, narrowed by filters and cut into pages."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from operator import attrgetter, gt, lt
 from types import GenericAlias
 from typing import Any
 
@@ -13,13 +14,14 @@ from awen_api.features.paging import END, Window, fill_page
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.facets import Facet
 from awen_core.campaign.table import Table
-from awen_core.games import FACETS
+from awen_core.games import FACETS, GAMES
 from awen_core.names import fold, identity, is_latin, unaccented
 from awen_core.values import Id, Name, Value
 
 _SKIPPED_BYTES = 5 * 1024**2
 """A page ends once the filters have passed over this much."""
 _ROWS_AT_ONCE = 25
+_UNDER_WAY = {kind: find for game in GAMES for kind, find in game.under_way.items()}
 
 
 class Filters(Value):
@@ -83,7 +85,7 @@ def list_page(
 
     def found() -> Iterator[tuple[int, Value | None]]:
         skipped = 0
-        for entity in seen_in_order(context, kind, window.start, backwards=backwards):
+        for entity in _candidates(context, kind, window, filters):
             if passes(view := entity.view(table)):
                 yield entity.ordinal, view
             elif (skipped := skipped + len(to_json(view))) > _SKIPPED_BYTES:
@@ -104,6 +106,17 @@ def seen_in_order(
     while entities := read(kind, reached, _ROWS_AT_ONCE):
         yield from (entity for entity in entities if entity.seen_by(table))
         reached = entities[-1].ordinal
+
+
+def _candidates(
+    context: RequestContext, kind: type[Entity], window: Window, filters: Value | None
+) -> Iterable[Entity]:
+    table, start, backwards = context.table, window.start, window.is_backwards
+    if not (kind in _UNDER_WAY and getattr(filters, "open", None)):
+        return seen_in_order(context, kind, start, backwards=backwards)
+    is_beyond = lt if backwards else gt
+    few = sorted(_UNDER_WAY[kind](table), key=attrgetter("ordinal"), reverse=backwards)
+    return (e for e in few if e.seen_by(table) and (start is None or is_beyond(e.ordinal, start)))
 
 
 @cache

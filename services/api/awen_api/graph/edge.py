@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import ValidationError
 
-from awen_api.context import RequestContext
+from awen_api.features.edge import default_dice
 from awen_api.graph.campaign import require_game
 from awen_api.graph.types import Fields, Info, described
 from awen_core.campaign.campaigns import CampaignView
@@ -22,7 +22,6 @@ from awen_core.edge.odds import (
     harm_odds,
 )
 from awen_core.edge.settings import EdgeSettings, EdgeSettingsView
-from awen_core.edge.throws import EdgeDice
 from awen_core.validation import invalid_input
 from awen_core.values import Value
 
@@ -63,11 +62,6 @@ def _validate(model: type[Value], **arguments: object) -> Any:
         raise invalid_input(error.errors()) from error
 
 
-def _default_dice(context: RequestContext) -> EdgeDice:
-    caller = context.identity[0]
-    return EdgeSettings.at(context.table).dice if caller and caller.campaign else EdgeDice()
-
-
 def edge_tables() -> tables.EdgeTables:
     """The tables of Edge. Needs no token."""
     return tables.edge_tables()
@@ -82,7 +76,7 @@ def edge_odds(
     sides: Annotated[int | None, described("By default the campaign's, or 6.")] = None,
 ) -> EdgeOdds | None:
     """The exact odds of an action in Edge. Needs no token."""
-    default = _default_dice(info.context)
+    default = default_dice(info.context)
     terms = _validate(
         ActionTerms,
         position=position,

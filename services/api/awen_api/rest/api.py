@@ -1,52 +1,69 @@
-"""The FastAPI application, with every error turned into a problem document."""
+"""REST, put together: every operation, and the reference that describes them."""
 
-from importlib.metadata import version
-from typing import Any
+from functools import cache
+from threading import Lock
 
-from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
-from fastapi.openapi.docs import get_swagger_ui_html
+from pydantic_core import to_json
+from starlette.responses import HTMLResponse, Response
+from starlette.types import ASGIApp
 
-from awen_api.problems import HANDLERS, MEDIA_TYPE, STATUSES, ProblemDocument, error_response
-from awen_api.rest import campaigns, export, jobs, pictures, rules
-from awen_core.refusals import InvalidInput
-from awen_core.validation import invalid_input
+from awen_api.context import RequestContext
+from awen_api.rest import (
+    access,
+    campaigns,
+    commands,
+    creation,
+    edge,
+    entities,
+    export,
+    jobs,
+    pictures,
+    play,
+    rules,
+)
+from awen_api.rest.dispatch import Dispatcher
+from awen_api.rest.openapi import openapi_document
+from awen_api.rest.operations import Operations, Work
 
-_PROBLEM = {"schema": {"$ref": f"#/components/schemas/{ProblemDocument.__name__}"}}
-_PROBLEMS: dict[int | str, dict[str, Any]] = {
-    "default": {"description": "A problem", "model": ProblemDocument},
-    **{status: {"content": {MEDIA_TYPE: _PROBLEM}} for status in sorted(STATUSES.values())},
-}
+_MODULES = access, campaigns, entities, play, creation, edge, rules, jobs, export, pictures
+OPERATIONS = [operation for module in (*_MODULES, commands) for operation in module.operations]
+
+_SWAGGER_UI = "https://cdn.jsdelivr.net/npm/swagger-ui-dist@5"
+_REFERENCE_PAGE = f"""<!doctype html>
+<title>Awen - Swagger UI</title>
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="stylesheet" href="{_SWAGGER_UI}/swagger-ui.css">
+<div id="reference"></div>
+<script src="{_SWAGGER_UI}/swagger-ui-bundle.js"></script>
+<script>
+SwaggerUIBundle({{url: 'openapi.json', dom_id: '#reference', deepLinking: true, filter: true}})
+</script>
+"""
+
+_reference = Operations("Reference", needs_token=False)
+_writing = Lock()
 
 
-def create_api() -> FastAPI:
-    api = FastAPI(
-        title="Awen",
-        version=version("awen"),
-        summary="An unofficial rules engine and campaign service for Levi Kornelsen's game Awen.",
-        responses=_PROBLEMS,
-        generate_unique_id_function=lambda route: route.name,
-        # Links are relative, so that they hold behind a proxy that adds a prefix to the path.
-        servers=[{"url": "../v1"}],
-        root_path_in_servers=False,
-        docs_url=None,
-        redoc_url=None,
-        # Calls carry a bearer token, never a cookie, so there is no forged form to guard against.
-        strict_content_type=False,
-        exception_handlers={**HANDLERS, RequestValidationError: _refuse_malformed},
-    )
-    api.add_route("/docs", _show_reference, include_in_schema=False)
-    for routes in (rules, campaigns, export, jobs, pictures):
-        api.include_router(routes.router)
-    return api
+def create_api() -> ASGIApp:
+    return Dispatcher([*OPERATIONS, *_reference])
 
 
-async def _show_reference(_: Request) -> Response:
-    return get_swagger_ui_html(openapi_url="openapi.json", title="Awen - Swagger UI")
+@_reference.get("/docs", Work.QUICK_READ)
+def _show_reference() -> Response:
+    return HTMLResponse(_REFERENCE_PAGE)
 
 
-async def _refuse_malformed(_: Request, error: RequestValidationError) -> Response:
-    if isinstance(error.body, bytes):
-        return error_response(InvalidInput('Send JSON, with "Content-Type: application/json".'))
-    errors = (e | {"loc": e["loc"][1:]} for e in error.errors())
-    return error_response(invalid_input(errors))
+@_reference.get("/openapi.json")
+async def _send_document(context: RequestContext) -> Response:
+    """It is written on the first request, which takes longer than a read may."""
+
+    def written_once() -> bytes:
+        with _writing:
+            return _document()
+
+    return Response(await context.run_transfer(written_once), media_type="application/json")
+
+
+@cache
+def _document() -> bytes:
+    return to_json(openapi_document(OPERATIONS))

@@ -1,50 +1,66 @@
-"""Routes into a campaign: sheets, one-step exchanges and sync."""
+"""Routes into a campaign of either game: sheets, sync, history and search."""
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from pydantic import Field, WithJsonSchema
 
+from awen_api.context import RequestContext
 from awen_api.features.characters import AnySheet, find_character
-from awen_api.features.sync.changes import Changes, changes_since
-from awen_api.rest.bodies import JsonRoute
-from awen_api.rest.dependencies import Context, IdempotencyKey
-from awen_core.blank_names import refuse_blank_names
-from awen_core.exchange.one_step import RollExchange
-from awen_core.exchange.views import ExchangeView
+from awen_api.features.history import HistoryPage, latest_history
+from awen_api.features.paging import MAX_PAGE
+from awen_api.features.search import Found, search_names
+from awen_api.features.sync.changes import Changes, changes_since, kinds_named
+from awen_api.rest import shapes
+from awen_api.rest.operations import LooseQuery, Operations, Work
+from awen_core.games import ENTITIES
+from awen_core.values import Value
 
-router = APIRouter(tags=["Campaigns"], route_class=JsonRoute)
+operations = Operations("Campaigns")
+
+_Kind = Annotated[str, WithJsonSchema({"type": "string", "enum": sorted(ENTITIES)})]
 
 
-@router.get(
-    "/characters/{id}/sheet", response_model=AnySheet, responses={304: {"description": "Unchanged"}}
-)
-async def get_sheet(id: str, context: Context) -> Response:
+class _Since(LooseQuery):
+    since: int = 0
+    """The last revision seen, or 0 for everything."""
+    after: str | None = None
+    """The last page's `cursor`, if any."""
+    kinds: list[_Kind] = Field([], max_length=100)
+    """Only things of these kinds. Repeat it, or put commas between them. By default, every kind."""
+
+
+class _Latest(Value):
+    last: int = Field(20, ge=1, le=MAX_PAGE)
+    """How many."""
+    before: str | None = None
+    """A page's `cursor`, for the page before it."""
+
+
+class _Search(Value):
+    name: str
+    """Part of a name."""
+
+
+@operations.get("/characters/{id}/sheet", Work.QUICK_READ)
+def get_sheet(context: RequestContext, id: str) -> AnySheet:
     """A character's record sheet. With its ETag as `If-None-Match`, an unchanged one is a 304."""
-    sheet = await context.run_read(
-        lambda: find_character(context.table, id)[1].view(context.table), cheap=True
-    )
-    # Writing through the union would take longer than writing the sheet's own type.
-    return Response(sheet.model_dump_json(), media_type="application/json")
+    return find_character(context.table, id)[1].view(context.table)
 
 
-@router.post("/campaigns/{id}/exchanges", status_code=201)
-async def roll_exchange(
-    id: str, command: RollExchange, context: Context, idempotency_key: IdempotencyKey = None
-) -> ExchangeView:
-    """Play a whole exchange in one step."""
-    context.require_campaign(id)
-    refuse_blank_names(command)
-    exchange: ExchangeView = await context.run_write(lambda: context.run(command, idempotency_key))
-    return exchange
-
-
-@router.get("/campaigns/{id}/changes")
-async def get_changes(
-    id: str,
-    context: Context,
-    since: Annotated[int, Query(description="The last revision seen, or 0 for everything.")] = 0,
-    after: Annotated[str | None, Query(description="The last page's `cursor`, if any.")] = None,
-) -> Changes:
+@operations.get("/campaigns/{id}/changes", reply=shapes.changes)
+def get_changes(context: RequestContext, query: _Since) -> Changes:
     """What has changed for this viewer, including what has been deleted, hidden or revealed."""
-    context.require_campaign(id)
-    return await context.run_read(lambda: changes_since(context, since, after))
+    names = [name for listed in query.kinds for name in listed.split(",")]
+    return changes_since(context, query.since, query.after, kinds_named(names or None))
+
+
+@operations.get("/campaigns/{id}/history", reply=shapes.history_page)
+def get_history(context: RequestContext, query: _Latest) -> HistoryPage:
+    """The latest actions, oldest first, including those that were undone."""
+    return latest_history(context, query.last, query.before)
+
+
+@operations.get("/campaigns/{id}/search")
+def search(context: RequestContext, query: _Search) -> list[Found]:
+    """Up to 200 things by name, whatever its case and accents. The closest come first."""
+    return search_names(context.table, query.name)

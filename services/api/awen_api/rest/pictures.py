@@ -2,9 +2,8 @@
 
 from enum import auto
 from functools import partial
-from typing import Annotated
 
-from fastapi import APIRouter, Query
+from pydantic import Field
 
 from awen_api.base.ranges import numbers
 from awen_api.context import RequestContext
@@ -12,11 +11,10 @@ from awen_api.features.characters import find_character
 from awen_api.features.pictures.charts import draw_odds, draw_odds_table
 from awen_api.features.pictures.map.drawing import draw_map
 from awen_api.features.pictures.map.layouts import find_layout
-from awen_api.features.pictures.rendering import Drawing, Page, Picture
+from awen_api.features.pictures.rendering import Drawing, Page
 from awen_api.features.pictures.sheets import character_sheet, power_play_sheet
 from awen_api.features.pictures.web import draw_web
-from awen_api.rest.dependencies import Context, OpenContext
-from awen_api.rest.lanes import reads
+from awen_api.rest.operations import LooseQuery, Operations
 from awen_core.campaign.campaigns import CampaignView, campaign_of
 from awen_core.campaign.factions import Faction
 from awen_core.campaign.players import Player
@@ -35,7 +33,7 @@ from awen_core.values import Id, Word
 
 MAX_HEADINGS = 30
 
-router = APIRouter(tags=["Pictures"])
+operations = Operations("Pictures")
 
 
 class Copy(Word):
@@ -45,31 +43,42 @@ class Copy(Word):
     GUIDE = auto()
 
 
-WhichCopy = Annotated[Copy | None, Query(description="By default, whatever the token can see.")]
-Hands = Annotated[str, Query(max_length=200, description="Numbers of dice, such as 1-8 or 2,4,6.")]
+class _WhichCopy(LooseQuery):
+    copy_for: Copy | None = Field(None, alias="copy")
+    """By default, whatever the token can see."""
 
 
-@router.get("/characters/{id}/sheet.html", response_class=Page)
-@reads
-def get_sheet_page(id: str, context: Context, copy: Copy = Copy.HANDOUT) -> Picture:
+class _HandoutFirst(LooseQuery):
+    copy_for: Copy = Field(Copy.HANDOUT, alias="copy")
+    """By default, a handout."""
+
+
+class _Hands(LooseQuery):
+    dice: str = Field("1-8", max_length=200)
+    """The actor's numbers of dice, such as 1-8 or 2,4,6."""
+    against: str = Field("1-8", max_length=200)
+    """The opposition's numbers of dice."""
+
+
+@operations.get("/characters/{id}/sheet.html")
+def get_sheet_page(context: RequestContext, id: str, query: _HandoutFirst) -> Page:
     """A character's sheet, of either game, to read on a phone or print on one page.
 
     It holds only what its player can see, unless the Guide asks for their own copy.
     """
     game, character = find_character(context.table, id)
     reader = Viewer(Role.PLAYER, character.player) if character.player else SPECTATOR
-    table = _table_for(context, copy, reader)
+    table = _table_for(context, query.copy_for, reader)
     campaign, player = _campaign(table), _player_name(table, character.player)
     return character_sheet(game.sheet, character.view(table), campaign, player)
 
 
-@router.get("/campaigns/{id}/map.svg", response_class=Drawing)
-async def get_map(id: str, context: Context, copy: WhichCopy = None) -> Picture:
+@operations.get("/campaigns/{id}/map.svg")
+async def get_map(context: RequestContext, query: _WhichCopy) -> Drawing:
     """The water and the regions. Only a change of regions, borders or coasts moves anything."""
-    context.require_campaign(id)
 
     def read() -> tuple[CampaignView, list[RegionView]]:
-        table = _table_for(context, copy)
+        table = _table_for(context, query.copy_for)
         return _campaign(table), [region.view(table) for region in table.visible(Region)]
 
     campaign, regions = await context.run_read(read)
@@ -77,12 +86,10 @@ async def get_map(id: str, context: Context, copy: WhichCopy = None) -> Picture:
     return await context.run_read(partial(draw_map, campaign, regions, layout))
 
 
-@router.get("/campaigns/{id}/factions.svg", response_class=Drawing)
-@reads
-def get_faction_web(id: str, context: Context, copy: WhichCopy = None) -> Picture:
+@operations.get("/campaigns/{id}/factions.svg")
+def get_faction_web(context: RequestContext, query: _WhichCopy) -> Drawing:
     """Who opposes whom, and how the characters are tied to them."""
-    context.require_campaign(id)
-    table = _table_for(context, copy)
+    table = _table_for(context, query.copy_for)
     ties = [tie.view(table) for tie in table.visible(Tie)]
     drawn = {member.id for member in party(table)} | {tie.character for tie in ties}
     return draw_web(
@@ -93,29 +100,26 @@ def get_faction_web(id: str, context: Context, copy: WhichCopy = None) -> Pictur
     )
 
 
-@router.get("/power-plays/{id}/sheet.html", response_class=Page)
-@reads
-def get_power_play_page(id: str, context: Context, copy: WhichCopy = None) -> Picture:
+@operations.get("/power-plays/{id}/sheet.html")
+def get_power_play_page(context: RequestContext, id: str, query: _WhichCopy) -> Page:
     """A power play, to print. Only the Guide's copy has the parts that are not revealed."""
-    play, table = context.table.get(PowerPlay, id), _table_for(context, copy)
+    play, table = context.table.get(PowerPlay, id), _table_for(context, query.copy_for)
     if not play.seen_by(table):
         raise AgainstTheRules("None of this power play is revealed, so it has no handout yet.")
     return power_play_sheet(play.view(table), _campaign(table), _names(table))
 
 
-@router.get("/odds.svg", response_class=Drawing)
-@reads
-def get_odds_chart(request: Annotated[OddsRequest, Query()], context: OpenContext) -> Picture:
+@operations.get("/odds.svg", needs_token=False)
+def get_odds_chart(context: RequestContext, query: OddsRequest) -> Drawing:
     """The exact odds of an exchange, as a bar chart."""
-    sides = request.sides()
+    sides = query.sides()
     return draw_odds(*sides, context.odds_budget.report(*sides))
 
 
-@router.get("/odds-table.svg", response_class=Drawing)
-@reads
-def get_odds_heat_map(context: OpenContext, dice: Hands = "1-8", against: Hands = "1-8") -> Picture:
+@operations.get("/odds-table.svg", needs_token=False)
+def get_odds_heat_map(context: RequestContext, query: _Hands) -> Drawing:
     """The actor's chance of winning for each pairing of two lists of hands, as a heat map."""
-    rows, columns = numbers(dice), numbers(against)
+    rows, columns = numbers(query.dice), numbers(query.against)
     if max(len(rows), len(columns)) > MAX_HEADINGS:
         raise TooLarge(f"A heat map has at most {MAX_HEADINGS} rows and {MAX_HEADINGS} columns.")
     sides = [Side(hand) for hand in rows], [Side(hand) for hand in columns]

@@ -2,22 +2,21 @@
 
 import asyncio
 import errno
-from collections.abc import AsyncIterator, Callable, Generator
-from contextlib import ExitStack, closing, nullcontext, suppress
+from collections.abc import AsyncIterator, Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from functools import partial
 from tempfile import TemporaryFile
-from typing import IO, Annotated, TypeVar
+from typing import IO, TypeVar
 
 from anyio import wrap_file
-from fastapi import Depends, HTTPException, Request
-from starlette.requests import ClientDisconnect
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import StreamingResponse
 from starlette.types import Send
 
 from awen_api.base.budget import abandoned
 from awen_api.base.shares import Account
 from awen_api.context import RequestContext
-from awen_api.rest.dependencies import Context
 from awen_api.storage.engines import Unavailable
 from awen_core.refusals import RateLimited, Refusal, TooLarge
 
@@ -36,17 +35,20 @@ class Transfer:
     async def upload(self, what: str, most: int, work: Callable[[IO[bytes]], T]) -> T:
         """Do work on the request's body. Memory has room for only one large import at a time."""
         self._open()
-        file = await self._spool(what, most)
+        with _needing_disk():
+            file = await self._spool(what, most)
         account = Account(self._context.scheduler.account.group, "everyone")
         turn = self._context.service.shares.large_imports.turn(account, patient=True)
         async with turn if file.tell() > _SMALL_BYTES else nullcontext():
-            return await self._context.run_transfer(partial(work, file))
+            with _needing_disk():
+                return await self._context.run_transfer(partial(work, file))
 
     async def download(self, name: str, chunks: Generator[bytes]) -> StreamingResponse:
         """The first chunk is made before the reply starts, so that a refusal can take its place."""
         self._open()
         self._stack.enter_context(closing(chunks))
-        first = await self._context.run_transfer(partial(next, chunks))
+        with _needing_disk():
+            first = await self._context.run_transfer(partial(next, chunks))
 
         async def while_allowed() -> AsyncIterator[bytes]:
             yield first
@@ -89,14 +91,11 @@ class _Download(StreamingResponse):
             await super().stream_response(send)
 
 
-async def _transfer(request: Request, context: Context) -> AsyncIterator[Transfer]:
+@contextmanager
+def _needing_disk() -> Iterator[None]:
     try:
-        with ExitStack() as stack:
-            yield Transfer(request, context, stack)
+        yield
     except OSError as error:
         if error.errno != errno.ENOSPC:
             raise
         raise HTTPException(503, "The server has no room for a temporary file.") from None
-
-
-Transferring = Annotated[Transfer, Depends(_transfer)]

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from awen_api.base.odds_words import described, percent
-from awen_api.features.pictures.rendering import Picture, drawing
+from awen_api.features.pictures.rendering import Drawing, drawing
 from awen_core.odds import Odds, Side
 from awen_core.odds.report import OddsReport, SuccessOdds
 
@@ -21,7 +21,7 @@ class Bar(NamedTuple):
     at_least: Fraction
 
 
-def draw_odds(actor: Side, opposition: Side, odds: OddsReport) -> Picture:
+def draw_odds(actor: Side, opposition: Side, odds: OddsReport) -> Drawing:
     lost, won = _bars(odds.opposition_wins), _bars(odds.actor_wins)
     return drawing(
         "odds",
@@ -37,7 +37,7 @@ def draw_odds(actor: Side, opposition: Side, odds: OddsReport) -> Picture:
 
 def draw_odds_table(
     dice: Sequence[int], against: Sequence[int], table: Sequence[Sequence[Odds | None]]
-) -> Picture:
+) -> Drawing:
     rows = [(n, [odds and odds.win for odds in row]) for n, row in zip(dice, table, strict=True)]
     return drawing("odds_table", rows=rows, against=against, shade=_shade, percent=percent)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
+from typing import TypeVar
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -21,6 +22,9 @@ class Picture(Response):
     """A document that holds all it needs, and has one stylesheet."""
 
 
+P = TypeVar("P", bound=Picture)
+
+
 class Page(Picture):
     media_type = "text/html"
 
@@ -29,11 +33,11 @@ class Drawing(Picture):
     media_type = "image/svg+xml"
 
 
-def page(name: str, /, **values: object) -> Picture:
+def page(name: str, /, **values: object) -> Page:
     return _render(Page, f"{name}.html", "page.css", values)
 
 
-def drawing(name: str, /, **values: object) -> Picture:
+def drawing(name: str, /, **values: object) -> Drawing:
     return _render(Drawing, f"{name}.svg", "drawing.css", values)
 
 
@@ -43,7 +47,7 @@ def style_source(stylesheet: str) -> str:
     return f"'sha256-{b64encode(sha256(_style(stylesheet).encode()).digest()).decode()}'"
 
 
-def _render(kind: type[Picture], name: str, stylesheet: str, values: dict[str, object]) -> Picture:
+def _render(kind: type[P], name: str, stylesheet: str, values: dict[str, object]) -> P:
     template = _templates(isolated if kind is Page else _rounded).get_template(name)
     allowed = style_source(stylesheet)
     policy = f"default-src 'none'; style-src {allowed}; base-uri 'none'; form-action 'none'"

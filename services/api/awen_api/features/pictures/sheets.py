@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from awen_api.features.pictures.rendering import Picture, page
+from awen_api.features.pictures.rendering import Page, page
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.catalog.catalog import book
 from awen_core.characters.injury_families import RATINGS
@@ -17,16 +17,12 @@ _LETTERS_A_LINE = 60
 _PRINT_SIZES = {"roomy": 10, "plain": 32, "close": 58, "small": 100}
 
 
-def character_sheet(
-    template: str, view: Value, campaign: CampaignView, player: str | None
-) -> Picture:
+def character_sheet(template: str, view: Value, campaign: CampaignView, player: str | None) -> Page:
     """A character's page, from the template that their game registers as its `sheet`."""
     return page(template, sheet=view, campaign=campaign, player=player, ratings=RATINGS, **_HELPERS)
 
 
-def power_play_sheet(
-    play: PowerPlayView, campaign: CampaignView, party: Mapping[Id, str]
-) -> Picture:
+def power_play_sheet(play: PowerPlayView, campaign: CampaignView, party: Mapping[Id, str]) -> Page:
     return page("power_play", play=play, campaign=campaign, party=party, **_HELPERS)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from math import ceil
 
-from awen_api.features.pictures.rendering import Picture, drawing
+from awen_api.features.pictures.rendering import Drawing, drawing
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.factions import FactionView
 from awen_core.catalog.relations import Relation
@@ -51,7 +51,7 @@ def draw_web(
     factions: Sequence[FactionView],
     ties: Sequence[TieView],
     party: Mapping[Id, str],
-) -> Picture:
+) -> Drawing:
     """`party` has the names of the characters to draw."""
     drawn = {faction.id: faction for faction in factions[:MAX_FACTIONS]}
     characters = dict(islice(party.items(), MAX_CHARACTERS if drawn else 0))
