@@ -17,6 +17,8 @@ from awen_api.storage.polling import campaign_states
 from awen_core.refusals import RateLimited
 from awen_core.values import Value
 
+_QUICK_TO_SEND_BYTES = 256 * 1024
+_SENT_BYTES_A_SECOND = 400 * 1024**2  # As a budget counts them.
 _PAGE_OVERHEAD = 20  # A page's views and documents, for each byte of its JSON.
 
 
@@ -37,10 +39,15 @@ class _Step(NamedTuple):
     cursor: str | None
     more: bool
     reply: Any
+    size: int
 
 
 async def follow(
-    context: RequestContext, since: int | None, selection: Selection, kinds: Kinds = EVERY_KIND
+    context: RequestContext,
+    since: int | None,
+    selection: Selection,
+    kinds: Kinds = EVERY_KIND,
+    after: str | None = None,
 ) -> AsyncGenerator[Any, None]:
     """A reply for every change after `since`, once and in order, while the token stays valid."""
     campaign, _ = context.caller.require_seat()
@@ -48,7 +55,7 @@ async def follow(
     with notifier.listening(campaign, poll) as channel, SUBSCRIBERS.track_inprogress():
         subscriber = _Subscriber(context, channel, selection, kinds)
         seen = channel.notifications
-        step = await subscriber.start(since)
+        step = await subscriber.start(since, after)
         while not notifier.closed:
             if step.reply:
                 yield step.reply
@@ -72,11 +79,11 @@ class _Subscriber:
         self._context, self._channel, self._selection = context, channel, selection
         self._kinds = kinds
 
-    async def start(self, since: int | None) -> _Step:
+    async def start(self, since: int | None, after: str | None) -> _Step:
         """The first page is sent even if it is empty."""
         revision = await self._context.revalidate()
         since = revision if since is None else since
-        return await self._step(since, None, revision, is_first=True)
+        return await self._step(since, after, revision, is_first=True)
 
     async def advance(self, last: _Step) -> _Step:
         revision = await self._check_token()
@@ -104,8 +111,8 @@ class _Subscriber:
             page = self._page(span, since, after)
             is_sent = is_first or page.changes
             reply = self._selection.reply_to(page, self._context) if is_sent else None
-            step = _Step(page.revision, page.cursor, page.more, reply)
-            self._channel.share(key, step, reply_bytes())
+            step = _Step(page.revision, page.cursor, page.more, reply, reply_bytes())
+            self._channel.share(key, step, step.size)
             return step
 
         if key not in self._channel.shared:
@@ -113,6 +120,8 @@ class _Subscriber:
         await self._context.scheduler.wait_for_memory()
         step: _Step | None = self._channel.shared.get(key)
         step = step or await self._context.run_read(work, cheap=self._selection.is_cheap)
+        if step.size > _QUICK_TO_SEND_BYTES:  # It is written out again for each subscriber.
+            await self._context.scheduler.pace(step.size / _SENT_BYTES_A_SECOND)
         if step.revision != revision:  # It may tell of things later than the token's last check.
             await self._context.revalidate()
         return step
