@@ -39,7 +39,7 @@ class Registration:
     under_way: Mapping[type[Entity], Callable[[Table], Sequence[Entity]]] = field(
         default_factory=dict
     )
-    """For a kind that grows without limit: finds the few that are open, without reading the rest."""
+    """For a kind that grows without limit: finds those that are open without reading the rest."""
     affected_by: Callable[[Table, set[type[Entity]]], Sequence[Entity]] = lambda *_: ()
     """For sync: the entities that may look different once things of these kinds have changed."""
     shown_in_rolls: Callable[[Table, Entity], object] = lambda *_: None

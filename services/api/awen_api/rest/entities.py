@@ -47,7 +47,7 @@ def _list(kind: type[Entity], context: RequestContext, query: _Paging) -> Value:
 
 
 def _list_types(kind: type[Entity]) -> dict[str, Any]:
-    bases = tuple(filter(None, (filter_type(kind), _Paging)))
+    bases: Any = tuple(filter(None, (filter_type(kind), _Paging)))
     query = create_model("Query", __base__=bases)
     return {"context": RequestContext, "query": query, "return": page_type(kind)}
 

@@ -94,7 +94,7 @@ def _types(operation: Operation) -> Iterator[tuple[str, JsonSchemaMode, Any]]:
 
 
 def _entry(operation: Operation, parts: Json) -> Json:
-    entry = {
+    entry: Json = {
         "operationId": operation.name,
         "tags": [operation.tag],
         "summary": operation.name.replace("_", " ").capitalize(),

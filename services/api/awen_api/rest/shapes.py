@@ -13,7 +13,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, create_model
 
 from awen_api.context import view_type
-from awen_api.features.export.exporting import FORMAT, VERSION
+from awen_api.features.export import FORMAT, VERSION
 from awen_api.features.history import HistoryEntry, HistoryPage, Touched
 from awen_api.features.jobs.results import TABLES, row_page_type
 from awen_api.features.sync.changes import Changed, Changes
@@ -150,7 +150,7 @@ def _retyped(model: type[BaseModel], name: str = "", /, **types: Any) -> type[Ba
 
 
 def _told_apart(models: Iterable[type[BaseModel]]) -> Any:
-    return Annotated[reduce(or_, models), Field(discriminator="kind")]  # type: ignore[arg-type]
+    return Annotated[reduce(or_, models), Field(discriminator="kind")]
 
 
 def _only(kind: str) -> Any:
