@@ -26,6 +26,18 @@ class Client:
     def post(self, path, **options):
         return self.request("POST", path, **options)
 
+    def read(self, path, **query):
+        """What a REST route under /v1 answers."""
+        reply = self.get(f"/v1/{path}", params=query)
+        assert reply.status_code == 200, reply.text
+        return reply.json()
+
+    def command(self, mutation, **body):
+        """Send a mutation over REST, and give its result."""
+        reply = self.post(f"/v1/commands/{mutation}", json=body)
+        assert reply.status_code == 200, reply.text
+        return reply.json()
+
     def graphql(self, query, **variables):
         return self.post("/graphql", json={"query": query, "variables": variables}).json()
 

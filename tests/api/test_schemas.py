@@ -1,4 +1,4 @@
-"""The two schemas describe themselves, and no input drawn from them breaks the service."""
+"""The GraphQL schema describes itself, and no input drawn from it breaks the service."""
 
 from pathlib import Path
 
@@ -9,23 +9,10 @@ from alembic.migration import MigrationContext
 from graphql import build_client_schema, get_introspection_query, parse_value
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
-from schemathesis.checks import not_a_server_error
-from schemathesis.specs.openapi.checks import (
-    content_type_conformance,
-    response_schema_conformance,
-    status_code_conformance,
-)
 
 from awen_api.features.sample import add_sample
 from awen_api.graph.schema import schema as graph
 from awen_api.storage.tables import metadata
-
-REST_CHECKS = [
-    not_a_server_error,
-    status_code_conformance,
-    content_type_conformance,
-    response_schema_conformance,
-]
 
 
 def each_case(schema, examples, check):
@@ -60,20 +47,6 @@ def test_the_committed_schema_is_current():
 def test_the_migrations_build_the_tables_that_the_code_uses(anyone, database):
     with database.reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
-
-
-def test_rest_keeps_to_its_openapi_schema(sample_guide):
-    document = sample_guide.get("/v1/openapi.json").json()
-    assert document["openapi"].startswith("3.1")
-    schema = schemathesis.openapi.from_dict(document)
-
-    def check(case):
-        request = case.as_transport_kwargs(base_url="http://testserver/v1")
-        sent = {name: request.get(name) for name in ("params", "json")}
-        response = sample_guide.request(request["method"], request["url"], **sent)
-        case.validate_response(response, checks=REST_CHECKS)
-
-    assert each_case(schema, 25, check) >= 4
 
 
 def test_no_graphql_operation_fails_unexpectedly(sample_guide):

@@ -8,6 +8,7 @@ import pytest
 
 from awen_api.features.sample import add_sample
 from tests.support.edge import STARTING
+from tests.support.routes import every_post_tried, operations
 from tests.support.sweeping import GRAPH, everything_read, everything_tried, players_moves
 
 WOUND = {"outcome": "INJURE", "injury": {"name": "Wounded"}}
@@ -192,6 +193,14 @@ def test_no_reply_to_a_players_move_gives_a_secret_away(anyone, planted):
     )
     assert leaks(replies, planted.unseen) == {}
     assert [reply for reply in replies.values() if '"errors"' in reply] == []
+
+
+def test_no_reply_to_a_players_command_over_rest_gives_a_secret_away(anyone, planted):
+    player = anyone.using(planted.tokens["player"])
+    paths = [path for path in operations("post") if path.startswith("/commands/")]
+    replies = dict(every_post_tried(player, paths, [*planted.unseen[:2], planted.holders[1]]))
+    assert leaks(replies, planted.unseen) == {}
+    assert any('"revision"' in reply for reply in replies.values())
 
 
 def test_the_odds_of_an_open_exchange_do_not_give_a_hidden_threat_away(admin, service):

@@ -1,6 +1,5 @@
 """Trying every field, mutation and route that the schemas list."""
 
-import re
 from itertools import product
 
 from graphql import (
@@ -14,6 +13,7 @@ from graphql import (
 from awen_api.graph.schema import schema
 from awen_core.campaign.viewers import Role
 from awen_core.games import COMMANDS
+from tests.support.routes import every_route_read
 
 GRAPH = schema._schema
 
@@ -92,11 +92,7 @@ def everything_read(client, campaign, ids):
     """Each query and each GET, with its reply."""
     for query in queries(GRAPH.query_type, ids):
         yield query, client.post("/graphql", json={"query": f"{{ {query} }}"}).text
-    for path, methods in client.get("/v1/openapi.json").json()["paths"].items():
-        for id in [campaign, *ids] if "{" in path else [""]:
-            if "get" in methods:
-                url = "/v1" + re.sub(r"\{\w+\}", id, path)
-                yield url, client.get(url).text
+    yield from every_route_read(client, campaign, ids)
 
 
 def everything_tried(client, mutations, ids, select=outcome):

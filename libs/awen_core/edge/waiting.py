@@ -36,7 +36,7 @@ def _for_roll(table: Table, roll: EdgeRoll) -> Iterator[WaitingItem]:
         return
     for choice in roll.awaits:
         player = roller.player if choice is EdgeChoice.BONUS else None
-        if falls_to(table.viewer, player, hidden=roll.hidden or roller.hidden):
+        if falls_to(table.viewer, player, hidden=roll.hidden):
             command, prompt = _ANSWERS[choice]
             text = prompt.format(roller.name)
             yield WaitingItem(text=text, command=command, character=roller.id, roll=roll.id)

@@ -58,8 +58,7 @@ def _is_left_to_viewer(table: Table, exchange: Exchange, party: Party) -> bool:
         return exchange.is_run_by(table, party)
     hand = exchange.hand(party)
     character = table.find(Character, hand.who.id) if hand.who and not hand.family else None
-    hidden = exchange.hidden or bool(character and character.hidden)
-    return falls_to(table.viewer, character.player if character else None, hidden=hidden)
+    return falls_to(table.viewer, character.player if character else None, hidden=exchange.hidden)
 
 
 def _item(table: Table, exchange: Exchange, turn: Turn, step: ExchangeStep) -> WaitingItem:

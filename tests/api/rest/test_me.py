@@ -1,0 +1,115 @@
+"""`GET /v1/me`: whose a token is, and what is waiting for them."""
+
+from random import Random
+
+import pytest
+
+WOUND = {"outcome": "injure", "injury": {"name": "Wounded"}}
+
+
+def waiting(client):
+    return client.read("me")["waiting"]
+
+
+def commands(*clients):
+    return [[item["command"] for item in waiting(client)] for client in clients]
+
+
+def test_each_token_learns_its_place(admin, guide, player, spectator, heidrun):
+    wolf = guide.command("createOpponent", name="Wolf", threat=2)["id"]
+    answers = [client.read("me") for client in (guide, player, spectator, admin)]
+    assert [(me["role"], me["campaign"], me["characters"], me["waiting"]) for me in answers] == [
+        ("guide", guide.campaign_id, [wolf], []),
+        ("player", guide.campaign_id, [heidrun], []),
+        ("spectator", guide.campaign_id, [], []),
+        (None, None, [], []),
+    ]
+
+
+def test_an_exchange_waits_for_each_side_in_turn(guide, player, spectator, heidrun, dice):
+    rival = guide.invite("PLAYER", "Rival")
+    askr = guide.add_character("Askr", player=rival.read("me")["player"])
+    id = player.command("declareExchange", character=heidrun, target=askr, stakes=WOUND)["id"]
+    assert commands(player, rival, guide, spectator) == [
+        ["callTraits"],
+        ["respondToExchange"],
+        [],
+        [],
+    ]
+    [item] = waiting(rival)
+    assert item["text"] == "Heidrun is acting against Askr. Respond."
+    assert (item["exchange"], item["side"], item["character"]) == (id, "opposition", askr)
+    rival.command("respondToExchange", exchange=id)
+    player.command("callTraits", exchange=id, calls=waiting(player)[0]["options"][:1])
+    assert commands(player, rival) == [["readyHand"], ["callTraits"]]
+    player.command("readyHand", exchange=id)
+    rival.command("callTraits", exchange=id, calls=["Jotunn"])
+    assert commands(player, rival, guide) == [[], ["rollDice"], []]
+    dice.load(6, 1)
+    rival.command("rollDice", exchange=id)
+    assert commands(player, rival, guide) == [["allocate"], [], []]
+    player.command("allocate", exchange=id, injuries=[{"rating": 3}])
+    assert commands(player, rival, guide) == [[], [], []]
+
+
+def test_a_hidden_exchange_waits_for_the_guide_alone(guide, player, heidrun):
+    guide.command("declareExchange", character=heidrun, hidden=True)
+    assert commands(player, guide) == [[], ["callTraits", "respondToExchange"]]
+
+
+def test_a_series_waits_for_the_guide_and_then_for_its_bearer(guide, player, heidrun):
+    guide.command(
+        "setInjuries", character=heidrun, family={"name": "Wounded"}, ratings=[1, 2, 3, 4]
+    )
+    assert commands(player, guide) == [[], ["triggerSeries"]]
+    [item] = waiting(guide)
+    guide.command(item["command"], character=item["character"], family=item["family"])
+    assert commands(player, guide) == [["callTraits"], []]
+
+
+def test_a_draft_waits_for_its_player_and_the_map_for_the_guide(guide, player):
+    draft = player.command("startDraft")["id"]
+    assert commands(player, guide) == [["chooseKith"], ["drawMap"]]
+    [item] = waiting(player)
+    assert (item["text"], item["draft"]) == ("A new character: Choose a kith.", draft)
+    player.command("chooseKith", draft=draft, kith=item["options"][0])
+    assert commands(player) == [["chooseAncestralCulture"]]
+
+
+def test_edges_choices_wait_for_whoever_makes_them(edge):
+    guide, player, isaude = edge
+    roll = player.command("edgeTakeRisk", character=isaude, position="daring", entered=9)["id"]
+    assert commands(player, guide) == [["edgeTakeBonus"], ["edgeTakeConsequence"]]
+    player.command("edgeTakeBonus", roll=waiting(player)[0]["roll"], words="The door gives.")
+    guide.command("edgeTakeConsequence", roll=roll, harm="focus", amount=11)
+    assert commands(player, guide) == [["edgeRollResistance"], ["edgeSettleHarm"]]
+    [item] = waiting(player)
+    assert item["text"] == "Resist 11 harm to Isaude's Focus."
+    player.command("edgeRollResistance", harm=item["harm"], entered=4)
+    assert commands(player) == [["edgeResistWithEdge"]]
+    player.command("edgeResistWithEdge", harm=item["harm"], edge=2)
+    assert commands(player, guide) == [[], ["edgeSettleHarm"]]
+    guide.command("edgeSettleHarm", harm=item["harm"])
+    questions = {"own_question": "Where?", "sheet_question": "Who profits?"}
+    player.command("edgeSearch", character=isaude, position="dominant", entered=12, **questions)
+    assert "edgeAnswerSearch" in commands(guide)[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_doing_what_is_waiting_in_any_order_finishes_every_exchange(guide, player, heidrun, seed):
+    random, wolf = Random(seed), guide.command("createOpponent", name="Wolf", threat=3)["id"]
+    player.command("declareExchange", character=heidrun, target=wolf)
+    player.command("declareExchange", character=heidrun)
+    guide.command("declareExchange", character=wolf, target=heidrun)
+    while due := [(client, item) for client in (guide, player) for item in waiting(client)]:
+        client, item = random.choice(due)
+        more = {
+            "respondToExchange": {} if item["character"] else {"threat": 2},
+            "callTraits": {"side": item["side"], "calls": item["options"], "any_order": True},
+            "readyHand": {"side": item["side"]},
+        }
+        client.command(item["command"], exchange=item["exchange"], **more.get(item["command"], {}))
+    stages = [
+        each["stage"] for each in guide.read(f"campaigns/{guide.campaign_id}/exchanges")["nodes"]
+    ]
+    assert stages == ["done"] * 3
