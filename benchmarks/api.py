@@ -11,6 +11,7 @@ the same replies from memory, with none of those. No reply is compressed.
 Then each is read once, and every reply must differ from the one before it. The peers get the same
 bursts of reads from the same client. The figure is that of the median burst.
 "Unchanged": wrk repeats one request, which Awen answers from its reply cache and does not log.
+Requests that arrive together with one token share its check, so 100 tokens are measured too.
 """
 
 import argparse
@@ -170,6 +171,7 @@ def time_reads(url, tables, writes, seconds):
             f"{name}, just changed": bursts(url, reads, writes, seconds),
             f"{name}, just changed, one client": bursts(url, reads, writes, seconds / 2, 1),
             f"{name}, unchanged (Awen's reply cache)": throughput(url, reads[:1], seconds),
+            f"{name}, unchanged, 100 tokens (Awen's reply cache)": throughput(url, reads, 2),
         }
     return figures
 

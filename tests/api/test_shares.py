@@ -7,7 +7,9 @@ import pytest
 
 from awen_api.base import budget, shares
 from awen_api.base.budget import MB, REQUEST, UNLIMITED, Budget, Limits
-from awen_api.base.shares import Account, Lane, Quota
+from awen_api.base.loop_pass import ForThisPass
+from awen_api.base.scheduler import Scheduler
+from awen_api.base.shares import Account, Lane, Quota, Shares
 from awen_core.refusals import RateLimited, TooCostly
 
 GREEDY, NEIGHBOUR = Account("greedy", "one table"), Account("neighbour", "one table")
@@ -86,6 +88,36 @@ def test_those_who_give_up_waiting_leave_their_places_to_others():
         return await asyncio.wait_for(asyncio.gather(running, *later), 30)
 
     assert asyncio.run(main()) == [True, "served", "served"]
+
+
+def test_a_caller_who_never_pauses_still_lets_others_use_the_event_loop():
+    process, order = Shares(), []
+
+    async def busy(account):
+        for _ in range(20):
+            await Scheduler(process, account).pace()
+            order.append(account)
+
+    async def main():
+        await asyncio.gather(*(busy(account) for account in [GREEDY] * 30 + [STRANGER]))
+
+    asyncio.run(main())
+    assert order[:100].count(STRANGER) == 20
+
+
+def test_what_is_kept_for_a_pass_is_gone_for_a_task_that_starts_later():
+    kept, seen = ForThisPass(), []
+
+    async def look():
+        seen.append(kept.get("token"))
+
+    async def main():
+        earlier = asyncio.create_task(look())
+        kept.keep("token", "valid")
+        await asyncio.gather(earlier, asyncio.create_task(look()))
+
+    asyncio.run(main())
+    assert seen == ["valid", None]
 
 
 def test_cancelled_work_stops_before_its_turn_is_given_up():

@@ -157,6 +157,10 @@ class RequestContext:
                 self._identity = found or (None, 0)
         return self._identity
 
+    @identity.setter
+    def identity(self, found: tuple[Caller | None, int]) -> None:
+        self._identity = found
+
     @property
     def token_id(self) -> str | None:
         """For the log: the id of the token, if one has been found valid."""

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Awaitable
 from functools import lru_cache
 from itertools import count
 from time import perf_counter
@@ -31,12 +32,12 @@ class AccessLog:
         id, start, status, seconds = next(self._ids), perf_counter(), 0, 0.0
         request_id.set(id)
 
-        async def send_and_time(message: Message) -> None:
+        def send_and_time(message: Message) -> Awaitable[None]:
             nonlocal status, seconds
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], (b"x-request-id", id.encode())]
                 status, seconds = message["status"], perf_counter() - start
-            await send(message)
+            return send(message)
 
         try:
             return await self.app(scope, receive, send_and_time)

@@ -1,7 +1,11 @@
 """Finding out who is calling, and holding them to the rate limit."""
 
+from collections.abc import Awaitable
+
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from awen_api.base.callers import Caller
+from awen_api.base.loop_pass import ForThisPass
 from awen_api.context import RequestContext
 from awen_api.problems import error_response
 from awen_api.service import Service
@@ -12,27 +16,35 @@ _UNCOUNTED = ("/healthz", "/readyz")
 
 
 class Authentication:
-    """Leaves the request's `RequestContext` in `scope["context"]`."""
+    """Leaves the request's `RequestContext` in `scope["context"]`.
+
+    Requests that arrive together with one token share a check, which begins after they all came.
+    """
 
     def __init__(self, app: ASGIApp, service: Service) -> None:
         self.app = app
         self.service = service
+        self._checked = ForThisPass[str | None, tuple[Caller | None, int]]()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["path"] in _UNCOUNTED:
             return await self.app(scope, receive, send)
         scope["context"] = context = RequestContext.from_scope(self.service, scope)
+        if checked := self._checked.get(context.authorization):
+            context.identity = checked
         try:
             allowance = await context.count_request()
         except (Unavailable, RateLimited) as error:
             response = error_response(error)
             response.headers["Retry-After"] = "1"
             return await response(scope, receive, send)
+        if self.service.database.is_local:  # Otherwise others have come while it waited.
+            self._checked.keep(context.authorization, context.identity)
 
-        async def send_with_allowance(message: Message) -> None:
+        def send_with_allowance(message: Message) -> Awaitable[None]:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *allowance.headers(message["status"])]
-            await send(message)
+            return send(message)
 
         refusal = allowance.refusal()
         respond = error_response(refusal) if refusal else self.app

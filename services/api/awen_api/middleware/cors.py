@@ -1,6 +1,6 @@
 """Letting a page from any origin call the API and read its replies."""
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Iterable
 
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -34,9 +34,9 @@ class Cors:
             return await self._preflights(scope, receive, send)
         added = self._cross_origin if b"origin" in headers else _SAME_ORIGIN
 
-        async def send_with_permission(message: Message) -> None:
+        def send_with_permission(message: Message) -> Awaitable[None]:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *added]
-            await send(message)
+            return send(message)
 
         return await self.app(scope, receive, send_with_permission)
