@@ -1,6 +1,6 @@
 """The time and memory that one piece of blocking work may use, counted while it runs.
 
-Storage and the GraphQL executor report to whichever budget is running in their thread.
+Storage and the GraphQL planner report to whichever budget is running in their thread.
 """
 
 import math

@@ -79,13 +79,14 @@ class Scheduler:
                     pass
                 stop()
 
-        def start_watching() -> None:
-            nonlocal watcher
-            watcher = asyncio.create_task(watch())
-
-        watcher: asyncio.TimerHandle | asyncio.Task[None]
-        watcher = asyncio.get_running_loop().call_later(_UNWATCHED_SECONDS, start_watching)
+        loop = asyncio.get_running_loop()
+        watchers: list[asyncio.Task[None]] = []
+        timer = loop.call_later(
+            _UNWATCHED_SECONDS, lambda: watchers.append(loop.create_task(watch()))
+        )
         try:
             yield
         finally:
-            watcher.cancel()
+            timer.cancel()
+            for watcher in watchers:
+                watcher.cancel()

@@ -28,8 +28,8 @@ MAX_TOKENS = 10_000
 MAX_ALIASES = 100
 MAX_DEPTH = 15
 
-_CACHE_BYTES = 12 * MB
-_PLAN_BYTES = 2 * MB
+_CACHE_BYTES = 8 * MB
+_PLAN_BYTES = 3 * MB // 2  # With the largest tree, this still fits in the cache.
 _TOKEN_BYTES = 450
 _CHEAP_COST = 5_000
 _RULES = [

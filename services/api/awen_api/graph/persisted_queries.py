@@ -10,7 +10,7 @@ from awen_api.base.budget import MB
 from awen_api.graph.documents import MAX_CHARACTERS
 from awen_core.refusals import InvalidInput
 
-MAX_BYTES = 8 * MB
+MAX_BYTES = 4 * MB
 _KEY_BYTES = 600
 
 

@@ -16,7 +16,7 @@ from awen_api.base.metrics import REQUESTS
 
 HEADER = "X-Request-ID"
 
-_AREA = re.compile(r"/(graphql)|/v1/(campaigns|catalog|characters|jobs|odds)")
+_AREA = re.compile(r"/(graphql)|/v1/(campaigns|catalog|characters|commands|jobs|odds)")
 
 
 class AccessLog:
