@@ -1,12 +1,17 @@
 """Every use of strawberry's internals. It has no public way to do these things."""
 
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from graphql import GraphQLField, GraphQLSchema
+from pydantic import BaseModel, ValidationError
 from strawberry import ID, Schema
 from strawberry.scalars import JSON
+from strawberry.schema.name_converter import NameConverter
 from strawberry.schema.types.scalar import DEFAULT_SCALAR_REGISTRY as BUILT_IN
 from strawberry.types import get_object_definition
+from strawberry.types.base import StrawberryContainer
 from strawberry.types.field import StrawberryField
 
 from awen_core.values import Document, Identifier
@@ -39,6 +44,48 @@ def attribute_of(field: GraphQLField) -> str | None:
     """The attribute that a field simply reads. None if it has a resolver."""
     definition = field.extensions.get("strawberry-definition")
     return definition.python_name if definition and definition.is_basic_field else None
+
+
+def convert_quickly(input_type: type[BaseModel]) -> None:
+    """strawberry works out each field's type anew for every input, which is a third of a mutation.
+
+    Its own conversion still takes any input that this one finds invalid, and reports the faults.
+    """
+    definition = get_object_definition(input_type, strict=True)
+    thorough: Any = definition.from_input
+
+    def from_input(model: Any, value: Any, context: Any) -> Any:
+        with suppress(ValidationError):
+            data = _by_attribute(model, value, context.config.name_converter)
+            return model.model_validate(data, by_alias=False, by_name=True)
+        return thorough(model, value, context)
+
+    definition.from_input = from_input
+
+
+def _by_attribute(model: type | None, value: Any, names: NameConverter) -> Any:
+    if model and isinstance(value, list):
+        return [_by_attribute(model, item, names) for item in value]
+    if not (model and isinstance(value, dict)):
+        return value
+    return {
+        attribute: _by_attribute(inner, value[name], names) if inner else value[name]
+        for name, attribute, inner in _input_fields(model, names)
+        if name in value
+    }
+
+
+@cache
+def _input_fields(model: type, names: NameConverter) -> list[tuple[str, str, type | None]]:
+    """Each field's name in GraphQL and in Python, and the input type that it holds, if any."""
+    found = []
+    for field in get_object_definition(model, strict=True).fields:
+        held: Any = field.type
+        while isinstance(held, StrawberryContainer):
+            held = held.of_type
+        inner = held if get_object_definition(held) else None
+        found.append((names.from_field(field), field.python_name, inner))
+    return found
 
 
 def core_schema(schema: Schema) -> GraphQLSchema:

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, create_model
 from pydantic.fields import FieldInfo
 
 from awen_api.context import RequestContext
-from awen_api.graph.strawberry_internals import is_registered
+from awen_api.graph.strawberry_internals import convert_quickly, is_registered
 
 Info = strawberry.Info[RequestContext, None]
 Resolver = Callable[..., object]
@@ -66,7 +66,9 @@ def input_for(model: type[BaseModel]) -> Any:
     # The fields have their descriptions already, and the subclass has no source to read them from.
     changed["__cls_kwargs__"] = {"use_attribute_docstrings": False}
     twin = create_model(model.__name__, __base__=model, __module__=model.__module__, **changed)
-    return strawberry.pydantic.input(twin, name=f"{model.__name__}Input", description=getdoc(model))
+    strawberry.pydantic.input(twin, name=f"{model.__name__}Input", description=getdoc(model))
+    convert_quickly(twin)
+    return twin
 
 
 def _input_default(field: FieldInfo) -> Any:
