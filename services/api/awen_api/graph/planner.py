@@ -24,7 +24,7 @@ from graphql.pyutils import Path
 from pydantic_core import to_json
 
 from awen_api.base.budget import checkpoint, count_reply
-from awen_api.graph.strawberry_internals import attribute_of
+from awen_api.graph.strawberry_internals import attribute_of, resolver_of
 
 _OBJECT_BYTES = 200
 _FIELD_BYTES = 60
@@ -45,6 +45,7 @@ class _Field(NamedTuple):
     parent: GraphQLObjectType
     definition: GraphQLField
     nodes: list[FieldNode]
+    resolver: Callable[..., Any]
 
 
 _Step = tuple[str, _Field, str | None, bool, bool, Callable[[Any], Any] | None, _Complete]
@@ -109,12 +110,11 @@ class _Run:
 
     def resolve(self, field: _Field, source: object, path: _Path) -> Any:
         checkpoint()
-        resolver = field.definition.resolve or graphql.default_field_resolver
         arguments = graphql.get_argument_values(field.definition, field.nodes[0], self.variables)
-        return resolver(source, self.info(field, path), **arguments)
+        return field.resolver(source, self.info(field, path), **arguments)
 
     def info(self, field: _Field, path: _Path) -> "GraphQLResolveInfo[Any]":
-        (parent, definition, nodes), linked = field, None
+        (parent, definition, nodes, _), linked = field, None
         for key in path:
             linked = Path(linked, key, None)
         own: Any = nodes[0].name.value, nodes, definition.type, parent, linked
@@ -138,7 +138,8 @@ def _plan_object(kind: GraphQLObjectType, selectors: _Selectors, run: _Run) -> _
         if (name := nodes[0].name.value) == "__typename":
             blank[key] = kind.name
         elif definition := schema.get_field(kind, name):
-            steps.append(_plan_field(key, _Field(kind, definition, nodes)))
+            field = _Field(kind, definition, nodes, resolver_of(definition))
+            steps.append(_plan_field(key, field))
     size = _PLANNED_BYTES + sum(_PLANNED_BYTES + 8 * len(nodes) for nodes in selected.values())
     run.plan.size += size
     count_reply(size)

@@ -1,12 +1,19 @@
 """Every use of strawberry's internals. It has no public way to do these things."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from graphql import GraphQLField, GraphQLSchema
+from graphql import (
+    GraphQLField,
+    GraphQLSchema,
+    default_field_resolver,
+    get_named_type,
+    is_union_type,
+)
 from pydantic import BaseModel, ValidationError
-from strawberry import ID, Schema
+from strawberry import ID, Info, Schema
 from strawberry.scalars import JSON
 from strawberry.schema.name_converter import NameConverter
 from strawberry.schema.types.scalar import DEFAULT_SCALAR_REGISTRY as BUILT_IN
@@ -42,8 +49,39 @@ def _field(cls: type, attribute: str) -> StrawberryField:
 
 def attribute_of(field: GraphQLField) -> str | None:
     """The attribute that a field simply reads. None if it has a resolver."""
-    definition = field.extensions.get("strawberry-definition")
+    definition = _definition_of(field)
     return definition.python_name if definition and definition.is_basic_field else None
+
+
+def resolver_of(field: GraphQLField) -> Callable[..., Any]:
+    """A field's resolver, without strawberry's wrappers wherever they would do nothing.
+
+    They convert inputs and lists, and they turn a refusal into the `Problem` of a union.
+    """
+    wrapped, definition = field.resolve or default_field_resolver, _definition_of(field)
+    written = definition and not field.subscribe and definition.base_resolver
+    if not written or written.self_parameter or is_union_type(get_named_type(field.type)):
+        return wrapped
+    function, root, info = written.wrapped_func, written.root_parameter, written.info_parameter
+    names = {NameConverter().from_argument(each): each.python_name for each in definition.arguments}
+
+    def resolve(source: object, raw_info: Any, **given: object) -> Any:
+        arguments = {}
+        for name, value in given.items():
+            if isinstance(value, (dict, list)):
+                return wrapped(source, raw_info, **given)
+            arguments[names[name]] = value
+        if root:
+            arguments[root.name] = source
+        if info:
+            arguments[info.name] = Info(raw_info, definition)
+        return function(**arguments)
+
+    return resolve
+
+
+def _definition_of(field: GraphQLField) -> Any:
+    return field.extensions.get("strawberry-definition")
 
 
 def convert_quickly(input_type: type[BaseModel]) -> None:
