@@ -31,8 +31,9 @@ def _blank_names(
     match value:
         case BaseModel():
             named = _name_fields(type(value))
-            for key, inner in value:
-                yield from _blank_names(inner, (*steps, key), is_name=key in named)
+            for key, inner in vars(value).items():
+                if inner or inner == "":
+                    yield from _blank_names(inner, (*steps, key), is_name=key in named)
         case tuple():
             for position, item in enumerate(value):
                 yield from _blank_names(item, (*steps, position), is_name=is_name)

@@ -1,10 +1,11 @@
-"""A cache that is limited in bytes, for functions whose arguments or results vary in size."""
+"""Keeping results: of a function, in a cache that is limited in bytes, and of a property."""
 
 from collections.abc import Callable
 from functools import wraps
 from threading import Lock
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 _BYTES_AN_ENTRY = 160  # The tuple of arguments, and its place in a dictionary.
@@ -41,3 +42,16 @@ def sized_cache(limit: int, size: Callable[..., int]) -> Callable[[F], F]:
         return cast(F, cached)
 
     return decorate
+
+
+class cached_attribute(Generic[T]):
+    """`functools.cached_property` without its lock, which until Python 3.12 trebles its cost."""
+
+    def __init__(self, work: Callable[[Any], T]) -> None:
+        self._work, self._name, self.__doc__ = work, work.__name__, work.__doc__
+
+    def __get__(self, instance: Any, _owner: object = None) -> T:
+        if instance is None:
+            return cast(T, self)
+        value = instance.__dict__[self._name] = self._work(instance)
+        return value

@@ -2,7 +2,8 @@
 
 import re
 from enum import StrEnum
-from typing import Annotated, Any, NewType, Self
+from operator import attrgetter
+from typing import TYPE_CHECKING, Annotated, Any, NewType, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
 from pydantic.alias_generators import to_snake
@@ -43,6 +44,10 @@ Document = NewType("Document", dict[str, Any])
 
 class Word(StrEnum):
     """One of a fixed set of words, however it is capitalised or spaced."""
+
+    if not TYPE_CHECKING:
+        # pydantic reads this for each word that it writes out, and `Enum`'s own is far slower.
+        value = property(attrgetter("_value_"))
 
     @classmethod
     def _missing_(cls, value: object) -> Self | None:

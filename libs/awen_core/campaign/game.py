@@ -63,7 +63,7 @@ class Game:
         return Table(self, viewer, self.dice, lambda: f"id{next(self._serials)}")
 
     def find(self, kind: type[E], id: str) -> E | None:
-        return cast(E | None, self.entities[kind].get(id))
+        return cast("E | None", self.entities[kind].get(id))
 
     def all(self, kind: type[E]) -> list[E]:
         return cast(

@@ -1,6 +1,6 @@
 """The working copy of a campaign that one viewer reads and one command changes."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -94,7 +94,7 @@ class Table:
         self._listed: dict[type[Entity], list[str]] = {}
         self._outlined: dict[type[Outline], dict[str, Entity | None]] = {}
         self._counted: dict[type[Entity], int] = {}
-        self._single_reads = Counter[type[Entity]]()
+        self._single_reads: dict[type[Entity], int] = defaultdict(int)
         self._start_unwritten()
 
     @property
@@ -105,9 +105,9 @@ class Table:
     def find(self, kind: type[E], id: str | None) -> E | None:
         if id is None:
             return None
-        if (kind, id) in self._written:
-            return cast(E | None, self._written[kind, id])
-        return self._as_stored(kind, id)
+        if (key := (kind, id)) in self._written:
+            return cast("E | None", self._written[key])
+        return cast("E | None", self._stored.get(key)) or self._as_stored(kind, id)
 
     def all(self, kind: type[E]) -> list[E]:
         """Every entity of a kind, in order of creation."""
@@ -218,8 +218,8 @@ class Table:
     def _start_unwritten(self) -> None:
         """All that follows from what has been written. Other viewers' tables share it."""
         self._written: dict[tuple[type[Entity], str], Entity | None] = {}
-        self._added = Counter[type[Entity]]()
-        self._indexes = defaultdict[type[Entity], dict[Keys[Any], _Index]](dict)
+        self._added: dict[type[Entity], int] = defaultdict(int)
+        self._indexes: dict[type[Entity], dict[Keys[Any], _Index]] = defaultdict(dict)
         self._answers: dict[tuple[type[Entity], ...], dict[Hashable, Any]] = {}
 
     def _write(self, kind: type[E], id: str, entity: E | None) -> None:
@@ -253,7 +253,7 @@ class Table:
             self._read_ahead(kind)
         if (kind, id) not in self._stored:
             self._stored[kind, id] = None if kind in self._listed else self.state.find(kind, id)
-        return cast(E | None, self._stored[kind, id])
+        return cast("E | None", self._stored[kind, id])
 
     def _read_ahead(self, kind: type[Entity]) -> None:
         """Once single reads have cost as much as the whole list would, read the rest at once."""

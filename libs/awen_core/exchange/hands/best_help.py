@@ -12,6 +12,8 @@ def best_help(hands: Sequence[Iterable[int]], given: Iterable[int] = ()) -> tupl
     legal sets this is the highest: each face from 6 down is taken if it can be, even where an
     earlier helper must pass their face to someone else to make room.
     """
+    if not hands:
+        return ()
     rolled = [set(hand) for hand in hands]
     gives: list[int | None] = [None] * len(rolled)
 

@@ -1,5 +1,6 @@
 """What one side can call, and finding its calls by name."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 
@@ -62,9 +63,11 @@ def validate_calls(side: ExchangeSide) -> list[Call]:
     """
     side.check_whole()
     calls = list(side.hand.calls)
-    reach = possible_calls(side) if calls else []
+    by_name = defaultdict(list)
+    for call in possible_calls(side) if calls else ():
+        by_name[call.name].append(call)
     for call in calls:
-        if call not in reach:
+        if call not in by_name[call.name]:
             raise AgainstTheRules("A call has changed or gone since it was made. Call again.")
         if why := objection(side, call):
             raise AgainstTheRules(why)
@@ -133,10 +136,14 @@ def _enablers(side: ExchangeSide, call: Call, traits: Sequence[Call]) -> list[Ca
 
 def calls_named(side: ExchangeSide, names: Sequence[str], *, in_order: bool = False) -> list[Call]:
     """The calls that these names mean. Of several alike, one that is new and allowed is taken."""
-    reach = possible_calls(side, as_seen=True) if names else []
-    meaning = cache(CallFinder(side, reach).matching)
-    meanings = [list(meaning(name)) for name in names]
-    with_the_rest = side.calling([each[0] for each in meanings]) if names else side
+    if not names:
+        return []
+    finder = CallFinder(side, possible_calls(side, as_seen=True))
+    meaning = {name: finder.matching(name) for name in dict.fromkeys(names)}
+    meanings = [list(meaning[name]) for name in names]
+    if all(len(possible) == 1 for possible in meanings):
+        return [call for (call,) in meanings]
+    with_the_rest = side.calling([each[0] for each in meanings])
     is_refused = cache(lambda call: bool(objection(with_the_rest, call)))
     calls: list[Call] = []
     for possible in meanings:

@@ -26,7 +26,8 @@ def helpers_of(side: ExchangeSide) -> list[Helper]:
     if len(requests) > MAX_HELPERS:
         raise AgainstTheRules(f"A side has at most {MAX_HELPERS} helpers.")
     asked = [_rolling(side, request) for request in requests if not request.ally]
-    helpers = dict.fromkeys([*_allies(side), *asked, *_familiars(side), *_curses(side)])
+    allies = _allies(side) if requests else ()
+    helpers = dict.fromkeys([*allies, *asked, *_familiars(side), *_curses(side)])
     return list(helpers)[:MAX_HELPERS]
 
 

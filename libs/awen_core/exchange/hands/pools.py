@@ -60,7 +60,8 @@ def _bonus(
         item = side.gear(chosen, gear)
         _check_use(side, item)
         return Bonus.of(item, source=item.name, amount=item.rating, gear=item.id)
-    return next((Bonus(source=b.name, amount=b.amount) for b in side.fired(boon)), None)
+    fired = side.fired(boon)
+    return Bonus(source=fired[0].name, amount=fired[0].amount) if fired else None
 
 
 def _check_use(side: ExchangeSide, item: Gear) -> None:
@@ -83,6 +84,8 @@ def as_side(pool: Pool) -> Side:
 def throw(pool: Pool, dice: Dice) -> Pool:
     """Roll the hand, and then each helper who rolls with it."""
     rolled = dice.roll(pool.dice)
+    if not pool.help:
+        return pool.but(rolled=rolled)
     hands = [dice.roll(helper.dice) for helper in pool.help]
     help = [
         helper.but(rolled=hand, gives=gives) if helper.dice else helper

@@ -28,12 +28,13 @@ def refresh(table: Table, record: R) -> R:
         return record
     record = _following_the_project(actor, record)
     for side in (actor, actor.facing):
-        record = record.with_hand(side.party, who=side.sheet and CharacterRef.of(side.sheet))
+        if (who := side.sheet and CharacterRef.of(side.sheet)) != side.hand.who:
+            record = record.with_hand(side.party, who=who)
     while True:
         before = record
         for party in Party:
             record = refresh_hand(table, record, party)
-        if record == before:
+        if record is before or record == before:
             return record
 
 

@@ -1,8 +1,6 @@
 """Where one side stands in an exchange: who they are, whom they face, and which boons fire."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
+from awen_core.caching import cached_attribute
 from awen_core.campaign.table import Table
 from awen_core.catalog.costs import GearEffect
 from awen_core.catalog.entries import BoonEffect, Sphere
@@ -14,29 +12,27 @@ from awen_core.characters.traits import Trait
 from awen_core.exchange.record.actions import Action, Activity, action_of
 from awen_core.exchange.record.calls import Call, Source
 from awen_core.exchange.record.stakes import Outcome
-from awen_core.exchange.record.state import ExchangeState, Hand, Party
+from awen_core.exchange.record.state import ExchangeState, Party
 from awen_core.projects.projects import Project, reprice
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules
 
 
-@dataclass(frozen=True)
 class ExchangeSide:
     """Reads each sheet once. Make a new one after changing a sheet."""
 
-    table: Table
-    record: ExchangeState
-    party: Party
+    def __init__(self, table: Table, record: ExchangeState, party: Party) -> None:
+        self.table, self.record, self.party = table, record, party
+        self.hand = hand = record.hand(party)
+        self.sheet = table.find(Character, hand.who.id) if hand.who else None
+        """The side's character or, where the side is injuries, their bearer."""
+        self.character = None if hand.family else self.sheet
 
-    @cached_property
-    def hand(self) -> Hand:
-        return self.record.hand(self.party)
-
-    @cached_property
+    @cached_attribute
     def facing(self) -> "ExchangeSide":
         return ExchangeSide(self.table, self.record, self.party.other)
 
-    @cached_property
+    @cached_attribute
     def action(self) -> Action:
         return action_of(self.record, self.party)
 
@@ -44,34 +40,26 @@ class ExchangeSide:
         """Where this side would stand had it made these calls."""
         return ExchangeSide(self.table, self.record.with_hand(self.party, calls=calls), self.party)
 
-    @cached_property
-    def sheet(self) -> Character | None:
-        """The side's character or, where the side is injuries, their bearer."""
-        return self.table.find(Character, self.hand.who.id) if self.hand.who else None
-
     @property
     def lapse(self) -> str | None:
         """What this side needs that has gone since it was declared, if anything has."""
-        hand, project, duel = self.hand, self.project, self.duel
+        hand = self.hand
         if hand.who and not self.sheet:
             return "A character in this exchange has been deleted."
         if hand.family and not self.family:
             return "Those injuries are gone."
+        project = self.project if hand.stakes.project else None
         if hand.stakes.project and not (project and self.table.find(Character, project.character)):
             return "That project has been abandoned."
         if project and not project.needed:
             return "That project is already finished."
-        if hand.stakes.duel and (not duel or duel.winner):
+        if hand.stakes.duel and (not self.duel or self.duel.winner):
             return "That rune duel is over."
         return None
 
     def check_whole(self) -> None:
         if lapse := self.lapse or self.facing.lapse:
             raise AgainstTheRules(f"{lapse} Cancel the exchange.")
-
-    @property
-    def character(self) -> Character | None:
-        return None if self.hand.family else self.sheet
 
     @property
     def family(self) -> InjuryFamily | None:
@@ -83,7 +71,7 @@ class ExchangeSide:
         """The dice in hand before anything is called (rulings 7 and 25)."""
         return self.hand.threat or (self.character and self.character.threat) or 0
 
-    @cached_property
+    @cached_attribute
     def project(self) -> Project | None:
         project = self.table.find(Project, self.hand.stakes.project)
         return project and reprice(self.table, project)
@@ -92,7 +80,7 @@ class ExchangeSide:
     def duel(self) -> RuneDuel | None:
         return self.table.find(RuneDuel, self.hand.stakes.duel)
 
-    @cached_property
+    @cached_attribute
     def called(self) -> list[Trait]:
         names = {call.name for call in self.hand.calls if call.source is Source.TRAIT}
         return [t for t in self.character.traits if t.name in names] if self.character else []
@@ -122,7 +110,7 @@ class ExchangeSide:
         wounds = self.stakes_on(Outcome.INJURE) is Sphere.PHYSICAL
         return bool(wounds or self.hand.manner) and not self.stakes_a_binding
 
-    @cached_property
+    @cached_attribute
     def circumstances(self) -> set[Circumstance]:
         """All that holds of this side: what was declared, and what follows from the stakes."""
         feared, project = self.facing.hand.stakes.harm, self.project

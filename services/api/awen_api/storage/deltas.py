@@ -6,6 +6,7 @@ that was compressed by itself. Any version is therefore read from at most two ro
 """
 
 from collections.abc import Hashable
+from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from zstandard import (
 # Typical JSON, which every frame can quote. Stored data depends on it, so it must never change.
 _COMMON = (files(__package__) / "dictionary.json").read_bytes().strip()
 _LEVEL = 3
+_SMALL_BYTES = 8192
 _MAX_WINDOW_LOG = 27  # The most that a decompressor accepts by default.
 _SEPARATOR = b"\0"  # JSON never holds one.
 _EXTRA_ROOM = 2000  # Enough for an exchange to need only one keyframe.
@@ -29,6 +31,8 @@ _KEYFRAME_OVERHEAD = 500
 
 
 def compress(text: bytes, dictionary: bytes = b"") -> bytes:
+    if not dictionary and len(text) <= _SMALL_BYTES:
+        return ZstdCompressor(dict_data=_common_dictionary()).compress(text)
     dictionary = _COMMON + dictionary
     window = min((len(text) + len(dictionary)).bit_length(), _MAX_WINDOW_LOG)
     # The level's own window and hash table would lose sight of the start of a large record.
@@ -45,6 +49,14 @@ def compress(text: bytes, dictionary: bytes = b"") -> bytes:
 
 def decompress(frame: bytes, dictionary: bytes = b"") -> bytes:
     return ZstdDecompressor(_raw(_COMMON + dictionary)).decompress(frame)
+
+
+@cache
+def _common_dictionary() -> ZstdCompressionDict:
+    """Indexing it takes five times as long as compressing a small record."""
+    dictionary = _raw(_COMMON)
+    dictionary.precompute_compress(_LEVEL)
+    return dictionary
 
 
 def _raw(dictionary: bytes) -> ZstdCompressionDict:

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Event, Lock
+from threading import Lock
 
 from awen_api.storage.engines import WAIT_SECONDS, Unavailable
 
@@ -12,7 +12,7 @@ class FairLock:
     """With `threading.Lock` or a pool, a thread that has just let go usually wins again."""
 
     def __init__(self) -> None:
-        self._turns = deque[Event]()
+        self._turns: deque[Lock] = deque()
         self._guard = Lock()
 
     def __len__(self) -> int:
@@ -21,16 +21,18 @@ class FairLock:
 
     @contextmanager
     def hold(self, timeout: float = WAIT_SECONDS) -> Iterator[None]:
-        turn = Event()
+        turn = Lock()
         with self._guard:
+            if self._turns:
+                turn.acquire()  # Whoever is just ahead releases it.
             self._turns.append(turn)
-            self._turns[0].set()
         try:
-            if not turn.wait(timeout):
+            if not turn.acquire(timeout=timeout):
                 raise Unavailable("too many writes are waiting")
             yield
         finally:
             with self._guard:
+                was_first = self._turns[0] is turn
                 self._turns.remove(turn)
-                if self._turns:
-                    self._turns[0].set()
+                if was_first and self._turns:
+                    self._turns[0].release()

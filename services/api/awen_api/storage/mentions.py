@@ -25,6 +25,9 @@ from awen_core.values import Id
 
 _ID = re.compile("[0-9a-f]{20}")
 _HIDDEN_CHARACTER = re.compile(r'"id":"([0-9a-f]{20})","name":"(?:[^"\\]|\\.)*","hidden":true')
+# Finding a run of one digit is twenty times as quick as searching with `_ID`.
+_DIGITS_TO_ZERO = bytes.maketrans(b"123456789abcdef", b"0" * 15)
+_ZEROED_ID = re.compile(b"0" * 20)
 _ROWS_AT_ONCE = 100
 
 
@@ -42,8 +45,11 @@ class Mention(NamedTuple):
 
 def _ids_in(id: str, json: str) -> dict[str, bool]:
     """The other ids in an entity's JSON, each with whether it is recorded there as hidden."""
-    hidden = set(_HIDDEN_CHARACTER.findall(json))
-    return {target: target in hidden for target in _ID.findall(json) if target != id}
+    hidden = set(_HIDDEN_CHARACTER.findall(json)) if '"hidden":true' in json else ()
+    text = json.encode()
+    places = _ZEROED_ID.finditer(text.translate(_DIGITS_TO_ZERO))
+    targets = (text[place.start() : place.end()].decode() for place in places)
+    return {target: target in hidden for target in targets if target != id}
 
 
 def mention_rows(

@@ -8,6 +8,7 @@ have been lost, and records the gap. A false alarm costs nothing but the jump.
 import sqlite3
 import time
 from contextlib import closing
+from functools import lru_cache
 from pathlib import Path
 
 from sqlalchemy import (
@@ -45,6 +46,7 @@ _POSTGRESQL = literal_column(
     Text,
 )
 
+_file = lru_cache(Path)
 _this = campaigns.c.id == bindparam("owner")
 _LOCK = (
     select(campaigns.c.revision).where(_this, campaigns.c.unfinished_at.is_(None)).with_for_update()
@@ -108,4 +110,4 @@ def _landing(revision: int, now: float) -> int:
 
 
 def _inode(connection: Connection) -> str:
-    return str(Path(str(connection.engine.url.database)).stat().st_ino)
+    return str(_file(connection.engine.url.database).stat().st_ino)
