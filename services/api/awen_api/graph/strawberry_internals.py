@@ -59,7 +59,8 @@ def resolver_of(field: GraphQLField) -> Callable[..., Any]:
     They convert inputs and lists, and they turn a refusal into the `Problem` of a union.
     """
     wrapped, definition = field.resolve or default_field_resolver, _definition_of(field)
-    written = definition and not field.subscribe and definition.base_resolver
+    is_plain = definition and not (field.subscribe or definition.extensions)
+    written = is_plain and definition.base_resolver
     if not written or written.self_parameter or is_union_type(get_named_type(field.type)):
         return wrapped
     function, root, info = written.wrapped_func, written.root_parameter, written.info_parameter
