@@ -26,7 +26,9 @@ _TOO_MANY_SUBSCRIPTIONS = "There are too many open subscriptions. Close some, or
 
 class NoSuchOperation(InvalidInput):
     def __init__(self) -> None:
-        super().__init__("The query has no such operation.")
+        super().__init__(
+            "The query has no such operation. `operationName` must name one, unless it has only one."
+        )
 
 
 class NeedsPost(InvalidInput):
