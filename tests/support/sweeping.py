@@ -16,19 +16,34 @@ from awen_core.campaign.viewers import Role
 from awen_core.games import COMMANDS
 
 GRAPH = schema._schema
+LINKED = {"id", "name", "title", "threat", "guideNotes"}
+
+
+def is_entity(kind):
+    names = {kind.name, *(each.name for each in getattr(kind, "interfaces", ()))}
+    return bool(names & {"Node", "Playable", "Entity"})
 
 
 def selection(kind, path=()):
-    """Every field of a type that needs no argument, and those of the types below it."""
+    """Every field of a type that needs no argument, and those of the types below it.
+
+    An entity that it links to is only named, since each is also read for itself.
+    """
     if is_leaf_type(kind):
         return ""
     if is_union_type(kind):
-        return "{ __typename }"
+        return (
+            "{ __typename ... on Node { id } ... on Named { name } }"
+            if is_entity(kind)
+            else "{ __typename }"
+        )
+    if is_entity(kind) and path and not path[-1].name.endswith("Page"):
+        leaves = (name for name, f in kind.fields.items() if is_leaf_type(get_named_type(f.type)))
+        return f"{{ __typename {' '.join(name for name in leaves if name in LINKED)} }}"
     fields = [
         f"{name} {selection(get_named_type(field.type), (*path, kind))}"
         for name, field in kind.fields.items()
         if not any(map(is_required_argument, field.args.values()))
-        and get_named_type(field.type) not in (*path, kind)
     ]
     return f"{{ __typename {' '.join(fields)} }}"
 

@@ -24,8 +24,8 @@ from awen_core.jobs.spec import JobSpec
 GAMES = (AWEN, EDGE)
 
 COMMANDS = (*ANY_GAME, *(command for game in GAMES for command in game.commands))
-_SHARED: tuple[type[Entity], ...] = (Region, Campaign, Group, Faction, Note, Player)
-ENTITIES = {kind.kind: kind for kind in (*_SHARED, *(e for game in GAMES for e in game.entities))}
+SHARED: tuple[type[Entity], ...] = (Region, Campaign, Group, Faction, Note, Player)
+ENTITIES = {kind.kind: kind for kind in (*SHARED, *(e for game in GAMES for e in game.entities))}
 FACETS: dict[type[Entity], Facets] = {
     Group: {"region": region_of},
     Faction: {"group": lambda faction: faction.groups},

@@ -74,7 +74,11 @@ AWEN = Registration(
             "character": lambda exchange: [exchange.actor.character, exchange.opposition.character],
             "open": lambda exchange: [exchange.stage.is_open],
         },
-        PowerPlay: {"name": lambda play: [play.title]},
+        PowerPlay: {
+            "name": lambda play: [play.title],
+            "faction": lambda play: [each.faction for each in play.factions],
+            "character": lambda play: [visitor.character for visitor in play.visitors],
+        },
     },
     waiting=lambda table, _: chain(waiting_in_play(table), waiting_in_creation(table)),
     affected_by=following_changes,

@@ -1,14 +1,17 @@
 """What the admin key can do for the people who use the service."""
 
+from contextlib import suppress
+
 from awen_api.context import RequestContext
 from awen_api.features.paging import check_page_size
 from awen_api.features.tokens import IssuedToken, TokenFields, guide_token, issue_token
 from awen_api.storage import tokens
 from awen_api.storage.campaigns import StoredCampaign, campaigns_after
 from awen_api.storage.tokens import Token
+from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.viewers import Role
-from awen_core.refusals import InvalidInput
+from awen_core.refusals import InvalidInput, NotFound
 from awen_core.values import Id, Value
 
 
@@ -29,6 +32,14 @@ def list_campaigns(context: RequestContext, first: int, after: str) -> list[Camp
     if not after.isprintable():
         raise InvalidInput("`after` is the id of a campaign.")
     return [CampaignSummary.of(each) for each in campaigns_after(context.connection, after, first)]
+
+
+def find_campaign(context: RequestContext, id: Id) -> CampaignSummary | None:
+    context.caller.require_admin("look up a campaign")
+    with suppress(NotFound):
+        found = StoredCampaign.open(context.connection, id).find(Campaign, id)
+        return found and CampaignSummary.of(found)
+    return None
 
 
 class ReplaceGuideToken(Value):

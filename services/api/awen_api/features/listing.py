@@ -49,7 +49,7 @@ def filter_type(kind: type[Entity]) -> type[Value] | None:
     fields: dict[str, Any] = {
         name: (field.rebuild_annotation(), Field(None, description=field.description))
         for name, field in Filters.model_fields.items()
-        if name in _facets(kind)
+        if name in facets_of(kind)
     }
     doc = f"Which {kind.kind}s to list. All that is given must hold."
     return _model(kind, "Filter", doc, fields) if fields else None
@@ -107,7 +107,7 @@ def seen_in_order(
 
 
 @cache
-def _facets(kind: type[Entity]) -> dict[str, Facet]:
+def facets_of(kind: type[Entity]) -> dict[str, Facet]:
     """A view's field is a facet if a filter has its name. A game may add others."""
     own = view_type(kind).model_fields.keys() & Filters.model_fields.keys()
     return {name: _field_facet(name) for name in own} | dict(FACETS.get(kind, {}))
@@ -118,7 +118,7 @@ def _field_facet(name: str) -> Facet:
 
 
 def _test(kind: type[Entity], filters: Value | None) -> Callable[[Value], bool]:
-    facets = _facets(kind)
+    facets = facets_of(kind)
     wanted = [(name, value) for name, value in filters or () if value is not None]
     return lambda view: all(
         any(_holds(value, own) if name == "name" else value == own for own in facets[name](view))

@@ -7,14 +7,12 @@ from strawberry.scalars import JSON
 
 from awen_api.context import view_type
 from awen_api.features.sync.changes import Changes
-from awen_api.graph.entities import AnyView
 from awen_api.graph.identity import unique_id
-from awen_api.graph.types import Fields, Info, register_output, type_name
+from awen_api.graph.interfaces import AnyView
+from awen_api.graph.loading import loader
+from awen_api.graph.types import Fields, Info, type_name
 from awen_core.campaign.entities import Entity
 from awen_core.games import ENTITIES
-
-for _kind in ENTITIES.values():
-    register_output(view_type(_kind))
 
 
 @strawberry.interface(description="One thing to store, in place of any earlier copy, or to drop.")
@@ -46,6 +44,8 @@ TYPES = {name: _changed_type(kind) for name, kind in ENTITIES.items()}
 
 def changes(root: Changes, info: Info) -> list[Changed]:
     """The things that changed, each once."""
+    if views := [each.view for each in root.changes if each.view]:
+        loader(info.context.table).note(views)
     return [
         TYPES[each.kind](
             kind=each.kind,

@@ -24,13 +24,19 @@ from awen_api.graph.strawberry_internals import attribute_of
 MAX_COST = 100_000
 
 _LIST_LENGTH = 5
+_LINKS_IN_A_LIST = 10
+_LINK = 10
 _LOOK_UP = 100
 _PAGE = 1_000
 _INTROSPECTION = 25_000
 
 
 class QueryCost:
-    """A field costs 1, and what is under a list counts five times. Look-ups and pages cost more."""
+    """A field costs 1, and what is under a list counts five times. Look-ups and pages cost more.
+
+    A link from one entity to others is cheap, but a list of them counts ten times, so that a query
+    cannot go round a cycle for long.
+    """
 
     def __init__(self, schema: GraphQLSchema, document: DocumentNode) -> None:
         self._schema = schema
@@ -74,18 +80,29 @@ class QueryCost:
         if field is None:
             return 1
         named = get_named_type(field.type)
-        is_looked_up = attribute_of(field) is None
+        is_link = _is_entity(named) and str(parent) not in ("Query", "Campaign")
+        is_looked_up = attribute_of(field) is None and named.name != "ID"
         self.has_only_quick_fields &= not is_looked_up or _is_quick(field, parent)
-        own = _PAGE if named.name.endswith(("Page", "Changes")) else _LOOK_UP if is_looked_up else 1
-        times = _LIST_LENGTH if is_list_type(get_nullable_type(field.type)) else 1
+        if named.name.endswith(("Page", "Changes")):
+            own = _PAGE
+        else:
+            own = _LINK if is_link and is_looked_up else _LOOK_UP if is_looked_up else 1
+        is_list = is_list_type(get_nullable_type(field.type))
+        is_fan = is_link and not str(parent).endswith(("Page", "Me"))
+        times = 1 if not is_list else _LINKS_IN_A_LIST if is_fan else _LIST_LENGTH
         return own + times * self._all(node.selection_set, named)
 
 
+def _is_entity(kind: GraphQLNamedType) -> bool:
+    names = {kind.name, *(each.name for each in getattr(kind, "interfaces", ()))}
+    return not names.isdisjoint({"Node", "Playable", "Entity"})
+
+
 def _is_quick(field: GraphQLField, parent: GraphQLNamedType | None) -> bool:
-    """Whether its resolver reads one thing by id, or only hands on an event or a part of one."""
-    return list(field.args) == ["id"] or str(parent).endswith(
-        ("Subscription", "Changes", "Changed")
-    )
+    """Whether its resolver only reads entities or one thing by id, or hands on part of an event."""
+    named = get_named_type(field.type)
+    is_read = _is_entity(named) or named.name == "Me" or list(field.args) == ["id"]
+    return is_read or str(parent) in ("Subscription", "Changes")
 
 
 class CostLimit(ValidationRule):

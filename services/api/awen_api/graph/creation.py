@@ -1,6 +1,8 @@
 """The fields that guide a table through creation."""
 
 from awen_api.graph.campaign import require_game
+from awen_api.graph.interfaces import Playable
+from awen_api.graph.loading import loader
 from awen_api.graph.types import Fields, Info
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.rulesets import Ruleset
@@ -10,9 +12,8 @@ from awen_core.characters.character import CharacterView
 from awen_core.creation import guidance as guide
 from awen_core.creation import questions
 from awen_core.creation.drafts import Draft, DraftView
-from awen_core.creation.party import member
+from awen_core.creation.party import member, seen_member
 from awen_core.creation.progress import Progress, progress
-from awen_core.creation.ties import TieView, ties_of
 
 
 def creation(info: Info) -> Progress:
@@ -48,14 +49,15 @@ def answers(root: DraftView | CharacterView, info: Info) -> tuple[questions.Answ
     return questions.story_of(table, root.id).view(table).answers
 
 
-def ties(root: DraftView | CharacterView, info: Info) -> list[TieView]:
-    """Their ties, and those of other characters to them."""
+def sheet(root: questions.StoryView, info: Info) -> Playable | None:
+    """The character or draft whose story it is."""
     table = info.context.table
-    return [tie.view(table) for tie in ties_of(table, root.id) if tie.seen_by(table)]
+    return next(iter(loader(table).views(filter(None, [seen_member(table, root.id)]))), None)
 
 
 FIELDS: Fields = {
+    questions.StoryView: (sheet,),
     CampaignView: (creation, catalog, homebrew),
-    DraftView: (guidance, open_questions, answers, ties),
-    CharacterView: (open_questions, answers, ties),
+    DraftView: (guidance, open_questions, answers),
+    CharacterView: (open_questions, answers),
 }

@@ -10,9 +10,8 @@ from awen_api.graph.types import Fields, Info, described
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.edge import tables
-from awen_core.edge.character import EdgeCharacterView
 from awen_core.edge.effects import EdgeAction, EdgePosition
-from awen_core.edge.harm import EdgeHarm, EdgeHarmStage, EdgeHarmView
+from awen_core.edge.harm import EdgeHarmStage, EdgeHarmView
 from awen_core.edge.odds import (
     ActionTerms,
     EdgeHarmOdds,
@@ -35,13 +34,6 @@ def edge_settings(info: Info) -> EdgeSettingsView:
     """How this table plays Edge."""
     table = require_game(info, Ruleset.EDGE)
     return EdgeSettings.at(table).view(table)
-
-
-def harm(root: EdgeCharacterView, info: Info) -> list[EdgeHarmView]:
-    """The hits that wait to be resisted and settled, oldest first."""
-    table = info.context.table
-    hits = (table.seen(EdgeHarm, id) for id in root.pending_harm)
-    return [hit.view(table) for hit in hits if hit]
 
 
 def odds(
@@ -111,6 +103,5 @@ def edge_harm_odds(
 FIELDS: Fields = {
     "Query": (edge_tables, edge_odds, edge_harm_odds),
     CampaignView: (edge_settings,),
-    EdgeCharacterView: (harm,),
     EdgeHarmView: (odds,),
 }

@@ -4,10 +4,16 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from awen_api.graph.campaign import require_game
+from awen_api.graph.loading import loader
 from awen_api.graph.types import Fields, Info
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.rulesets import Ruleset
+from awen_core.campaign.table import Table
+from awen_core.characters.character import Character
+from awen_core.characters.gear import Gear
 from awen_core.exchange import exchanges, next_steps
+from awen_core.exchange.record.calls import Call, Source
+from awen_core.exchange.record.state import Bonus
 from awen_core.exchange.views import ExchangeView
 from awen_core.injuries import series
 from awen_core.odds.report import OddsReport
@@ -30,7 +36,7 @@ def due_series(info: Info) -> list[series.DueSeries]:
 def open_exchanges(info: Info) -> list[ExchangeView]:
     """The exchanges that someone has yet to finish, oldest first."""
     table = info.context.table
-    return [e.view(table) for e in exchanges.open_exchanges(table) if e.seen_by(table)]
+    return loader(table).views(exchanges.open_exchanges(table))
 
 
 def _if_open(root: ExchangeView, info: Info, work_out: Callable[..., T], *more: object) -> T | None:
@@ -65,7 +71,28 @@ def room(root: ExchangeView, info: Info) -> next_steps.Room | None:
     return _if_open(root, info, next_steps.room)
 
 
+def item(root: Bonus, info: Info) -> Gear | None:
+    """The gear of `gear`, as it stands now. Null if there is none, or it is hidden or used up."""
+    return _gear(info.context.table, root.gear)
+
+
+def flask(root: Call, info: Info) -> Gear | None:
+    """The flask of `sourceId`. Null if there is none, or it is hidden or used up."""
+    return _gear(info.context.table, root.id) if root.source is Source.GEAR else None
+
+
+def _gear(table: Table, id: str | None) -> Gear | None:
+    owners = loader(table).views(table.having(Character, _gear_ids, id)) if id else []
+    return next((gear for owner in owners for gear in owner.gear if gear.id == id), None)
+
+
+def _gear_ids(character: Character) -> list[str]:
+    return [gear.id for gear in character.gear]
+
+
 FIELDS: Fields = {
+    Bonus: (item,),
+    Call: (flask,),
     CampaignView: (scene, due_series, open_exchanges),
     SceneView: (due_series,),
     ExchangeView: (turns, obstacle, odds, room),

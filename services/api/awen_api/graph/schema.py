@@ -16,12 +16,15 @@ from awen_api.graph import (
     edge,
     entities,
     identity,
+    interfaces,
     jobs,
     play,
     power_plays,
+    references,
     rules,
     simulation,
     subscriptions,
+    ways_back,
 )
 from awen_api.graph.execution import Schema
 from awen_api.graph.mutations import ProblemHandler, mutation_resolver
@@ -29,6 +32,7 @@ from awen_api.graph.strawberry_internals import SCALARS, add_field, rename_field
 from awen_api.graph.types import make_field, register_output
 
 _SERVICE = entities, identity, campaign, changes, access, jobs, subscriptions
+_LINKS = references, ways_back
 _GAMES = rules, advice, creation, play, power_plays, simulation, edge
 _ROOTS = {
     "Query": "Everything that can be read.",
@@ -39,7 +43,7 @@ _ROOTS = {
 
 def _build_schema() -> Schema:
     fields = defaultdict[Any, list[Any]](list)
-    for module in (*_SERVICE, *_GAMES):
+    for module in (*_SERVICE, *_GAMES, *_LINKS):
         for owner, resolvers in module.FIELDS.items():
             fields[owner] += map(make_field, resolvers)
     fields["Mutation"] += (make_field(mutation_resolver(each)) for each in MUTATIONS.values())
@@ -50,6 +54,7 @@ def _build_schema() -> Schema:
             add_field(model, field)
     for (model, attribute), name in identity.RENAMED.items():
         rename_field(model, attribute, name)
+    interfaces.add_to_entities()
     query, mutation, subscription = roots
     return Schema(
         query,

@@ -12,6 +12,7 @@ from strawberry.scalars import JSON
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 from strawberry.schema.types.scalar import DEFAULT_SCALAR_REGISTRY as BUILT_IN
 from strawberry.types import ExecutionResult, get_object_definition
+from strawberry.types.base import StrawberryOptional
 from strawberry.types.field import StrawberryField
 
 from awen_api.context import RequestContext
@@ -45,6 +46,17 @@ def add_field(cls: type, field: StrawberryField) -> None:
 
 def rename_field(cls: type, attribute: str, name: str) -> None:
     _field(cls, attribute).graphql_name = name
+
+
+def make_nullable(cls: type, attribute: str) -> None:
+    field = _field(cls, attribute)
+    if not isinstance(field.type, StrawberryOptional):
+        field.type = StrawberryOptional(field.type)
+
+
+def implement(cls: type, interface: type) -> None:
+    definition = get_object_definition(interface, strict=True)
+    get_object_definition(cls, strict=True).interfaces.append(definition)
 
 
 def _field(cls: type, attribute: str) -> StrawberryField:

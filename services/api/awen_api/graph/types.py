@@ -1,6 +1,7 @@
 """Turning models into GraphQL types, and functions into fields."""
 
-from collections.abc import AsyncGenerator, Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import AsyncGenerator, Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from functools import cache, reduce
 from inspect import getdoc, isclass
@@ -15,6 +16,7 @@ from pydantic.fields import FieldInfo
 
 from awen_api.context import RequestContext
 from awen_api.graph.strawberry_internals import is_registered
+from awen_core.campaign.entities import Entity
 
 Info = strawberry.Info[RequestContext, None]
 Resolver = Callable[..., object]
@@ -26,7 +28,7 @@ Fields = Mapping[Any, Sequence[Resolver]]
 def make_field(resolver: Resolver) -> Any:
     """A resolver's field. Every model that it returns is registered as a type."""
     returns: Any = resolver.__annotations__["return"]
-    for model in _models_in(returns):
+    for model in models_in(returns):
         register_output(model)
     is_stream = get_origin(returns) is AsyncGenerator
     return strawberry.field(resolver, description=getdoc(resolver), is_subscription=is_stream)
@@ -39,6 +41,17 @@ def declare(resolver: Resolver, name: str, doc: str | None, returns: Any, **type
     return resolver
 
 
+def by_owner(resolvers: Iterable[tuple[Any, Resolver]]) -> Fields:
+    fields = defaultdict[Any, list[Resolver]](list)
+    for owner, resolver in resolvers:
+        fields[owner].append(resolver)
+    return fields
+
+
+def field_name(kind: type[Entity]) -> str:
+    return kind.kind.replace(" ", "_")
+
+
 def type_name(model: type[BaseModel]) -> str:
     """`FactionView` is `Faction` in the schema."""
     return model.__name__.removesuffix("View")
@@ -48,7 +61,7 @@ def register_output(model: type[BaseModel]) -> None:
     """Make a model an output type, along with every model and enum that it mentions."""
     if not is_registered(model):
         for field in model.model_fields.values():
-            for mentioned in _models_in(field.annotation):
+            for mentioned in models_in(field.annotation):
                 register_output(mentioned)
         strawberry.pydantic.type(model, name=type_name(model), description=getdoc(model))
 
@@ -59,7 +72,7 @@ def input_for(model: type[BaseModel]) -> Any:
     changed: dict[str, Any] = {}
     for name, field in model.model_fields.items():
         annotation = field.rebuild_annotation()
-        if list(_models_in(field.annotation)):
+        if list(models_in(field.annotation)):
             as_input = strawberry.field(graphql_type=_as_input(field.annotation))
             annotation = Annotated[annotation, as_input]
         changed[name] = annotation, _input_default(field)
@@ -87,14 +100,14 @@ def input_argument(model: type[BaseModel], description: str) -> Any:
     return Annotated[input_for(model), described(description)]
 
 
-def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+def models_in(annotation: Any) -> Iterator[type[BaseModel]]:
     """The models in an annotation. Enums met on the way are registered, with their docstrings."""
     if isclass(annotation) and issubclass(annotation, BaseModel):
         yield annotation
     elif isclass(annotation) and issubclass(annotation, Enum) and not is_registered(annotation):
         strawberry.enum(annotation, description=getdoc(annotation))
     for argument in get_args(annotation):
-        yield from _models_in(argument)
+        yield from models_in(argument)
 
 
 def _as_input(annotation: Any) -> Any:
@@ -111,3 +124,7 @@ def _as_input(annotation: Any) -> Any:
 ById = Annotated[strawberry.ID, described("Its id.")]
 PageSize = Annotated[int, described("How many, up to 200.")]
 Before = Annotated[str | None, described("A page's `cursor`, for the one before.")]
+OfKinds = Annotated[
+    list[str] | None,
+    described('Only these kinds, as `kind` names them: ["character", "rune duel"].'),
+]
