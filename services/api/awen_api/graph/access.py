@@ -7,7 +7,7 @@ from awen_api.features import admin
 from awen_api.features.campaigns import NewCampaign
 from awen_api.features.me import Me, identify, own_characters, waiting_for
 from awen_api.features.tokens import list_tokens
-from awen_api.graph.loading import loader
+from awen_api.graph.loading import in_reply, loader
 from awen_api.graph.types import Fields, Info, PageSize, Resolver, declare, described, field_name
 from awen_api.storage.tokens import Token
 from awen_core.campaign.entities import Entity
@@ -27,7 +27,7 @@ def campaigns(
 
 def tokens(info: Info) -> list[Token] | None:
     """For a Guide, their campaign's tokens. For the admin key, the batch tokens."""
-    return list_tokens(info.context)
+    return in_reply(info, list_tokens(info.context))
 
 
 def me(info: Info) -> Me | None:
@@ -46,7 +46,7 @@ def _own(kind: type[Entity]) -> Resolver:
 
 def waiting(info: Info) -> list[WaitingItem]:
     """Each thing that needs this viewer now."""
-    return waiting_for(info.context)
+    return in_reply(info, waiting_for(info.context))
 
 
 def side(root: WaitingItem) -> Party | None:

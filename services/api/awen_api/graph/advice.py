@@ -7,6 +7,7 @@ from typing import Any, get_type_hints
 from awen_api.graph.types import Fields, Info, Resolver, declare, input_argument
 from awen_core.advice.placements import placements
 from awen_core.advice.purchases import best_purchases
+from awen_core.advice.rolls import planned_odds
 from awen_core.advice.threats import nearest_threat
 
 
@@ -20,11 +21,12 @@ def _advice(name: str, advise: Callable[..., object]) -> Resolver:
         return advise(context.table, input, context.odds_budget.odds)
 
     answer, question = hints["return"], input_argument(hints["question"], "The question.")
-    return declare(resolve, name, getdoc(answer), answer | None, input=question)
+    return declare(resolve, name, getdoc(advise) or getdoc(answer), answer | None, input=question)
 
 
 FIELDS: Fields = {
     "Query": (
+        _advice("planned_odds", planned_odds),
         _advice("threat_advice", nearest_threat),
         _advice("purchase_advice", best_purchases),
         _advice("placement_advice", placements),

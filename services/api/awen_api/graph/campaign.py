@@ -8,7 +8,7 @@ from awen_api.features.history import HistoryPage, Touched, latest_history
 from awen_api.features.search import Found, search_names
 from awen_api.features.sync.changes import Changes, changes_since, kinds_named
 from awen_api.graph.interfaces import AnyView
-from awen_api.graph.loading import Key, Link, loader
+from awen_api.graph.loading import Key, Link, in_reply, loader
 from awen_api.graph.types import Before, Fields, Info, OfKinds, PageSize, described
 from awen_core.campaign.campaigns import CampaignView, campaign_of, require_ruleset
 from awen_core.campaign.regions import Region
@@ -36,9 +36,7 @@ def campaign(
 
 def history(info: Info, last: PageSize = 20, before: Before = None) -> HistoryPage:
     """The latest actions, oldest first, including those that were undone."""
-    page = latest_history(info.context, last, before)
-    loader(info.context.table).note(page.nodes)
-    return page
+    return in_reply(info, latest_history(info.context, last, before))
 
 
 def search(info: Info, name: Annotated[str, described("Part of a name.")]) -> list[Found]:

@@ -9,7 +9,7 @@ from awen_api.context import view_type
 from awen_api.features.sync.changes import Changes
 from awen_api.graph.identity import unique_id
 from awen_api.graph.interfaces import AnyView
-from awen_api.graph.loading import loader
+from awen_api.graph.loading import in_reply
 from awen_api.graph.types import Fields, Info, type_name
 from awen_core.campaign.entities import Entity
 from awen_core.games import ENTITIES
@@ -45,7 +45,7 @@ TYPES = {name: _changed_type(kind) for name, kind in ENTITIES.items()}
 def changes(root: Changes, info: Info) -> list[Changed]:
     """The things that changed, each once."""
     if views := [each.view for each in root.changes if each.view]:
-        loader(info.context.table).note(views)
+        in_reply(info, views)
     return [
         TYPES[each.kind](
             kind=each.kind,

@@ -83,7 +83,7 @@ class QueryCost:
         is_link = _is_entity(named) and str(parent) not in ("Query", "Campaign")
         is_looked_up = attribute_of(field) is None and named.name != "ID"
         self.has_only_quick_fields &= not is_looked_up or _is_quick(field, parent)
-        if named.name.endswith(("Page", "Changes")):
+        if named.name.endswith(("Page", "Changes", "JobOutput")):
             own = _PAGE
         else:
             own = _LINK if is_link and is_looked_up else _LOOK_UP if is_looked_up else 1

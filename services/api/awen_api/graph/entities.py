@@ -7,7 +7,7 @@ from awen_api.features.listing import filter_type, list_all, list_page, page_typ
 from awen_api.features.paging import DEFAULT_PAGE, Window
 from awen_api.graph.identity import keys_for
 from awen_api.graph.interfaces import Node
-from awen_api.graph.loading import loader
+from awen_api.graph.loading import in_reply, loader
 from awen_api.graph.references import every
 from awen_api.graph.types import (
     Before,
@@ -47,7 +47,7 @@ def node(info: Info, id: ById) -> Node | None:
 def _by_id(kind: type[Entity]) -> Resolver:
     def resolve(info: Info, id: ById) -> object:
         table = info.context.table
-        return loader(table).note([table.get(kind, id).view(table)])[0]
+        return in_reply(info, table.get(kind, id).view(table))
 
     description = f"One {kind.kind} of the token's campaign."
     return declare(resolve, field_name(kind), description, view_type(kind) | None)
@@ -57,7 +57,7 @@ def _list(kind: type[Entity]) -> Resolver:
     def resolve(info: Info, filter: Value | None = None) -> object:
         table = info.context.table
         every(table, kind)
-        return loader(table).note(list_all(table, kind, filter))
+        return in_reply(info, list_all(table, kind, filter))
 
     description = f"Every {kind.kind} that the viewer may see, in order of creation."
     views = list[view_type(kind)]  # type: ignore[misc,valid-type]
@@ -78,8 +78,8 @@ def _page(kind: type[Entity]) -> Resolver:
     ) -> object:
         if is_log and (first, after, last) == (None, None, None):
             last = _LATEST
-        page = list_page(info.context, kind, Window(first, after, last, before), filter)
-        return loader(info.context.table).note([page])[0]
+        window = Window(first, after, last, before)
+        return in_reply(info, list_page(info.context, kind, window, filter))
 
     name = f"{field_name(kind)}s" if is_log else f"{field_name(kind)}_page"
     start = f"latest {_LATEST}" if is_log else f"first {DEFAULT_PAGE}"

@@ -1,19 +1,20 @@
 """Following ids for one reply, with a query for each kind and not for each item."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
+from weakref import ref
 
 from pydantic import BaseModel
 
-from awen_api.graph.types import models_in
+from awen_api.graph.types import Info, models_in
 from awen_core.campaign.entities import Entity, Singleton
 from awen_core.campaign.facets import Facet
 from awen_core.campaign.table import Table, remembered
 
-S = TypeVar("S", bound=Sequence[Any])
+T = TypeVar("T")
 
 Key = tuple[type[Entity], str]
 
@@ -30,16 +31,20 @@ class Loader:
     """It gives only views, and makes each once. What is hidden or gone is left out alike."""
 
     def __init__(self, table: Table) -> None:
-        self._table = table
+        self._table_ref = ref(table)  # The table holds its loader, and a cycle would outlive both.
         self._views: dict[Key, Any] = {}
-        self._in_reply: list[BaseModel] = []
+        self._in_reply: list[object] = []
         self._searched = Counter[Link]()
         self._indexes: dict[object, dict[object, list[Any]]] = {}
 
-    def note(self, items: S) -> S:
-        """Say what the reply holds. When a link of one item is followed, all are read at once."""
-        self._in_reply += items
-        return items
+    @property
+    def _table(self) -> Table:
+        table = self._table_ref()
+        assert table
+        return table
+
+    def note(self, item: object) -> None:
+        self._in_reply.append(item)
 
     def follow(self, link: Link, source: BaseModel) -> list[Any]:
         keys = list(link.keys(source))
@@ -58,7 +63,7 @@ class Loader:
             table = self._table
             entity = kind.at(table) if issubclass(kind, Singleton) else table.seen(kind, id)
             self._views[kind, id] = view = entity and entity.view(table)
-            self._in_reply += [view] if view else []
+            self.note(view)
         return self._views[kind, id]
 
     def views(self, entities: Iterable[Entity]) -> list[Any]:
@@ -81,11 +86,18 @@ def loader(table: Table) -> Loader:
     return Loader(table)
 
 
+def in_reply(info: Info, result: T) -> T:
+    """Note a resolver's result. When a link in one part of it is followed, all are read at once."""
+    if info.context.caller.viewer:
+        loader(info.context.table).note(result)
+    return result
+
+
 def _within(item: Any, wanted: type[BaseModel]) -> Iterator[BaseModel]:
     """Every `wanted` that is the item or a part of it."""
     if isinstance(item, wanted):
         yield item
-    elif isinstance(item, tuple):
+    elif isinstance(item, tuple | list):
         for each in item:
             yield from _within(each, wanted)
     elif item is not None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Callable, Iterable, Iterator, Mapping, Sequence
-from enum import Enum
+from enum import Enum, EnumType
 from functools import cache, reduce
 from inspect import getdoc, isclass
 from operator import or_
@@ -15,6 +15,7 @@ from pydantic import BaseModel, Field, create_model
 from pydantic.fields import FieldInfo
 
 from awen_api.context import RequestContext
+from awen_api.graph.choices import NOT_OFFERED, enum_name, offered
 from awen_api.graph.strawberry_internals import is_registered
 from awen_core.campaign.entities import Entity
 
@@ -53,8 +54,8 @@ def field_name(kind: type[Entity]) -> str:
 
 
 def type_name(model: type[BaseModel]) -> str:
-    """`FactionView` is `Faction` in the schema."""
-    return model.__name__.removesuffix("View")
+    """`FactionView` is `Faction`. In the schema, only a mutation's union ends in Result."""
+    return model.__name__.removesuffix("View").replace("PowerPlayResult", "PowerPlayDrafts")
 
 
 def register_output(model: type[BaseModel]) -> None:
@@ -72,9 +73,11 @@ def input_for(model: type[BaseModel]) -> Any:
     changed: dict[str, Any] = {}
     for name, field in model.model_fields.items():
         annotation = field.rebuild_annotation()
-        if list(models_in(field.annotation)):
-            as_input = strawberry.field(graphql_type=_as_input(field.annotation))
+        if list(models_in(field.annotation)) or _is_narrowed(model, field.annotation):
+            as_input = strawberry.field(graphql_type=_as_input(model, field.annotation))
             annotation = Annotated[annotation, as_input]
+        if name in NOT_OFFERED.get(model, ()):
+            annotation = strawberry.Private[annotation]  # type: ignore[valid-type]
         changed[name] = annotation, _input_default(field)
     # The fields have their descriptions already, and the subclass has no source to read them from.
     changed["__cls_kwargs__"] = {"use_attribute_docstrings": False}
@@ -105,19 +108,27 @@ def models_in(annotation: Any) -> Iterator[type[BaseModel]]:
     if isclass(annotation) and issubclass(annotation, BaseModel):
         yield annotation
     elif isclass(annotation) and issubclass(annotation, Enum) and not is_registered(annotation):
-        strawberry.enum(annotation, description=getdoc(annotation))
+        strawberry.enum(annotation, name=enum_name(annotation), description=getdoc(annotation))
     for argument in get_args(annotation):
         yield from models_in(argument)
 
 
-def _as_input(annotation: Any) -> Any:
+def _is_narrowed(model: type[BaseModel], annotation: Any) -> bool:
+    if isinstance(annotation, EnumType):
+        return offered(model, annotation) is not annotation
+    return any(_is_narrowed(model, argument) for argument in get_args(annotation))
+
+
+def _as_input(model: type[BaseModel], annotation: Any) -> Any:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
-        return _as_input(arguments[0])
+        return _as_input(model, arguments[0])
     if origin in (Union, UnionType):
-        return reduce(or_, map(_as_input, arguments))
+        return reduce(or_, (_as_input(model, argument) for argument in arguments))
     if origin is tuple:
-        return list[_as_input(arguments[0])]  # type: ignore[misc]
+        return list[_as_input(model, arguments[0])]  # type: ignore[misc]
+    if issubclass(annotation, Enum):
+        return offered(model, annotation)
     return input_for(annotation) if issubclass(annotation, BaseModel) else annotation
 
 

@@ -40,7 +40,11 @@ class _Step(NamedTuple):
 
 
 async def follow(
-    context: RequestContext, since: int | None, selection: Selection, kinds: Kinds = EVERY_KIND
+    context: RequestContext,
+    since: int | None,
+    selection: Selection,
+    kinds: Kinds = EVERY_KIND,
+    after: str | None = None,
 ) -> AsyncGenerator[Any, None]:
     """A reply for every change after `since`, once and in order, while the token stays valid."""
     campaign, _ = context.caller.require_seat()
@@ -48,7 +52,7 @@ async def follow(
     with notifier.listening(campaign, poll) as channel, SUBSCRIBERS.track_inprogress():
         subscriber = _Subscriber(context, channel, selection, kinds)
         seen = channel.notifications
-        step = await subscriber.start(since)
+        step = await subscriber.start(since, after)
         while not notifier.closed:
             if step.reply:
                 yield step.reply
@@ -72,11 +76,11 @@ class _Subscriber:
         self._context, self._channel, self._selection = context, channel, selection
         self._kinds = kinds
 
-    async def start(self, since: int | None) -> _Step:
+    async def start(self, since: int | None, after: str | None) -> _Step:
         """The first page is sent even if it is empty."""
         revision = await self._context.revalidate()
         since = revision if since is None else since
-        return await self._step(since, None, revision, is_first=True)
+        return await self._step(since, after, revision, is_first=True)
 
     async def advance(self, last: _Step) -> _Step:
         revision = await self._check_token()

@@ -24,9 +24,9 @@ export const handOf = (exchange, side) => exchange[side.toLowerCase()];
 export const inCallingOrder = (calls) => calls.toSorted((a, b) => a.rating - b.rating);
 
 /** The Guide can act for anyone, but a player's character is not the Guide's own side. */
-export function isMySide(exchange, { side, yours }) {
+export function isMySide(exchange, { side, controlled }) {
   const { character, family } = handOf(exchange, side);
-  return mayAct() && (isGuide() ? Boolean(family) || !characterOf(character)?.player : yours);
+  return mayAct() && (isGuide() ? Boolean(family) || !characterOf(character)?.player : controlled);
 }
 
 export function handPanel(exchange, side) {
