@@ -23,7 +23,7 @@ class Prospect(Value):
     chance: float
     """The chance of winning, from 0 to 1."""
     chance_exact: str
-    """The same as a fraction."""
+    """That chance, as a fraction such as 5/12."""
     mean: float
     """The successes to expect, after boosts, doubling and blocks. A loss counts as 0."""
 

@@ -32,7 +32,7 @@ class ThreatOption(Prospect):
 
 
 class ThreatAdvice(Value):
-    """The threat to set, and those on either side of it."""
+    """The threat that gives a roll the wanted chance, and the next easier and harder."""
 
     nearest: ThreatOption
     """The one nearest the wanted chance. Of two as near, the lower."""

@@ -31,7 +31,7 @@ class Place(Value):
     region: Id
     """The region."""
     marker: Marker | None = None
-    """The site, or none for the region at large."""
+    """The site, or null for the region at large."""
 
 
 class OpenPlace(Place):

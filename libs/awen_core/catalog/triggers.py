@@ -8,7 +8,7 @@ from awen_core.values import Name, Value, Word
 
 
 class Circumstance(Word):
-    """A fact about one side of an exchange. The table declares the first four; the rest follow."""
+    """A fact about one side of an exchange. The table declares some, and the rest follow."""
 
     UNHURRIED = auto()
     RESISTING_AGE = auto()

@@ -49,7 +49,7 @@ class SetAside(Value):
     """The dice of an assisting roll, waiting to be given away."""
 
     faces: tuple[int, ...]
-    """Those not yet given, highest first."""
+    """The faces not yet given, highest first."""
     allies: tuple[Id, ...]
     """Whom they are for. Empty means anyone."""
     boons: tuple[Name, ...]
@@ -66,7 +66,7 @@ class CharacterFields(Value):
     name: Public[Name]
     """The character's name."""
     player: Public[Id | None] = None
-    """The seat that plays them. The Guide plays those with none."""
+    """The seat that plays them. None if the Guide does."""
     notes: Public[Text] = ""
     """Anything else on the sheet."""
     traits: Public[tuple[Trait, ...]] = ()

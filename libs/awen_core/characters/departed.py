@@ -12,7 +12,7 @@ class DepartedFields(Value):
     hidden: Public[bool]
     """Whether they were hidden."""
     threat_hidden: Public[bool]
-    """Whether their threat was."""
+    """Whether their threat was hidden."""
 
 
 class DepartedView(DepartedFields, Identified):

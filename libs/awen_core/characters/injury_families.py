@@ -74,7 +74,7 @@ class InjuryFamily(InjuryKind):
     ratings: tuple[InjuryRating, ...] = ()
     """The ratings it holds, lowest first."""
     named: tuple[NamedInjury, ...] = ()
-    """Those of them that have names of their own."""
+    """The injuries that have names of their own."""
     prepared: bool = False
     """For a social injury: whether legwork has made it callable in other kinds of exchange."""
     had_turn: bool = False

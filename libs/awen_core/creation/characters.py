@@ -124,7 +124,7 @@ class AssignCharacter(Command):
     id: Id
     """The character."""
     player: Id | None = None
-    """The seat that will play them, or none for the Guide."""
+    """The seat that will play them, or null for the Guide."""
 
     def apply(self, table: Table) -> Character:
         character = table.get(Character, self.id)

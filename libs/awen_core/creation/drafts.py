@@ -22,7 +22,7 @@ class DraftFields(Value):
     name: Public[Name | None] = None
     """The character's name, once they have one."""
     player: Public[Id | None] = None
-    """The seat that is making them. The Guide makes those with none."""
+    """The seat that is making them. None if the Guide is."""
     notes: Public[Text] = ""
     """Anything else for the sheet."""
     origins: Public[Origins] = Origins()
@@ -32,7 +32,7 @@ class DraftFields(Value):
     traits: Public[tuple[Trait, ...]] = ()
     """The traits chosen so far, highest rating first."""
     further: Public[tuple[Name, ...]] = ()
-    """Which of those fill the last three spots."""
+    """The traits that fill the last three spots."""
     boons: Public[tuple[GrantedBoon, ...]] = ()
     """The boons that follow from the choices so far."""
     waived: Public[tuple[TableRule, ...]] = ()

@@ -40,7 +40,7 @@ class StoryFields(Value):
 
 
 class StoryView(StoryFields, Identified):
-    """What has been told of a character's past. It has the character's id."""
+    """What has been told of a character's past."""
 
 
 class Story(StoryFields, Entity):

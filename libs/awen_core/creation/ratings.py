@@ -34,7 +34,7 @@ class SwapTraits(DraftCommand):
     trait: Name
     """One trait."""
     other: Name
-    """The other."""
+    """The other one."""
 
     def revise(self, draft: Draft, table: Table) -> Draft:
         one, other = draft.trait(self.trait), draft.trait(self.other)
@@ -48,7 +48,7 @@ class DescribeTrait(DraftCommand):
     trait: Name
     """The trait."""
     descriptor: Name | None = None
-    """The word, or none to remove it."""
+    """The word, or null to remove it."""
 
     def revise(self, draft: Draft, table: Table) -> Draft:
         described = draft.trait(self.trait)

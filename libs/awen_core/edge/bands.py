@@ -30,7 +30,7 @@ class EdgeBand(Value):
     least: int
     """The least harm in it."""
     most: int | None
-    """The most. The last band has no top."""
+    """The most harm in it. None for the last band, which has no top."""
     wound_edge: int
     """The edge of the wound that it leaves."""
     to_a_person: str

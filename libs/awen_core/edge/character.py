@@ -48,7 +48,7 @@ class ProfileFields(Value):
     name: Public[Name]
     """The character's name."""
     player: Public[Id | None] = None
-    """The seat that plays them. The GM plays those with none."""
+    """The seat that plays them. None if the GM does."""
     archetype: Public[Name | None] = None
     """What their advancements are drawn from."""
     notes: Public[Text] = ""

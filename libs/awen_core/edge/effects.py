@@ -92,7 +92,7 @@ class EdgeVerdict(Value):
     action: Public[EdgeAction]
     """What is attempted."""
     position: Public[EdgePosition]
-    """From where."""
+    """How things stood before the roll."""
     outcome: Public[EdgeOutcome]
     """The band of the total."""
     bonus: Public[EdgeStep]

@@ -150,7 +150,7 @@ class EdgeDealHarm(EdgeCommand):
     attribute: EdgeAttribute
     """What it is dealt to."""
     step: EdgeStep = EdgeStep.NONE
-    """Its size: 1, 1d6 or 2d6."""
+    """Its size: MINOR is 1, MODERATE 1d6 and MAJOR 2d6. Without a step, give `amount`."""
     amount: Amount | None = None
     """Any amount, in place of a step."""
     cause: Text = ""

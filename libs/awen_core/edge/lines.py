@@ -61,7 +61,7 @@ class EdgePool(EdgeTrack, Line):
     """An advantage, a disadvantage or a wound, with its edge."""
 
     kind: EdgePoolKind
-    """Which of those it is."""
+    """Whether it is an advantage, a disadvantage or a wound."""
     attribute: EdgeAttribute | None = None
     """For a wound: what was harmed."""
 

@@ -43,15 +43,15 @@ class EdgeOdds(ActionTerms):
     bad: float
     """The chance of a bad outcome."""
     bad_exact: str
-    """The same, as a fraction."""
+    """That chance, as a fraction such as 5/12."""
     success: float
     """The chance of a success that is not perfect."""
     success_exact: str
-    """The same, as a fraction."""
+    """That chance, as a fraction such as 5/12."""
     perfect: float
     """The chance of a perfect success."""
     perfect_exact: str
-    """The same, as a fraction."""
+    """That chance, as a fraction such as 5/12."""
     minor_bonus: float
     """The chance of a minor bonus."""
     moderate_bonus: float
@@ -85,27 +85,27 @@ class EdgeHarmOdds(HarmTerms):
     unharmed: float
     """The chance that none is left."""
     unharmed_exact: str
-    """The same, as a fraction."""
+    """That chance, as a fraction such as 5/12."""
     light: float
     """The chance of 1 to 3."""
     light_exact: str
-    """The same, as a fraction."""
+    """That chance, as a fraction such as 5/12."""
     moderate: float
     """The chance of 4 to 6."""
     moderate_exact: str
-    """The same, as a fraction."""
+    """That chance, as a fraction such as 5/12."""
     severe: float
     """The chance of 7 to 9."""
     severe_exact: str
-    """The same, as a fraction."""
+    """That chance, as a fraction such as 5/12."""
     critical: float
     """The chance of 10 to 12."""
     critical_exact: str
-    """The same, as a fraction."""
+    """That chance, as a fraction such as 5/12."""
     fatal: float
     """The chance of 13 or more."""
     fatal_exact: str
-    """The same, as a fraction."""
+    """That chance, as a fraction such as 5/12."""
     mean_wound_edge: float
     """The edge of the wound to expect. Fatal harm leaves no wound, so it counts as 0."""
 

@@ -67,9 +67,9 @@ class EdgeQuestions(Value):
     sheet_question: Name
     """The question from the sheet."""
     own_answer: Text | None = None
-    """The answer to the first."""
+    """The answer to the player's own question."""
     sheet_answer: Text | None = None
-    """The answer to the second."""
+    """The answer to the question from the sheet."""
 
     @property
     def answered(self) -> int:

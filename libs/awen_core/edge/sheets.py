@@ -114,7 +114,7 @@ class EdgeAssignCharacter(EdgeCommand):
     id: Id
     """The character."""
     player: Id | None = None
-    """Their new seat. With none, the GM plays them."""
+    """Their new seat. If it is null, the GM plays them."""
 
     def apply(self, table: Table) -> EdgeCharacter:
         character = table.get(EdgeCharacter, self.id)

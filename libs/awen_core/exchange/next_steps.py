@@ -61,7 +61,7 @@ class Turn(Value):
     available: tuple[Call, ...] = ()
     """Everything it can call, lowest rating first. Whether each applies is the table's say."""
     best: tuple[Call, ...] = ()
-    """The order of those that gives most dice without spending a flask."""
+    """The order of calls that gives most dice without spending a flask."""
 
 
 class Room(Value):

@@ -18,7 +18,7 @@ class HelperView(Value):
     character: Id | None = None
     """The character behind it."""
     dice: int
-    """The dice it rolls with the hand. None for an ally, whose die is already set aside."""
+    """The dice it rolls with the hand. 0 for an ally, whose die is already set aside."""
     rolled: tuple[int, ...]
     """What those dice showed."""
     gives: int | None
@@ -76,9 +76,9 @@ class Pair(Value):
     """Two dice compared."""
 
     actor: int | None
-    """The actor's face, or none once they have run dry."""
+    """The actor's face, or null if they have no dice left."""
     opposition: int | None
-    """The opposition's face, or none once it has run dry."""
+    """The opposition's face, or null if it has no dice left."""
     verdict: Verdict
     """What the pair decided."""
 

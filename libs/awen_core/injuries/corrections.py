@@ -66,7 +66,7 @@ class SetInjuries(Command):
     family: InjurySpec
     """The family."""
     ratings: tuple[InjuryRating, ...] = Field(max_length=10)
-    """Every rating that it holds. None at all removes the family."""
+    """Every rating that it holds. An empty list removes the family."""
     binder: Id | None = None
     """For a binding: whom it serves, once it runs from 1 to the family's `depth`."""
 

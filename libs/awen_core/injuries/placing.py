@@ -10,7 +10,7 @@ HIGH = range(5, 11)
 
 
 class Placing(Word):
-    """A way of choosing ratings: low to build a series, or high to give the most dice."""
+    """A way of choosing ratings: LOW to build a series, or HIGH to give the most dice."""
 
     LOW = auto()
     HIGH = auto()

@@ -14,7 +14,7 @@ class RuneDuelTerms(Value):
     challenger: Public[Id]
     """One player of the game."""
     rival: Public[Id]
-    """The other."""
+    """The other one."""
     target: Public[Target]
     """The successes that win it."""
     stakes: Public[Text] = ""
@@ -31,7 +31,7 @@ class RuneDuelFields(RuneDuelTerms):
 
 
 class RuneDuelView(RuneDuelFields, Identified):
-    """A simulated war over real stakes."""
+    """Two characters playing the game of runes, until one has enough successes."""
 
 
 class RuneDuel(RuneDuelFields, Entity):

@@ -15,7 +15,7 @@ _Z = NormalDist().inv_cdf(0.975)
 
 
 class Method(Word):
-    """How an answer is reached: every state followed in floating point, or trials from a seed."""
+    """How an answer is reached. EXACT follows every state, and SAMPLED plays random trials."""
 
     EXACT = auto()
     SAMPLED = auto()

@@ -10,7 +10,7 @@ from awen_core.values import Word
 
 
 class Targeting(Word):
-    """Whom a side attacks: each a foe of their own, or all the first foe who still stands."""
+    """Whom a side attacks. With SPREAD each takes a foe, and with FOCUS all take the same one."""
 
     SPREAD = auto()
     FOCUS = auto()

@@ -38,7 +38,7 @@ class RunePlayer(Contender):
     """Someone at the game of runes. Give one of `character`, `dice` and `ratings`."""
 
     goads: Placing | None = None
-    """How they place the injury that one success of each win becomes. By default none does."""
+    """If given, one success of each win becomes an injury, and this is how it is placed."""
 
 
 class RuneDuelFindings(Findings):
@@ -47,7 +47,7 @@ class RuneDuelFindings(Findings):
     challenger_wins: Estimate
     """The chance that the challenger reaches the target first, or that the rival is put out."""
     rival_wins: Estimate
-    """The same for the rival."""
+    """The chance that the rival reaches it first, or that the challenger is put out."""
     undecided: Estimate
     """The chance that the rolls run out, or that both are put out together."""
     rolls: Distribution | None
@@ -64,7 +64,7 @@ class RuneDuelSpec(SimulationSpec[RuneDuelFindings]):
     challenger: RunePlayer
     """One player."""
     rival: RunePlayer
-    """The other."""
+    """The other one."""
     target: int | None = Field(None, ge=1, le=MAX_TARGET)
     """For a new duel: the successes that win it."""
     duel: Id | None = None

@@ -3,13 +3,13 @@
 import pytest
 from graphql import get_named_type, is_object_type
 from pydantic.alias_generators import to_camel
-from tests.support.queries import counting_queries
 
 from awen_api.graph.identity import RENAMED
 from awen_api.graph.references import REFERENCES
 from awen_api.graph.types import type_name
 from tests.support.edge import STARTING
 from tests.support.graphs import imported, objects_in, rich_export
+from tests.support.queries import counting_queries
 from tests.support.sweeping import GRAPH, queries
 
 OBJECT_OF = {
@@ -24,16 +24,16 @@ WRITTEN_OUT = {
 LINKS = {
     "awen": """
         characters {
-          seat { name characters { id } } projects { sheet { name } } runeDuels { rivalSheet { name } }
+          seat { name characters { id } }
+          projects { sheet { name } } runeDuels { rivalSheet { name } }
           ties { sheet { name } otherSheet { name } toGroup { name } } openExchanges { id }
         }
         factions { opponents { name } powerPlays { title } }
-        regions { characters { name } groups { name } neighbouringRegions { name } }
-        history(last: 1) { nodes { touched { entity { __typename } } } }""",
+        regions { characters { name } groups { name } neighbouringRegions { name } }""",
     "edge": """
         edgeCharacters { seat { name } harm { edgeRoll { id } } edgeClocks { sheet { name } } }
-        edgeRolls(last: 200) { nodes { sheet { name } } }
-        edgeHarms(last: 200) { nodes { sheet { name } } }""",
+        edgeRolls(last: 20) { nodes { sheet { name } } }
+        edgeHarms(last: 20) { nodes { sheet { name } } }""",
 }
 
 
@@ -97,9 +97,7 @@ def test_a_past_exchange_leads_to_the_sheet_and_gear_as_they_are_now(guide, play
     guide.do("grantGear", character=hero, **axe)
     guide.do("rollExchange", character=hero, calls=["Jotunn"], place="Axe", threat=1)
     guide.do("updateCharacter", id=hero, name="Ylva")
-    fields = (
-        "exchanges { nodes { actor { name sheet { name } place { amount item { rating } } } } }"
-    )
+    fields = "exchanges { nodes {actor {name sheet {name} place {amount item {rating}}}} }"
     [exchange] = player.campaign(fields)["exchanges"]["nodes"]
     assert exchange["actor"] == {
         "name": "Heidrun",
@@ -186,6 +184,17 @@ def test_four_times_the_items_take_no_more_queries(admin, ruleset, role):
         return len(made)
 
     assert count(0.04) <= count(0.01) < 50
+
+
+def test_what_an_import_touched_is_read_with_a_query_for_each_kind(admin):
+    guide = imported(admin, rich_export("awen", 0.01))
+
+    def count(fields):
+        with counting_queries() as made:
+            guide.campaign(f"history {{ nodes {{ touched {{ {fields} }} }} }}")
+        return len(made)
+
+    assert count("entity { __typename }") - count("kind") < 20
 
 
 def test_a_query_can_follow_a_cycle_only_so_far(guide):

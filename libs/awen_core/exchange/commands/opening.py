@@ -114,7 +114,7 @@ class TriggerSeries(Command):
 
 
 class TriggerOathbreaking(Command):
-    """Set shame against one who broke their oath. If it wins, they are out of play."""
+    """Have a character who broke their oath roll against shame. Losing puts them out of play."""
 
     character: Id
     """The oathbreaker."""

@@ -10,7 +10,7 @@ from awen_core.values import Id, Value, Word
 
 
 class Outcome(Word):
-    """What a win does. The last two belong to injuries' own exchanges, and are never declared."""
+    """What a win does. HOLD_OFF and LOCK_OUT come with a roll against injuries, undeclared."""
 
     YES_OR_NO = auto()
     INJURE = auto()

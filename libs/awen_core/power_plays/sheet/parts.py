@@ -28,7 +28,7 @@ class Heading(Word):
 
 
 class SheetPart(Value):
-    """As much of a power play as is pinned or revealed at once."""
+    """One part of a power play, which can be pinned or revealed by itself."""
 
     section: Heading
     """Its heading."""

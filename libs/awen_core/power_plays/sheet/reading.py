@@ -38,13 +38,13 @@ class PowerPlayFaction(Value):
     opposed_by: tuple[str, ...]
     """The names of the factions in its way."""
     collisions: tuple[Collision, ...]
-    """The same factions, and what each quarrel is over."""
+    """The factions in its way, and what each quarrel is over."""
     believes: str | None
     """What it thinks has happened. For the Guide alone."""
 
 
 class Strife(Value):
-    """The six sentences. One that is blank or unrevealed is none."""
+    """The six sentences. One that is blank or unrevealed is null."""
 
     instigators: str | None
     """The faction that moved first."""
@@ -91,7 +91,7 @@ class PowerPlayDraft(Value):
     groups: tuple[str, ...]
     """The groups with a presence there, whether or not they are factions."""
     factions: tuple[PowerPlayFaction, ...]
-    """The cluster of groups that matter."""
+    """The factions that take part."""
     strife: Strife
     """What has happened, and what will."""
     truth: str | None

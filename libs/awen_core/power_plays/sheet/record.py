@@ -37,7 +37,7 @@ class Structure(Value):
     deed: str
     """The kind of deed."""
     manner: Openness
-    """Whether the deed was open, hidden or framed on another."""
+    """Whether the deed was done openly, in secret, or so that another is blamed."""
     reaction: str
     """The kind of reaction."""
 

@@ -40,7 +40,7 @@ class HistoryEntry(Value):
     revision: int
     """The revision that it made."""
     at: AwareDatetime
-    """When."""
+    """When it was done."""
     author: str
     """The name of the token that sent it."""
     role: Role

@@ -124,7 +124,7 @@ class ExpireToken(Value):
     id: Id
     """The token's id, not its secret."""
     at: Expiry | None = None
-    """When. None means never."""
+    """When it is to stop working. None means never."""
 
     def run(self, context: RequestContext, key: str | None = None) -> Token:
         def expire(connection: Connection) -> Token:

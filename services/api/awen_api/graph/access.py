@@ -55,7 +55,7 @@ def side(root: WaitingItem) -> Party | None:
 
 
 def summary(root: NewCampaign, info: Info) -> admin.CampaignSummary | None:
-    """The campaign of `campaign`, as the admin key sees it. Null if it has been deleted."""
+    """The new campaign, as the admin key sees it. Null if it has been deleted."""
     return admin.find_campaign(info.context, root.campaign)
 
 

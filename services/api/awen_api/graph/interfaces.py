@@ -62,7 +62,7 @@ class Playable(_Interface):
     name: str | None = _field("Their name. Only a draft can be without one.")
     notes: str = _field("Notes that the whole table can read.")
     player: strawberry.ID | None = _field("The id of their seat. Null if they are the Guide's.")
-    seat: PlayerView | None = _field("The seat of `player`.")
+    seat: PlayerView | None = _field("The player whose id is in `player`.")
 
 
 def add_to_entities() -> None:

@@ -43,7 +43,10 @@ def mutation_resolver(mutation: Mutation) -> Resolver:
 @cache
 def _or_problem(reply: type[Value]) -> Any:
     name = type_name(reply)
-    union = strawberry.union(f"{name}Result", description=f"The {name}, or why there is none.")
+    union = strawberry.union(
+        f"{name}Result",
+        description=f"A `{name}` if the mutation succeeded, and otherwise a `Problem`.",
+    )
     return Annotated[reply | Problem, union]
 
 

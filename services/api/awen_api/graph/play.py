@@ -72,12 +72,12 @@ def room(root: ExchangeView, info: Info) -> next_steps.Room | None:
 
 
 def item(root: Bonus, info: Info) -> Gear | None:
-    """The gear of `gear`, as it stands now. Null if there is none, or it is hidden or used up."""
+    """The gear whose id is in `gear`, as it is now, unless that is null, hidden or used up."""
     return _gear(info.context.table, root.gear)
 
 
 def flask(root: Call, info: Info) -> Gear | None:
-    """The flask of `sourceId`. Null if there is none, or it is hidden or used up."""
+    """The flask whose id is in `sourceId`, unless that is null, hidden or used up."""
     return _gear(info.context.table, root.id) if root.source is Source.GEAR else None
 
 

@@ -161,12 +161,12 @@ def _resolver(reference: Reference) -> Resolver:
         return views if is_list else next(iter(views), None)
 
     returns: Any = Playable if isinstance(target, tuple) else view_type(target)
-    what = " or ".join(kind.kind for kind in reference.kinds)
+    what = "sheet" if isinstance(target, tuple) else target.kind
     source = f"`{RENAMED.get((owner, attribute), to_camel(attribute))}`"
     if is_list:
-        doc = f"Each {what} in {source}, leaving out any that is hidden or gone."
+        doc = f"Each {what} whose id is in {source}, leaving out any that is hidden or deleted."
         return declare(resolve, name, doc, list[returns])
-    doc = f"The {what} of {source}. Null if there is none, or it is hidden or gone."
+    doc = f"The {what} whose id is in {source}, unless that is null, hidden or deleted."
     return declare(resolve, name, doc, returns | None)
 
 

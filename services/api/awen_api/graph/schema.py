@@ -26,9 +26,10 @@ from awen_api.graph import (
     subscriptions,
     ways_back,
 )
+from awen_api.graph.descriptions import reword_descriptions
 from awen_api.graph.execution import Schema
 from awen_api.graph.mutations import ProblemHandler, mutation_resolver
-from awen_api.graph.strawberry_internals import SCALARS, add_field, rename_field
+from awen_api.graph.strawberry_internals import SCALARS, add_field, core_schema, rename_field
 from awen_api.graph.types import make_field, register_output
 
 _SERVICE = entities, identity, campaign, changes, access, jobs, subscriptions
@@ -67,3 +68,4 @@ def _build_schema() -> Schema:
 
 
 schema = _build_schema()
+reword_descriptions(core_schema(schema))
