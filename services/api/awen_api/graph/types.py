@@ -77,8 +77,9 @@ def input_for(model: type[BaseModel]) -> Any:
             as_input = strawberry.field(graphql_type=_as_input(model, field.annotation))
             annotation = Annotated[annotation, as_input]
         if name in NOT_OFFERED.get(model, ()):
-            annotation = strawberry.Private[annotation]  # type: ignore[valid-type]
-        changed[name] = annotation, _input_default(field)
+            changed[name] = strawberry.Private[annotation], field  # type: ignore[valid-type]
+        else:
+            changed[name] = annotation, _input_default(field)
     # The fields have their descriptions already, and the subclass has no source to read them from.
     changed["__cls_kwargs__"] = {"use_attribute_docstrings": False}
     twin = create_model(model.__name__, __base__=model, __module__=model.__module__, **changed)
