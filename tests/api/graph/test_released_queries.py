@@ -14,6 +14,9 @@ from tests.support.sweeping import GRAPH
 
 RELEASE = Path("tests/fixtures/0.1.0")
 QUERIES = json.loads((RELEASE / "queries.json").read_text(encoding="utf-8"))
+# One example called Duellist against a dodge, which is against the rules. The changelog gives
+# this step.
+DUELLISTS_FOE = 'response: {calls: ["Spy"],', 'response: {calls: ["Spy"], manner: ARMED,'
 
 
 @pytest.mark.parametrize("page", sorted(RELEASE.glob("manual/*.md")), ids=lambda page: page.name)
@@ -21,7 +24,7 @@ def test_each_page_can_be_followed(anyone, service, database, page):
     class WithWorkers(Reader):
         def _send(self, text):
             work_off(database)
-            return super()._send(text)
+            return super()._send(text.replace(*DUELLISTS_FOE))
 
     sample = add_sample(service)
     known = dict(zip(("heidrun", "jif", "zarrin"), sample.characters, strict=True))
