@@ -7,13 +7,13 @@ from functools import cache
 from itertools import product
 
 from awen_core.advice.rolls import (
-    Opposed,
     PlannedRoll,
     Prospect,
+    RollQuestion,
     plan_roll,
     prospect_of,
 )
-from awen_core.advice.visible_state import require_known_dice, visible_copy
+from awen_core.advice.visible_state import visible_copy
 from awen_core.campaign.table import Table
 from awen_core.catalog.catalog import book
 from awen_core.catalog.costs import Durability, GearEffect
@@ -25,7 +25,6 @@ from awen_core.characters.wealth import Wealth
 from awen_core.exchange.record.state import HelpRequest
 from awen_core.exchange.resolving.successes import OddsFunction
 from awen_core.odds import exchange_odds
-from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Value, Word
 
@@ -68,13 +67,9 @@ class PurchaseAdvice(Value):
     """Each single purchase that would improve it, best first, and cheapest first among equals."""
 
 
-class PurchaseQuestion(Value):
+class PurchaseQuestion(RollQuestion):
     """What should a character buy for a roll?"""
 
-    roll: PlannedRoll
-    """The roll, with whatever gear it would use already."""
-    against: Opposed = Opposed()
-    """What it is against."""
     budget: Wealth | None = None
     """The most to spend. By default, all of the character's wealth."""
     durability: Durability = Durability.ONE_USE
@@ -87,7 +82,7 @@ def best_purchases(
     table: Table, question: PurchaseQuestion, odds_for: OddsFunction = exchange_odds
 ) -> PurchaseAdvice:
     roll, against, odds_for = question.roll, question.against, cache(odds_for)
-    _check_known(table, question)
+    question.check_known(table)
     before = prospect_of(plan_roll(visible_copy(table), roll, against), odds_for)
     buyer = table.get(Character, roll.character)
     budget = buyer.wealth if question.budget is None else question.budget
@@ -107,14 +102,6 @@ def best_purchases(
     gains = [purchase for purchase in purchases if merit(purchase.after) > merit(before)]
     gains.sort(key=lambda purchase: (merit(purchase.after), -purchase.price), reverse=True)
     return PurchaseAdvice(budget=budget, before=before, purchases=tuple(gains))
-
-
-def _check_known(table: Table, question: PurchaseQuestion) -> None:
-    question.roll.check_known(table)
-    duel = table.seen(RuneDuel, question.roll.stakes.duel)
-    players = (duel.challenger, duel.rival) if duel else ()
-    for id in filter(None, [question.against.target, *players]):
-        require_known_dice(table, id)
 
 
 def _on_sale(durability: Durability) -> Iterator[GearSpec]:

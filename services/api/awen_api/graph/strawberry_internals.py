@@ -18,7 +18,7 @@ from strawberry.scalars import JSON
 from strawberry.schema.name_converter import NameConverter
 from strawberry.schema.types.scalar import DEFAULT_SCALAR_REGISTRY as BUILT_IN
 from strawberry.types import get_object_definition
-from strawberry.types.base import StrawberryContainer
+from strawberry.types.base import StrawberryContainer, StrawberryOptional
 from strawberry.types.field import StrawberryField
 
 from awen_core.values import Document, Identifier
@@ -40,6 +40,17 @@ def add_field(cls: type, field: StrawberryField) -> None:
 
 def rename_field(cls: type, attribute: str, name: str) -> None:
     _field(cls, attribute).graphql_name = name
+
+
+def make_nullable(cls: type, attribute: str) -> None:
+    field = _field(cls, attribute)
+    if not isinstance(field.type, StrawberryOptional):
+        field.type = StrawberryOptional(field.type)
+
+
+def implement(cls: type, interface: type) -> None:
+    definition = get_object_definition(interface, strict=True)
+    get_object_definition(cls, strict=True).interfaces.append(definition)
 
 
 def _field(cls: type, attribute: str) -> StrawberryField:

@@ -31,7 +31,7 @@ export const TABLE = `
         obstacle
         odds { win mean }
         room { family count ratings spread completesSeries }
-        turns { side yours may available { name rating source } }
+        turns { side controlled may available { name rating source } }
       }
     }
   }

@@ -39,7 +39,7 @@ export function outcome(exchange) {
 
 function unrolled(exchange) {
   const { id, actor, odds, obstacle, stage, turns } = exchange;
-  const mine = turns.filter(({ yours }) => yours && mayAct());
+  const mine = turns.filter(({ controlled }) => controlled && mayAct());
   const mayRoll = mine.some(({ may }) => may.includes("ROLL_DICE"));
   const mayCancel = mayGuide() || mine.some(({ side }) => side === "ACTOR");
   const roll = () => act("rollDice", { exchange: id });
@@ -59,7 +59,7 @@ function unrolled(exchange) {
 
 function rolled(exchange) {
   const { winner, account, stage, turns } = exchange;
-  const mayPlace = mayAct() && (isGuide() || turns?.some(({ yours }) => yours));
+  const mayPlace = mayAct() && (isGuide() || turns?.some(({ controlled }) => controlled));
   const waiting = `Waiting for ${handOf(exchange, winner).name} to spend the successes.`;
   return h(
     "div.stack",
