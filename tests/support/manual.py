@@ -4,6 +4,7 @@
 - An alias in a reply names the `id` under it for later blocks: `$heidrun`, or `$region1` in a list.
   An alias over a `secret` names a sender, and a `guideToken` becomes the Guide's.
 - An `sh` block that starts with `curl` or `awen` is run by bash, with the variables given.
+  The comment "# Put its id in $NAME" sets another.
 - A `json` block must be contained in the reply before it.
 """
 
@@ -78,6 +79,7 @@ class Reader:
             return done.stdout
         reply = json.JSONDecoder().raw_decode(done.stdout)[0]
         assert "errors" not in reply, f"{text}\ngave {reply}"
+        self.variables |= dict.fromkeys(re.findall(r"Put its id in \$(\w+)", text), reply["id"])
         return reply
 
     def _remember(self, alias, value):

@@ -22,6 +22,8 @@ def test_advice_is_asked_for_with_a_post_that_a_reader_may_send(guide, heidrun):
     reader, roll = guide.invite("GUIDE", readOnly=True), {"character": heidrun, "calls": ["Jotunn"]}
     advice = reader.post("/v1/advice/threat", json={"roll": roll, "chance": 0.5}).json()
     assert advice["nearest"]["threat"] == 1
+    odds = reader.post("/v1/advice/odds", json={"roll": roll, "against": {"threat": 1}}).json()
+    assert odds["win"] == 0.5
 
 
 def test_a_draft_is_guided(guide, player):

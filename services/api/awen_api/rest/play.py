@@ -7,6 +7,7 @@ from awen_api.features.mutations import mutate
 from awen_api.rest.operations import Operations, Work
 from awen_core.advice.placements import PlacementAdvice, PlacementQuestion, placements
 from awen_core.advice.purchases import PurchaseAdvice, PurchaseQuestion, best_purchases
+from awen_core.advice.rolls import RollQuestion, planned_odds
 from awen_core.advice.threats import ThreatAdvice, ThreatQuestion, nearest_threat
 from awen_core.exchange import next_steps
 from awen_core.exchange.exchanges import current_exchange
@@ -71,6 +72,12 @@ def get_exchange_odds(context: RequestContext, id: str) -> OddsReport | None:
 def list_due_series(context: RequestContext) -> list[DueSeries]:
     """The series of injuries that are owed a turn this round."""
     return list(due_series(context.table))
+
+
+@operations.post("/advice/odds", Work.READ)
+def get_planned_odds(context: RequestContext, body: RollQuestion) -> OddsReport:
+    """The exact odds of a roll before it is declared. It changes nothing."""
+    return planned_odds(context.table, body, context.odds_budget.odds)
 
 
 @operations.post("/advice/threat", Work.READ)
