@@ -1,9 +1,13 @@
 """Lists of every kind of thing, with their pages and filters, and sync by kind."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from awen_api.features import listing
 from awen_core.games import ENTITIES
+from tests.support.routes import operations
 
 
 def page(client, things, **query):
@@ -68,6 +72,7 @@ def test_the_samples_lists_are_narrowed_by_what_fits_them(anyone, sample):
     assert field("name", player, "characters", player=player.read("me")["player"]) == ["Heidrun"]
     [meads] = field("id", player, "regions", name="barrow")
     assert field("name", player, "groups", region=meads) == ["The Meads Granary League"]
+    assert "Heidrun" in [each["name"] for each in player.read(f"regions/{meads}/characters")]
     [hidden] = field("id", guide, "factions", hidden=True)
     assert field("character", guide, "ties", faction=hidden) == [sample.characters[1]]
     assert field("id", player, "ties", faction=hidden) == []
@@ -114,6 +119,19 @@ def test_a_bad_list_is_explained(guide, path, words):
     reply = guide.get(f"/v1/campaigns/{guide.campaign_id}/{path}")
     assert reply.status_code == 422
     assert words in reply.json()["detail"]
+
+
+def test_the_manual_has_every_list_with_its_filters():
+    manual = Path("docs/rest.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| (?:Both|Awen|Edge) \|(.*)\|(.*)\|$", manual, re.MULTILINE)
+    words = re.compile(r"[\w-]+").findall
+    shown = {things: set(words(filters)) for row, filters in rows for things in words(row)}
+    offered = {
+        path.rpartition("/")[2]: names - {"id", "first", "after", "last", "before"}
+        for path, operation in operations("get").items()
+        if {"first", "last"} <= (names := {each["name"] for each in operation["parameters"]})
+    }
+    assert shown == offered
 
 
 def test_sync_by_kind_is_the_whole_sync_less_the_other_kinds(anyone, sample):

@@ -1,8 +1,10 @@
 """Routes that guide a table through creation."""
 
 from awen_api.context import RequestContext
+from awen_api.features.search import Found
 from awen_api.rest.operations import Operations
 from awen_core.campaign.campaigns import require_ruleset
+from awen_core.campaign.regions import Region
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
 from awen_core.catalog.catalog import Catalog
@@ -13,6 +15,7 @@ from awen_core.creation.guidance import Guidance, guidance
 from awen_core.creation.party import Member
 from awen_core.creation.progress import Progress, progress
 from awen_core.creation.questions import Answer, OpenQuestion, open_questions, story_of
+from awen_core.creation.roots import characters_of_region
 from awen_core.values import Value
 
 operations = Operations("Creation")
@@ -57,6 +60,13 @@ def get_draft_questions(context: RequestContext, id: str) -> Questions:
 def get_character_questions(context: RequestContext, id: str) -> Questions:
     """The questions about a character's traits, and the answers so far."""
     return _questions(context.table, context.table.get(Character, id))
+
+
+@operations.get("/regions/{id}/characters")
+def list_characters_of_region(context: RequestContext, id: str) -> list[Found]:
+    """Those whose home culture lives there, or who have a tie to the region or to a group in it."""
+    found = characters_of_region(context.table, context.table.get(Region, id).id)
+    return [Found(kind=each.kind, id=each.id, name=each.name) for each in found]
 
 
 def _questions(table: Table, member: Member) -> Questions:

@@ -1,5 +1,6 @@
 """The OpenAPI document. pydantic writes the schemas, and this lists the operations around them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from http import HTTPStatus
@@ -76,7 +77,7 @@ def openapi_document(operations: Sequence[Operation]) -> Json:
         "servers": [{"url": "../v1"}],
         "paths": paths,
         "components": {
-            "schemas": schemas,
+            "schemas": {name: _reworded(schema) for name, schema in schemas.items()},
             "responses": {"Problem": problem},
             "securitySchemes": {"HTTPBearer": {"type": "http", "scheme": "bearer"}},
         },
@@ -130,6 +131,14 @@ def _replies(operation: Operation, json: Json | None) -> Json:
     if operation.method == "GET":
         replies["304"] = {"description": "Unchanged, if asked with `If-None-Match`"}
     return replies
+
+
+def _reworded(schema: Json) -> Json:
+    """A field's docstring says "None" where a reader of JSON knows null."""
+    for field in schema.get("properties", {}).values():
+        if "description" in field:
+            field["description"] = re.sub(r"\bNone\b", "Null", field["description"])
+    return schema
 
 
 def _content(media_type: str, schema: Json) -> Json:
