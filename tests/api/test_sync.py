@@ -1,7 +1,10 @@
 import pytest
 
+from awen_api.context import RequestContext
 from awen_api.features import revisions
 from awen_api.features.sample import add_sample
+from awen_api.storage.log import Position
+from harness.databases import sqlite_only
 from tests.support.phone import Phone
 from tests.support.queries import counting_queries
 
@@ -142,3 +145,21 @@ def test_hiding_a_site_does_not_point_at_its_region(host, phone):
 
     host.do("deleteRegion", id=beside)
     assert phone.sync()["region", region]["neighbours"] == []
+
+
+@sqlite_only
+def test_a_page_costs_the_database_the_same_however_long_the_log_after_it(guide, service):
+    def steps_for_the_first_revision():
+        steps = []
+        with RequestContext(service, f"Bearer {guide.token}") as context:
+            log, sqlite = context.campaign.log, context.connection.connection.driver_connection
+            sqlite.set_progress_handler(lambda: steps.append(1), 1)
+            assert len(log.batch_of_outlines(Position(1), 1)) == 1
+            sqlite.set_progress_handler(None, 1)
+        return len(steps)
+
+    guide.command("createNote", name="First")
+    at_first = steps_for_the_first_revision()
+    for _ in range(20):
+        guide.command("createNote", name="Later")
+    assert steps_for_the_first_revision() <= at_first + 10

@@ -44,6 +44,8 @@ _later = changes.alias("later")
 _latest = (
     select(_later.c.revision, _later.c.size)
     .where(*(_later.c[name] == changes.c[name] for name in ("campaign", "entity", "kind")))
+    # Always true. It keeps SQLite from scanning the primary key, which would cover the query.
+    .where(_later.c.size >= 0)
     .order_by(_later.c.revision.desc())
     .limit(1)
 )
