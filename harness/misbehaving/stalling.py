@@ -33,6 +33,17 @@ def stalled_subscribers(target):
     return Plan([*subscribers * 50, edits], enough=130, also=["closed"])
 
 
+def stalled_catching_up(target):
+    """400 subscribers who ask for 8 MB of past changes, and stop reading"""
+    query = "subscription { changes(since: 0) { changes { data } } }"
+    return Plan([subscribing(by_sse, target.wordy.token, query, reading=False)] * 400)
+
+
+def stalled_pipelines(_target):
+    """100 connections that send 3,000 requests each and read one reply, with no token"""
+    return Plan([not_reading(request(None, "/v1/catalog") * 3000)] * 100, also=["400", "closed"])
+
+
 def stalled_bodies(_target):
     """200 bodies of 1 MB that stop just short of their end, with no token"""
     unfinished = request(None, "/graphql", b" " * 1_000_000)[:-1000]
@@ -65,6 +76,8 @@ CALLERS = [
     stalled_downloads,
     stalled_replies,
     stalled_subscribers,
+    stalled_catching_up,
+    stalled_pipelines,
     stalled_bodies,
     stalled_headers,
     idle_after_large_requests,

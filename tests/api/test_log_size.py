@@ -1,5 +1,6 @@
 """The database grows with what changed."""
 
+import tracemalloc
 from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
@@ -10,7 +11,7 @@ import pytest
 from sqlalchemy import text
 
 from awen_api.features.sample import add_sample
-from awen_api.storage.deltas import Encoder, Versions, decode
+from awen_api.storage.deltas import Encoder, Versions, compress, decode
 from harness.databases import sqlite_only
 
 WOUND = {"outcome": "INJURE", "injury": {"name": "Wounded"}}
@@ -100,3 +101,12 @@ def test_a_change_costs_what_differs_and_reads_back_exactly(size):
 def test_the_dictionary_that_stored_data_depends_on_is_unchanged():
     dictionary = (files("awen_api.storage") / "dictionary.json").read_bytes().strip()
     assert sha256(dictionary).hexdigest().startswith("c8196b4e4f6a886b")
+
+
+def test_a_frame_holds_no_more_memory_than_its_length():
+    text = b"x" * 1_000_000
+    tracemalloc.start()
+    frame = compress(text)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < len(frame) + 100_000

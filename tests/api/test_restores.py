@@ -8,6 +8,7 @@ import pytest
 
 from awen_api.storage.database import Database
 from harness.databases import POSTGRESQL, database_for, sqlite_only
+from harness.processes import Server
 from tests.support.phone import Phone
 
 
@@ -93,6 +94,27 @@ def test_a_file_that_has_moved_costs_no_client_its_copy(guide, database, tmp_pat
     write_notes(guide, 1)
     assert phone.sync() == Phone(guide).sync()
     assert phone.revision > 10**5
+
+
+@sqlite_only
+@pytest.mark.parametrize("pattern", ["awen.sqlite", "*"], ids=["the file", "the whole folder"])
+def test_a_plain_copy_that_is_put_back_is_noticed(tmp_path, pattern):
+    def phone_on(server):
+        return Phone(server.admin.using(token))
+
+    with Server(tmp_path, "--workers", 0) as server:
+        token = server.admin.found().token
+    copies = {file: file.read_bytes() for file in tmp_path.glob(pattern)}
+    with Server(tmp_path, "--workers", 0) as server:
+        write_notes((lost := phone_on(server)).client, 3)
+        lost.sync()
+    assert lost.revision == 4
+    for file, content in copies.items():
+        file.write_bytes(content)
+    with Server(tmp_path, "--workers", 0) as server:
+        lost.client = phone_on(server).client
+        write_notes(lost.client, 5)
+        assert must_start_again(lost)
 
 
 def test_a_restart_is_no_restore(guide, database, tmp_path):

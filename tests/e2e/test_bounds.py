@@ -173,6 +173,20 @@ def test_a_campaign_has_a_limited_number_of_subscriptions(server, guide):
             assert subscribe(stranger, 1)["type"] == "next"
 
 
+def test_a_websocket_past_the_rate_limit_is_told_so_and_not_shut_out(tmp_path):
+    with Server(tmp_path, "--workers", 0, rate_limit="3/hour") as server:
+        guide = server.admin.found()
+        assert [guide.get("/v1/me").status_code for _ in range(4)][-1] == 429
+        with socket_to(server, guide.token) as line:
+            line.subscribe()
+            assert line.receive()["payload"][0]["extensions"]["code"] == "RATE_LIMITED"
+
+
+def test_a_query_that_repeats_a_field_without_end_is_told_why_it_is_refused(guide):
+    assert guide.query(f"{{ me {{ {'role ' * 300} }} }}") == {"me": {"role": "GUIDE"}}
+    assert "repeats" in guide.graphql(f"{{ me {{ {'role ' * 9000} }} }}")["errors"][0]["message"]
+
+
 def test_half_of_a_character_over_a_websocket_is_named_and_spares_the_socket(server, guide):
     with socket_to(server, guide.token) as line:
         line.subscribe("query ($id: ID!) { character(id: $id) { id } }", id="\ud83d")

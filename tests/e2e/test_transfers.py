@@ -95,11 +95,11 @@ def temporary_files(server):
     return [link for link in links if str(link.resolve()).endswith("(deleted)")]
 
 
-def test_a_caller_has_four_transfers_open_and_leaving_frees_them(server, guide):
+def test_a_caller_has_twelve_transfers_open_and_leaving_frees_them(server, guide):
     spectator, before = guide.invite("SPECTATOR"), len(temporary_files(server))
     with ExitStack() as stack:
-        opened = [stack.enter_context(stalled_download(server, spectator)) for _ in range(5)]
-        assert [response.status for response in opened] == [200, 200, 200, 200, 429]
+        opened = [stack.enter_context(stalled_download(server, spectator)) for _ in range(13)]
+        assert [response.status for response in opened] == [200] * 12 + [429]
         with stalled_download(server, guide) as another:
             assert another.status == 200
     eventually(lambda: len(temporary_files(server)) == before, "the temporary files to go")

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar, get_type_hints
 
 from starlette.types import Scope
 
-from awen_api.base.budget import EVENT_LOOP, REQUEST, UNLIMITED, Budget, start_transaction
+from awen_api.base.budget import REQUEST, UNLIMITED, start_transaction
 from awen_api.base.callers import ADMIN, Caller
 from awen_api.base.odds_budget import OddsBudget
 from awen_api.base.rate_limit import Allowance
@@ -98,13 +98,12 @@ class RequestContext:
     async def run_read(self, work: Callable[[], T], *, cheap: bool = False) -> T:
         """Do blocking work on one snapshot.
 
-        A `cheap` read of SQLite is tried on the event loop. If it turns out to be large, it starts
-        again in a thread.
+        A `cheap` read of SQLite is tried on the event loop first.
         """
         work = partial(self._run_and_release, work)
         if cheap and self.service.database.is_local:
             with suppress(TooCostly):
-                return Budget(EVENT_LOOP).run(work)
+                return self.scheduler.run_on_event_loop(work)
         return await self.scheduler.run(self.service.shares.reads, work, REQUEST)
 
     async def run_write(self, work: Callable[[], T]) -> T:

@@ -4,18 +4,20 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
+from time import monotonic
 from typing import TypeVar
 
 from starlette.types import Receive
 
-from awen_api.base.budget import UNLIMITED, Budget, Limits, abandoned
+from awen_api.base.budget import EVENT_LOOP, UNLIMITED, Budget, Limits, abandoned
 from awen_api.base.shares import TOO_MUCH_HELD, Account, Lane, Shares
-from awen_core.refusals import RateLimited
+from awen_core.refusals import RateLimited, TooCostly
 
 T = TypeVar("T")
 
 _RECHECK_SECONDS = 0.5
 _UNWATCHED_SECONDS = 0.02
+_WAIT_A_SECOND_WASTED = 20
 
 
 class Scheduler:
@@ -30,6 +32,17 @@ class Scheduler:
         async with self.shares.event_loop.turn(self.account, patient=self.is_patient):
             await self.wait_for_memory()
             await asyncio.sleep(seconds)
+
+    def run_on_event_loop(self, work: Callable[[], T]) -> T:
+        """Work that proves too costly holds everyone up, so its campaign gets no try for a time."""
+        next_tries, budget = self.shares.next_tries_on_event_loop, Budget(EVENT_LOOP)
+        if next_tries.get(self.account.group, 0) > monotonic():
+            raise TooCostly("The event loop has no time for this.")
+        try:
+            return budget.run(work)
+        except TooCostly:
+            next_tries[self.account.group] = monotonic() + _WAIT_A_SECOND_WASTED * budget.seconds
+            raise
 
     async def run(self, lane: Lane, work: Callable[[], T], limits: Limits) -> T:
         budget = Budget(limits)

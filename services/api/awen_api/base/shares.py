@@ -10,6 +10,7 @@ from time import monotonic
 from typing import NamedTuple, Self, TypeVar
 
 from anyio import CancelScope
+from cachetools import LRUCache
 
 from awen_api.base.budget import MB, Budget
 from awen_core.refusals import RateLimited
@@ -185,11 +186,12 @@ class Shares:
 
     def __init__(self) -> None:
         self.event_loop = Lane(each_caller=2, each_group=4)
+        self.next_tries_on_event_loop = LRUCache[str, float](1000)
         self.reads = Lane(each_caller=1, each_group=2)
         self.writes = Lane(each_caller=1, each_group=2)
         self.transfers = Lane(each_caller=1, each_group=2)
         self.large_imports = Lane(each_caller=1, each_group=1)
-        self.open_transfers = Quota(each_caller=4, each_group=12, in_all=100, assured=0)
+        self.open_transfers = Quota(each_caller=12, each_group=24, in_all=100, assured=0)
         self.layouts = Lane(each_caller=1, each_group=1)
         self.memory = Quota(
             each_caller=32 * MB, each_group=48 * MB, in_all=64 * MB, assured=MB // 4

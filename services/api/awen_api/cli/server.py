@@ -26,6 +26,7 @@ from awen_api.features.jobs.queues import Queues
 from awen_api.features.sample import add_sample
 from awen_api.middleware.body_limit import MAX_BODY_BYTES
 from awen_api.service import Service
+from awen_api.storage.stamps import noticing_copies
 from awen_core.refusals import InvalidInput
 
 _GRACE_SECONDS = 5
@@ -59,6 +60,7 @@ def run_server(
         listener = start(_listen(host, port))
         _drop_stalled_clients(listener)
         service = start(open_service(settings))
+        start(noticing_copies(service.database))
         greeting = welcome(_address(listener), settings, add_sample(service) if demo else None)
         if settings.redis_url:
             start(redis_fanout(service.notifier, redis_url))

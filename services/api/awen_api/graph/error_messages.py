@@ -26,6 +26,8 @@ _COMPLAINTS = {
 
 def in_plain_words(error: GraphQLError, schema: GraphQLSchema) -> str:
     """A value in a variable is named by its path, and one in the query by line and column."""
+    if error.message == "Validation aborted.":
+        return "The query repeats its fields too often to be checked. Ask for each only once."
     if sent := _IN_VARIABLE.fullmatch(error.message):
         variable, path, message = sent.groups("")
         value = path[1:] if path.startswith(".") else variable + path

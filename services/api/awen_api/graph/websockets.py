@@ -51,8 +51,8 @@ class WebSocketEndpoint(GraphQL[RequestContext, None]):
                 context.authorization = str(value)[:1000].encode(errors="replace").decode()
         context.connection_params, context = {}, context.for_operation()
         with suppress(Unavailable, RateLimited):  # Each operation checks again, and will say so.
-            allowance = await context.count_request()
-            if allowance.refusal() or (context.authorization and not context.token_id):
+            await context.count_request()
+            if context.authorization and not context.token_id:
                 raise ConnectionRejectionError
 
     def encode_json(self, data: object) -> str:

@@ -31,8 +31,13 @@ _KEYFRAME_OVERHEAD = 500
 
 
 def compress(text: bytes, dictionary: bytes = b"") -> bytes:
+    """The frame is copied, since zstandard leaves it in a buffer as large as the text."""
+    return bytes(memoryview(_compressor(text, dictionary).compress(text)))
+
+
+def _compressor(text: bytes, dictionary: bytes) -> ZstdCompressor:
     if not dictionary and len(text) <= _SMALL_BYTES:
-        return ZstdCompressor(dict_data=_common_dictionary()).compress(text)
+        return ZstdCompressor(dict_data=_common_dictionary())
     dictionary = _COMMON + dictionary
     window = min((len(text) + len(dictionary)).bit_length(), _MAX_WINDOW_LOG)
     # The level's own window and hash table would lose sight of the start of a large record.
@@ -43,8 +48,7 @@ def compress(text: bytes, dictionary: bytes = b"") -> bytes:
         window_log=window,
         hash_log=window - 3,
     )
-    compressor = ZstdCompressor(dict_data=_raw(dictionary), compression_params=parameters)
-    return compressor.compress(text)
+    return ZstdCompressor(dict_data=_raw(dictionary), compression_params=parameters)
 
 
 def decompress(frame: bytes, dictionary: bytes = b"") -> bytes:
