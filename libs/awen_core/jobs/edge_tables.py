@@ -74,7 +74,7 @@ class EdgeOddsRanges(Value):
 class EdgeOddsTable(EdgeOddsRanges, EdgeTable):
     """Exact odds of actions in Edge."""
 
-    request, yields = EdgeOddsRanges, odds.EdgeOdds
+    yields = odds.EdgeOdds
     terms = ActionTerms
     row = odds.action_odds
 
@@ -98,7 +98,7 @@ class EdgeHarmRanges(Value):
 class EdgeHarmTable(EdgeHarmRanges, EdgeTable):
     """The exact chance of each wound in Edge."""
 
-    request, yields = EdgeHarmRanges, odds.EdgeHarmOdds
+    yields = odds.EdgeHarmOdds
     terms = HarmTerms
     row = odds.harm_odds
 

@@ -78,7 +78,7 @@ class _Axis(NamedTuple):
 class OddsTable(OddsRanges, RowsJob):
     """Exact odds, with a row for every pairing of the listed values."""
 
-    request, yields = OddsRanges, OddsRow
+    yields = OddsRow
 
     kind: Literal["odds_table"]
     """The kind of job."""

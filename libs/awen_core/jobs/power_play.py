@@ -57,7 +57,7 @@ class PowerPlayResult(Value):
 class PowerPlayJob(PowerPlayRequest, JobSpec):
     """Drafts of an intrigue, built from the party's own history. For the Guide alone."""
 
-    request, yields = PowerPlayRequest, PowerPlayResult
+    yields = PowerPlayResult
 
     kind: Literal["power_play"]
     """The kind of job."""

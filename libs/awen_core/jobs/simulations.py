@@ -97,7 +97,7 @@ class Simulation(SimulationSpec[F], JobSpec):
 class FightJob(FightSpec, Simulation[FightFindings]):
     """Simulate a fight, with injuries at stake in every exchange."""
 
-    request, yields = FightSpec, FightFindings
+    yields = FightFindings
 
     kind: Literal["fight"] = "fight"
     """The kind of job."""
@@ -106,7 +106,7 @@ class FightJob(FightSpec, Simulation[FightFindings]):
 class ProjectJob(ProjectSpec, Simulation[ProjectFindings]):
     """Simulate work on a project, at one roll a day."""
 
-    request, yields = ProjectSpec, ProjectFindings
+    yields = ProjectFindings
 
     kind: Literal["project"] = "project"
     """The kind of job."""
@@ -115,7 +115,7 @@ class ProjectJob(ProjectSpec, Simulation[ProjectFindings]):
 class HealingJob(HealingSpec, Simulation[HealingFindings]):
     """Simulate a course of healing, at one try a day."""
 
-    request, yields = HealingSpec, HealingFindings
+    yields = HealingFindings
 
     kind: Literal["healing"] = "healing"
     """The kind of job."""
@@ -124,7 +124,7 @@ class HealingJob(HealingSpec, Simulation[HealingFindings]):
 class RuneDuelJob(RuneDuelSpec, Simulation[RuneDuelFindings]):
     """Simulate a duel at the game of runes."""
 
-    request, yields = RuneDuelSpec, RuneDuelFindings
+    yields = RuneDuelFindings
 
     kind: Literal["rune_duel"] = "rune_duel"
     """The kind of job."""

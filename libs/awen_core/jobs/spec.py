@@ -29,8 +29,6 @@ class Part:
 class JobSpec(Value):
     """Everything that a job's result depends on."""
 
-    request: ClassVar[type[Value]]
-    """The part of it that its submitter writes."""
     yields: ClassVar[type[Value]]
     """Its result or, for a table, each row."""
 

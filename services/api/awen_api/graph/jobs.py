@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import strawberry
 
 from awen_api.features.jobs.listing import JobPage, find_job, latest_jobs
-from awen_api.features.jobs.results import TABLES, job_request, job_result, job_rows, row_page_type
+from awen_api.features.jobs.results import TABLES, job_result, job_rows, job_spec, row_page_type
 from awen_api.graph.loading import in_reply
 from awen_api.graph.types import Before, ById, Fields, Info, PageSize, described
 from awen_api.storage.jobs import JobStatus, JobView
@@ -39,7 +39,7 @@ def jobs(
 
 def spec(root: JobView, info: Info) -> Document:
     """What it was asked to do, with its defaults filled in, in the format of `POST /v1/jobs`."""
-    return Document({"kind": root.kind} | job_request(info.context, root).model_dump(mode="json"))
+    return job_spec(info.context, root)
 
 
 def result(root: JobView, info: Info, first: Rows = 100, offset: Offset = 0) -> Output | None:

@@ -1,9 +1,8 @@
 """Routes for jobs: submit one, follow it, fetch its result, and end it."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BeforeValidator, Field, PlainValidator
-from pydantic.json_schema import SkipJsonSchema
 from starlette.responses import StreamingResponse
 
 from awen_api.context import RequestContext
@@ -21,7 +20,7 @@ from awen_core.games import AnySpec
 from awen_core.jobs.formats import Format
 from awen_core.jobs.spec import JobSpec
 from awen_core.refusals import InvalidInput
-from awen_core.values import Value
+from awen_core.values import Document, Value
 
 operations = Operations("Jobs")
 
@@ -83,12 +82,9 @@ def delete_job(context: RequestContext, id: str) -> None:
 
 
 @operations.get("/jobs/{id}/spec", reply=lambda: AnySpec)
-def get_job_spec(context: RequestContext, id: str) -> dict[str, Any]:
+def get_job_spec(context: RequestContext, id: str) -> Document:
     """What a job was asked, with its defaults and seed filled in. It can be submitted again."""
-    spec = job_spec(context, find_job(context, id))
-    fields = type(spec).model_fields.items()
-    snapshot = {name for name, field in fields if SkipJsonSchema in map(type, field.metadata)}
-    return spec.model_dump(mode="json", exclude=snapshot)
+    return job_spec(context, find_job(context, id))
 
 
 @operations.get("/jobs/{id}/result", reply=shapes.job_result, other_media_types=_DOWNLOADS)

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Self
 
 from pydantic import create_model
+from pydantic.json_schema import SkipJsonSchema
 
 from awen_api.context import RequestContext
 from awen_api.features.paging import check_page_size
@@ -18,7 +19,7 @@ from awen_core.jobs.formats import Format
 from awen_core.jobs.rows import RowsJob
 from awen_core.jobs.spec import JobSpec
 from awen_core.refusals import Conflict, InvalidInput
-from awen_core.values import Value
+from awen_core.values import Document, Value
 from awen_queue.messages import decompress
 
 TABLES = {kind: spec for kind, spec in JOBS.items() if issubclass(spec, RowsJob)}
@@ -71,15 +72,12 @@ class JobResult:
             yield decompress(output)
 
 
-def job_spec(context: RequestContext, job: JobView) -> JobSpec:
-    """A job's whole spec. Its snapshot of the campaign is for the workers alone."""
-    return read_spec(jobs.spec_and_part_count(context.connection, job.id).spec)
-
-
-def job_request(context: RequestContext, job: JobView) -> Value:
-    """What a job was asked, with its defaults filled in, as a `JOBS[job.kind].request`."""
-    spec = job_spec(context, job)
-    return spec.request.of(spec)
+def job_spec(context: RequestContext, job: JobView) -> Document:
+    """What a job was asked, less the snapshot of its campaign, which clients never send or see."""
+    spec = read_spec(jobs.spec_and_part_count(context.connection, job.id).spec)
+    fields = type(spec).model_fields.items()
+    snapshot = {name for name, field in fields if SkipJsonSchema in map(type, field.metadata)}
+    return Document(spec.model_dump(mode="json", exclude=snapshot))
 
 
 def job_result(context: RequestContext, job: JobView) -> Value | None:
