@@ -79,7 +79,8 @@ class Reader:
             return done.stdout
         reply = json.JSONDecoder().raw_decode(done.stdout)[0]
         assert "errors" not in reply, f"{text}\ngave {reply}"
-        self.variables |= dict.fromkeys(re.findall(r"Put its id in \$(\w+)", text), reply["id"])
+        for name in re.findall(r"Put its id in \$(\w+)", text):
+            self.variables[name] = reply["id"]
         return reply
 
     def _remember(self, alias, value):
