@@ -28,7 +28,7 @@ def _by_region(table: Table) -> dict[str, list[Character]]:
             homelands[identity(presence.culture)].add(region.id)
     for tie in table.visible(Tie):
         group = table.seen(Group, tie.group)
-        places = (seen_place(table, place) for place in (tie.place, group and group.place))
+        places = (seen_place(table, place) for place in (tie.place, group.place if group else None))
         tied[tie.character].update(place.region for place in places if place)
     found = defaultdict[str, list[Character]](list)
     for character in characters:

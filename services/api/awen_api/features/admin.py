@@ -38,7 +38,7 @@ def find_campaign(context: RequestContext, id: Id) -> CampaignSummary | None:
     context.caller.require_admin("look up a campaign")
     with suppress(NotFound):
         found = StoredCampaign.open(context.connection, id).find(Campaign, id)
-        return found and CampaignSummary.of(found)
+        return CampaignSummary.of(found) if found else None
     return None
 
 

@@ -101,7 +101,8 @@ def _within(item: Any, wanted: type[BaseModel]) -> Iterator[BaseModel]:
         for each in item:
             yield from _within(each, wanted)
     elif item is not None:
-        for name in _fields_holding(type(item), wanted):
+        model: type = type(item)
+        for name in _fields_holding(model, wanted):
             yield from _within(getattr(item, name), wanted)
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Callable, Iterable, Iterator, Mapping, Sequence
-from enum import Enum, EnumType
+from enum import Enum
 from functools import cache, reduce
 from inspect import getdoc, isclass
 from operator import or_
@@ -77,7 +77,7 @@ def input_for(model: type[BaseModel]) -> Any:
             as_input = strawberry.field(graphql_type=_as_input(model, field.annotation))
             annotation = Annotated[annotation, as_input]
         if name in NOT_OFFERED.get(model, ()):
-            changed[name] = strawberry.Private[annotation], field  # type: ignore[valid-type]
+            changed[name] = strawberry.Private[annotation], field  # type: ignore[misc,valid-type]
         else:
             changed[name] = annotation, _input_default(field)
     # The fields have their descriptions already, and the subclass has no source to read them from.
@@ -115,7 +115,7 @@ def models_in(annotation: Any) -> Iterator[type[BaseModel]]:
 
 
 def _is_narrowed(model: type[BaseModel], annotation: Any) -> bool:
-    if isinstance(annotation, EnumType):
+    if isclass(annotation) and issubclass(annotation, Enum):
         return offered(model, annotation) is not annotation
     return any(_is_narrowed(model, argument) for argument in get_args(annotation))
 

@@ -99,7 +99,7 @@ def characters(root: RegionView, info: Info) -> list[CharacterView]:
 
 FIELDS: Fields = by_owner(
     [
-        *((owner, _way_back(*way)) for owner, *way in _WAYS_BACK),
+        *((owner, _way_back(kind, by, doc)) for owner, kind, by, doc in _WAYS_BACK),
         (CharacterView, ties),
         (DraftView, ties),
         (CharacterView, _open_exchanges()),
