@@ -35,6 +35,16 @@ def test_an_entity_that_was_kept_still_counts_against_a_requests_memory():
         Budget(Limits(seconds=60, bytes=10_000)).run(lambda: cache.parse("one", Note, long))
 
 
+def test_a_faction_that_has_not_changed_is_shown_afresh_when_what_it_mentions_has(guide, spectator):
+    rivals = guide.do("createFaction", "Faction { id }", name="Rivals")["id"]
+    guide.do("createFaction", name="Salters", opposedBy=[rivals], guideNotes="Doomed.")
+    for hidden in (False, True, False):
+        guide.do("updateFaction", id=rivals, hidden=hidden)
+        told, known = (c.campaign("factions { opposedBy guideNotes }") for c in (spectator, guide))
+        assert told["factions"][-1] == {"opposedBy": [] if hidden else [rivals], "guideNotes": ""}
+        assert known["factions"][-1] == {"opposedBy": [rivals], "guideNotes": "Doomed."}
+
+
 def test_a_sheet_is_as_the_database_has_it_even_at_the_same_revision(guide, database):
     hero = guide.add_character("Heidrun")
     assert guide.campaign("characters { name }") == {"characters": [{"name": "Heidrun"}]}

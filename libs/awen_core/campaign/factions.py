@@ -42,6 +42,7 @@ class FactionView(Concealable, FactionFields, Identified):
 class Faction(Concealable, FactionFields, StandsForGroups, Entity):
     kind = "faction"
     limit = 2000
+    keeps_views = True
 
     adopted: Private[dict[str, Prose]] = Field(default_factory=dict)
     """The lines that came from a power play, with their references, until they are retyped."""
@@ -60,6 +61,8 @@ class Faction(Concealable, FactionFields, StandsForGroups, Entity):
 
     def retold(self, table: Table) -> "Faction":
         """Its adopted lines under the present names of those whom the viewer can see."""
+        if not self.adopted:
+            return self
         ids = referred_to(" ".join(self.adopted.values()))
         kinds = [kind for name, kind in table.state.kinds.items() if name in _REFERRED_KINDS]
         bearers = (table.seen(kind, id) for id in ids for kind in kinds)

@@ -20,6 +20,7 @@ class PlayerView(PlayerFields, Identified):
 class Player(PlayerFields, Entity):
     kind = "player"
     limit = 200
+    keeps_views = True
 
     def view(self, table: Table) -> PlayerView:
         return self.show(PlayerView, table.viewer)

@@ -77,6 +77,8 @@ class SiteView(Concealable, SiteFields):
 
 
 class Site(Concealable, SiteFields, Marked):
+    keeps_views = True
+
     front: GuideOnly[SiteFront | None] = None
 
     def view(self, table: Table) -> SiteView:
@@ -128,6 +130,7 @@ class RegionView(RegionFields, Identified):
 class Region(RegionFields, Entity):
     kind = "region"
     limit = 200
+    keeps_views = True
 
     sites: Private[tuple[Site, ...]] = tuple(Site(marker=marker) for marker in Marker)
     cultures: Public[tuple[Presence, ...]] = ()

@@ -27,6 +27,10 @@ Private = Annotated[T, _Mark.PRIVATE]
 class Marked(Value):
     """A stored record whose every field is `Public`, `GuideOnly` or `Private`."""
 
+    __slots__ = ("_shown",)
+
+    keeps_views: ClassVar[bool] = False
+    """Whether to use a view again. That suits what is read far more often than it changes."""
     public_fields: ClassVar[tuple[str, ...]]
     guide_fields: ClassVar[tuple[str, ...]]
 
@@ -43,5 +47,18 @@ class Marked(Value):
 
     def show(self, view: type[V], viewer: Viewer, /, **more: object) -> V:
         """A view of the fields that the viewer may see, and of `more`."""
-        names = self.guide_fields if viewer.is_guide else self.public_fields
+        is_guide = viewer.is_guide
+        if not self.keeps_views:
+            return self._new_view(view, is_guide, more)
+        try:
+            shown = object.__getattribute__(self, "_shown")
+        except AttributeError:
+            object.__setattr__(self, "_shown", shown := {})
+        last: tuple[V, dict[str, object]] | None = shown.get((view, is_guide))
+        if last is None or last[1] != more:
+            last = shown[view, is_guide] = self._new_view(view, is_guide, more), more
+        return last[0]
+
+    def _new_view(self, view: type[V], is_guide: bool, more: dict[str, object]) -> V:
+        names = self.guide_fields if is_guide else self.public_fields
         return view.model_validate({name: self.__dict__[name] for name in names} | more)

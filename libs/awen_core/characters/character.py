@@ -103,6 +103,7 @@ class CharacterView(Concealable, CharacterFields, Identified):
 class Character(Concealable, CharacterFields, Entity):
     kind = "character"
     limit = 2000
+    keeps_views = True
 
     def seen_by(self, table: Table) -> bool:
         return not self.hidden or table.viewer.speaks_for(self.player)

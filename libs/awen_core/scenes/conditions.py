@@ -46,6 +46,7 @@ class ConditionView(ConditionFields, Identified):
 class Condition(ConditionFields, Entity):
     kind = "condition"
     limit = 200
+    keeps_views = True
 
     def seen_by(self, table: Table) -> bool:
         return self.bearer is None or table.seen(Character, self.bearer) is not None

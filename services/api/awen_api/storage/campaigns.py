@@ -15,7 +15,7 @@ from awen_api.storage.mentions import mention_rows
 from awen_api.storage.parsing import parse_entity
 from awen_api.storage.restores import is_in_gap, lock_if_unrestored, skip_lost_revisions, timeline
 from awen_api.storage.statements import Statement, Values, as_list, is_one_of
-from awen_api.storage.tables import campaigns, changes, entities, log, mentions
+from awen_api.storage.tables import IN_ORDER, campaigns, changes, entities, log, mentions
 from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Entity
@@ -39,16 +39,16 @@ _logged = log.c.campaign == bindparam("owner")
 _REVISION = Statement(_revision)
 _LOCK = Statement(_revision.with_for_update())
 _FIND = Statement(_bodies.where(entities.c.id == bindparam("entity")))
-_ALL = Statement(_bodies.order_by(entities.c.ordinal))
+_ALL = Statement(_bodies.where(IN_ORDER).order_by(entities.c.ordinal))
 _SOME = Statement(_bodies.where(is_one_of(entities.c.id, "ids")))
 _COUNT = Statement(select(func.count()).where(_of_kind))
 _LATEST = Statement(
-    _bodies.where(entities.c.ordinal < bindparam("before"))
+    _bodies.where(IN_ORDER, entities.c.ordinal < bindparam("before"))
     .order_by(entities.c.ordinal.desc())
     .limit(bindparam("most"))
 )
 _EARLIEST = Statement(
-    _bodies.where(entities.c.ordinal > bindparam("after"))
+    _bodies.where(IN_ORDER, entities.c.ordinal > bindparam("after"))
     .order_by(entities.c.ordinal)
     .limit(bindparam("most"))
 )

@@ -34,7 +34,7 @@ class Driver(Protocol):
 
 
 def driver_of(connection: Connection) -> Driver:
-    driver: Driver = connection.info["driver"]
+    driver: Driver = connection.get_execution_options()["driver"]
     return driver
 
 

@@ -1,7 +1,6 @@
 """Entities that have been parsed already. Each is frozen, so requests and threads can share it."""
 
 from collections import OrderedDict
-from contextlib import suppress
 from threading import Lock
 from typing import NamedTuple, TypeVar, cast
 
@@ -10,8 +9,9 @@ from awen_core.campaign.entities import Entity
 
 E = TypeVar("E", bound=Entity)
 
-MAX_BYTES = 24 * MB
+MAX_BYTES = 32 * MB
 _BYTES_AN_ENTRY = 600  # Its key, and its place in the dictionary.
+_BYTES_OF_VIEWS = 4000  # They share its values, but have dictionaries of their own.
 _LARGEST_SHARE = 16
 
 
@@ -22,7 +22,8 @@ class _Entry(NamedTuple):
 
     @property
     def size(self) -> int:
-        return self.json.__sizeof__() + self.parsed_size + _BYTES_AN_ENTRY
+        views = _BYTES_OF_VIEWS + self.parsed_size if self.entity.keeps_views else 0
+        return self.json.__sizeof__() + self.parsed_size + views + _BYTES_AN_ENTRY
 
 
 class EntityCache:
@@ -42,8 +43,9 @@ class EntityCache:
         entry = self._entries.get(key := (campaign, kind, id))
         if entry and entry.json == json:
             count_parsed(entry.parsed_size)
-            with suppress(KeyError):  # Another thread has just dropped it.
-                self._entries.move_to_end(key)
+            with self._lock:
+                if key in self._entries:
+                    self._entries.move_to_end(key)
             return cast(E, entry.entity)
         count_parsed(size := parsed_size(json))
         entity = kind.model_validate_json(json)

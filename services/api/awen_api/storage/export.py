@@ -10,7 +10,7 @@ from sqlalchemy import Column, Connection, Select, case, func, select
 from awen_api.storage.campaigns import StoredCampaign
 from awen_api.storage.deltas import decompress
 from awen_api.storage.log import LogEntry, LoggedChange, Position
-from awen_api.storage.tables import changes, entities, log
+from awen_api.storage.tables import IN_ORDER, changes, entities, log
 from awen_core.values import Id
 
 _ROWS_AT_ONCE = 200
@@ -39,7 +39,7 @@ def stream_entities(
     if mentioning:
         kind, id = mentioning
         ours = ours.where(entities.c.kind == kind, entities.c.body.contains(id, autoescape=True))
-    in_order = ours.order_by(entities.c.kind, entities.c.ordinal)
+    in_order = ours.where(IN_ORDER).order_by(entities.c.kind, entities.c.ordinal)
     with _stream(connection, campaign, in_order, entities.c.body) as rows:
         yield starmap(lambda kind, id, body: StoredEntity(kind, id, body.encode()), rows)
 

@@ -21,6 +21,10 @@ from awen_api.storage.engines import Unavailable
 
 T = TypeVar("T")
 
+# A prepared plan lasts, and one made for a small table or campaign would read all of a large one.
+# JIT would take the penalty for a scan that cannot be avoided as a reason to start.
+_PLANNING = ("enable_seqscan", "enable_bitmapscan", "jit")
+
 
 class Pipeline:
     dialect: Dialect = dialects.dialect(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
@@ -36,6 +40,10 @@ class Pipeline:
         self._may_prepare = False
         server = self.fetch("SELECT pg_backend_pid()", (), itemgetter(0))
         self._may_prepare = server == [connection.info.backend_pid]
+        if self._may_prepare:
+            for setting in _PLANNING:
+                self.send(f"SET {setting} = off")
+            self._flush()
 
     def fetch(self, sql: str, values: Sequence[object], convert: Callable[[Any], T]) -> list[T]:
         self.send(sql, values)

@@ -65,7 +65,7 @@ class Pool:
     def _connect(self) -> Connection:
         connection = self._engine.connect()
         try:
-            driver = connection.info["driver"] = _new_driver(connection)
+            connection.execution_options(driver=(driver := _new_driver(connection)))
         except BaseException:
             _close(connection)
             raise

@@ -12,6 +12,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    text,
 )
 
 metadata = MetaData()
@@ -43,6 +44,10 @@ gaps = Table(
     Column("before", Integer, nullable=False),
 )
 
+# This is true of every entity, and a query says it to be given the index on their order. Otherwise
+# PostgreSQL would take that index even to find one by its id, and read all of its kind to do so.
+IN_ORDER = text("ordinal >= 0")
+
 entities = Table(
     "entities",
     metadata,
@@ -51,7 +56,7 @@ entities = Table(
     Column("id", Text, primary_key=True),  # A draft, its character and their story share an id.
     Column("ordinal", BigInteger, nullable=False),
     Column("body", Text, nullable=False),
-    Index("ix_entities_order", "campaign", "kind", "ordinal"),
+    Index("ix_entities_order", "campaign", "kind", "ordinal", postgresql_where=IN_ORDER),
 )
 
 log = Table(

@@ -21,10 +21,10 @@ from awen_core.values import Id, Name, Value
 Identity = tuple[Caller, int]
 """Whose a token is, and the revision of their campaign."""
 
+_revision = select(campaigns.c.revision).where(campaigns.c.id == tokens.c.campaign).label("at")
 _working = (
     select(*tokens.c["hash", "id", "name", "campaign", "role", "player", "read_only"])
-    .add_columns(campaigns.c.revision)
-    .outerjoin(campaigns)
+    .add_columns(_revision)
     .where(
         or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > bindparam("now")),
         or_(

@@ -38,6 +38,12 @@ def upgrade() -> None:
         sa.Column("after", sa.Integer, primary_key=True),
         sa.Column("before", sa.Integer, nullable=False),
     )
+    if op.get_bind().dialect.name == "postgresql":
+        op.drop_index("ix_entities_order", "entities")
+        order = ["campaign", "kind", "ordinal"]
+        op.create_index(
+            "ix_entities_order", "entities", order, postgresql_where=sa.text("ordinal >= 0")
+        )
     _index_mentions()
     _rewrite(
         "log",
