@@ -2,41 +2,36 @@
 
 Needs wrk, redis-server and Debian's postgresql. Run it from the project's root:
 
-    python -m benchmarks.scale [--seconds 8]
+    python -m benchmarks.scale [--seconds 3] [--beside OTHER/.venv/bin/awen]
+
+"Unchanged" reads come from the reply cache, once the database has checked the token.
 """
 
 import argparse
 import secrets
-import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from http.client import HTTPResponse
+from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
-from sqlalchemy import ARRAY, Text, func, insert, literal, make_url, select, text
+from sqlalchemy import ARRAY, MetaData, Text, func, insert, literal, make_url, select, text
 
-from awen_api.context import RequestContext, new_id
-from awen_api.service import Service
-from awen_api.storage import tables, tokens
-from awen_api.storage.campaigns import StoredCampaign
+from awen_api.context import new_id
+from awen_api.storage import tokens
 from awen_api.storage.database import Database
-from awen_core.campaign.campaigns import StartCampaign
-from awen_core.campaign.viewers import GUIDE, Role
-from awen_core.characters.character import Character
-from awen_core.creation.random_world import CreateRandomWorld
-from awen_core.exchange.one_step import RollExchange
+from awen_core.campaign.viewers import Role
 from benchmarks.api import PAY, SHEET
-from benchmarks.load import CONNECTIONS, throughput
+from benchmarks.load import Connections, throughput
 from benchmarks.storage import stored_bytes
 from harness import cluster
-from harness.clients import ADMIN_KEY
+from harness.processes import AWEN
 from harness.raw_clients import graphql, request
 from harness.scratch import PostgreSQL, scratch_space
 
 SIZES = (100, 10_000)
-IN_PLAY = 1_000  # The most campaigns that the load is spread over, and the length of a round.
+IN_PLAY = 500  # The most campaigns that the load is spread over, and the length of a round.
+_COPIED = ("campaigns", "entities", "log", "changes", "mentions")
 
 
 class Seat(NamedTuple):
@@ -44,7 +39,7 @@ class Seat(NamedTuple):
 
     campaign: str
     token: str
-    roll: RollExchange
+    roll: dict
 
     def read(self):
         return self._graphql(SHEET)
@@ -53,30 +48,29 @@ class Seat(NamedTuple):
         return self._graphql(PAY)
 
     def exchange(self):
-        body = self.roll.model_dump(mode="json", exclude_defaults=True)
         key = {"Idempotency-Key": secrets.token_hex(16)}
-        return request(self.token, f"/v1/campaigns/{self.campaign}/exchanges", body, **key)
+        return request(self.token, f"/v1/campaigns/{self.campaign}/exchanges", self.roll, **key)
 
     def _graphql(self, query):
-        return graphql(self.token, query, id=self.roll.character)
+        return graphql(self.token, query, id=self.roll["character"])
 
 
-def stock(database, count):
+def stock(admin, url, count):
     """Build one campaign, with a map and a party of four, and copy its rows to make the rest."""
-    context = RequestContext(Service(database, ADMIN_KEY), f"Bearer {ADMIN_KEY}")
-    with database.writing() as connection:
-        first = StoredCampaign.create(connection, new_id()).id
-        for command in (StartCampaign(name="The Salt Road"), CreateRandomWorld(seed=1)):
-            context.apply(command, StoredCampaign.open(connection, first), GUIDE)
-        hero = StoredCampaign.open(connection, first).all(Character)[0]
-        roll = RollExchange(character=hero.id, calls=[hero.traits[0].name], threat=3)
-        others = [new_id() for _ in range(count - 1)]
-        for table in (tables.campaigns, tables.entities, tables.log, tables.changes):
+    guide = admin.found()
+    guide.do("createRandomWorld", seed=1)
+    hero = guide.campaign("characters { id traits { name } }")["characters"][0]
+    roll = {"character": hero["id"], "calls": [hero["traits"][0]["name"]], "threat": 3}
+    first, others = guide.campaign_id, [new_id() for _ in range(count - 1)]
+    seats = [Seat(id, secrets.token_urlsafe(32), roll) for id in [first, *others]]
+    with closing(Database(make_url(url))) as database, database.writing() as connection:
+        schema = MetaData()
+        schema.reflect(connection)  # Another checkout has other tables.
+        for table in filter(lambda table: table.name in _COPIED, schema.sorted_tables):
             connection.execute(_copying(table, first, others))
-        seats = [Seat(id, secrets.token_urlsafe(32), roll) for id in [first, *others]]
         for seat in seats:
-            guide = tokens.Token(id=new_id(), name="Guide", campaign=seat.campaign, role=Role.GUIDE)
-            tokens.add(connection, guide, seat.token)
+            token = tokens.Token(id=new_id(), name="Guide", campaign=seat.campaign, role=Role.GUIDE)
+            tokens.add(connection, token, seat.token)
         connection.execute(text("ANALYZE"))
     return seats
 
@@ -90,22 +84,14 @@ def _copying(table, first, others):
 
 def each_once(urls, requests):
     """Send every request once, over 16 connections to each process. Gives the seconds it took."""
-    lines = urls * CONNECTIONS
 
     def send(number):
-        with socket.create_connection(("127.0.0.1", urlsplit(lines[number]).port)) as line:
-            for each in requests[number :: len(lines)]:
-                line.sendall(each)
-                reply = HTTPResponse(line)
-                reply.begin()
-                body = reply.read()
-                assert reply.status < 300, body
-                assert b'"errors"' not in body, body
-                assert b'"Problem"' not in body, body
+        with closing(Connections(urls[number])) as lines:
+            lines.send(requests[number :: len(urls)])
 
     start = time.perf_counter()
-    with ThreadPoolExecutor(len(lines)) as senders:
-        list(senders.map(send, range(len(lines))))
+    with ThreadPoolExecutor(len(urls)) as senders:
+        list(senders.map(send, range(len(urls))))
     return time.perf_counter() - start
 
 
@@ -133,7 +119,7 @@ def measure(apis, seats, seconds):
     writes, changed = changed_reads(urls, seats)
     rolls = len(turns) / each_once(urls, [seat.exchange() for seat in turns])
     return {
-        "Unchanged sheet (req/s)": cached,
+        "Unchanged sheet, from the reply cache (req/s)": cached,
         "Sheet just changed (req/s)": changed,
         "Wealth changes (req/s)": writes,
         "One-step exchanges, with a key (req/s)": rolls,
@@ -142,33 +128,40 @@ def measure(apis, seats, seconds):
     }
 
 
-def at_size(count, seconds):
+def at_size(command, count, most_processes, seconds):
+    """The figures for one API process, and then for each further one."""
     with ExitStack() as stack:
         scratch = stack.enter_context(scratch_space())
         url = PostgreSQL(scratch).url
         redis = stack.enter_context(cluster.running(cluster.redis(scratch.folder)))
-        database = stack.enter_context(closing(Database(make_url(url))))
-        database.migrate()
+        settings = {"command": command, "rate_limit": "1000000/second"}
+
+        def start():
+            api = cluster.api(scratch.folder, url, redis.url, **settings)
+            return stack.enter_context(cluster.running(api))
+
+        apis = [start()]
         empty = stored_bytes(url)
-        seats = stock(database, count)[:: max(1, count // IN_PLAY)]
+        seats = stock(apis[0].lives[-1].admin, url, count)[:: max(1, count // IN_PLAY)]
         stored = {"Bytes for a new campaign": (stored_bytes(url) - empty) / count}
-        for processes in (1, 2):
-            with ExitStack() as servers:
-                apis = [
-                    cluster.api(scratch.folder, url, redis.url, rate_limit="1000000/second")
-                    for _ in range(processes)
-                ]
-                for api in apis:
-                    servers.enter_context(cluster.running(api))
-                figures = measure(apis, seats, seconds)
-            yield f"{count:,} campaigns, {processes} API", figures | stored
+        while True:
+            yield f"{count:,} campaigns, {len(apis)} API", measure(apis, seats, seconds) | stored
+            if len(apis) == most_processes:
+                return
+            apis[0].restart()
+            apis.append(start())
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=8, help="how long wrk runs each time")
-    seconds = parser.parse_args().seconds
-    columns = {name: figures for count in SIZES for name, figures in at_size(count, seconds)}
+    parser.add_argument("--seconds", type=int, default=3, help="how long wrk runs each time")
+    parser.add_argument("--beside", type=Path, help="the `awen` command of another checkout")
+    options, columns = parser.parse_args(), {}
+    for count in SIZES:
+        columns.update(at_size(AWEN, count, 2, options.seconds))
+        if options.beside:
+            [(name, figures)] = at_size([options.beside], count, 1, options.seconds)
+            columns[f"{name}, other checkout"] = figures
     print(f"| PostgreSQL | {' | '.join(columns)} |\n| --- |{' ---: |' * len(columns)}")
     for row in next(iter(columns.values())):
         print(f"| {row} | {' | '.join(f'{column[row]:,.0f}' for column in columns.values())} |")
