@@ -1,6 +1,6 @@
 """A roll that someone is thinking of making, and its odds as things stand."""
 
-from awen_core.advice.visible_state import require_known_dice, require_known_threat
+from awen_core.advice.visible_state import require_known_dice, require_known_threat, visible_copy
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Threat
 from awen_core.exchange.hands.calling import calls_named
@@ -10,6 +10,9 @@ from awen_core.exchange.hands.readiness import final_pools
 from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.state import ExchangeState, Party, Stage
 from awen_core.exchange.resolving.successes import OddsFunction, odds_of
+from awen_core.odds import exchange_odds
+from awen_core.odds.report import OddsReport
+from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Value
 
@@ -20,7 +23,7 @@ class Prospect(Value):
     chance: float
     """The chance of winning, from 0 to 1."""
     chance_exact: str
-    """The same as a fraction."""
+    """That chance, as a fraction such as 5/12."""
     mean: float
     """The successes to expect, after boosts, doubling and blocks. A loss counts as 0."""
 
@@ -58,6 +61,35 @@ class Opposed(Value):
     """What the opposition calls, in any order, such as the roller's injuries."""
     response: Intent = Intent()
     """What the opposition does. By default it only resists."""
+
+
+class RollQuestion(Value):
+    """How would a roll go?"""
+
+    roll: PlannedRoll
+    """The roll, with whatever gear it would use."""
+    against: Opposed = Opposed()
+    """What it is against."""
+
+    def check_known(self, table: Table) -> None:
+        """Refuse anyone, on either side, whose dice are kept from the viewer."""
+        self.roll.check_known(table)
+        duel = table.seen(RuneDuel, self.roll.stakes.duel)
+        players = (duel.challenger, duel.rival) if duel else ()
+        for id in filter(None, [self.against.target, *players]):
+            require_known_dice(table, id)
+
+
+def planned_odds(
+    table: Table, question: RollQuestion, odds_for: OddsFunction = exchange_odds
+) -> OddsReport:
+    """The exact odds of a roll before it is declared, with every boon, boost and block counted.
+
+    Nothing is changed, and nothing that is hidden from the viewer counts.
+    """
+    question.check_known(table)
+    side = plan_roll(visible_copy(table), question.roll, question.against)
+    return OddsReport.from_odds(odds_of(side, *final_pools(side), odds_for))
 
 
 def plan_roll(table: Table, roll: PlannedRoll, against: Opposed) -> ExchangeSide:

@@ -51,14 +51,17 @@ class Turn(Value):
     """The side."""
     character: Id | None
     """Its character. None where the side is the Guide's."""
-    yours: bool
+    controlled: bool
     """Whether the viewer acts for this side."""
+    yours: bool
+    """Whether the exchange is waiting for the viewer to act for this side. It is not while the
+    side is ready and cannot roll yet, although it may still change its hand."""
     may: tuple[ExchangeStep, ...]
     """What it may do."""
     available: tuple[Call, ...] = ()
     """Everything it can call, lowest rating first. Whether each applies is the table's say."""
     best: tuple[Call, ...] = ()
-    """The order of those that gives most dice without spending a flask."""
+    """The order of calls that gives most dice without spending a flask."""
 
 
 class Room(Value):
@@ -86,9 +89,16 @@ def turns(table: Table, exchange: Exchange) -> Iterator[Turn]:
             yield _turn(side, may, exchange.is_run_by(table, party))
 
 
-def _turn(side: ExchangeSide, may: tuple[ExchangeStep, ...], yours: bool) -> Turn:
+def _turn(side: ExchangeSide, may: tuple[ExchangeStep, ...], controlled: bool) -> Turn:
     character = side.character and side.table.seen(Character, side.character.id)
-    turn = Turn(side=side.party, character=character and character.id, yours=yours, may=may)
+    has_done_its_part = side.hand.ready and may == _PREPARING
+    turn = Turn(
+        side=side.party,
+        character=character and character.id,
+        controlled=controlled,
+        yours=controlled and not has_done_its_part,
+        may=may,
+    )
     if ExchangeStep.CALL_TRAITS not in may or is_concealed(side.table, side.hand):
         return turn
     calls = available(side)

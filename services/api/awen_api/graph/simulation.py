@@ -1,6 +1,7 @@
 """Reading a simulation's typed result from its job."""
 
 from awen_api.features.jobs.results import job_result
+from awen_api.graph.loading import in_reply
 from awen_api.graph.types import Fields, Info, Resolver, declare
 from awen_api.storage.jobs import JobView
 from awen_core.simulation.fight import FightFindings
@@ -12,7 +13,7 @@ from awen_core.simulation.specs import Findings
 
 def _result(kind: str, findings: type[Findings], what: str) -> Resolver:
     def resolve(root: JobView, info: Info) -> object:
-        return job_result(info.context, root) if root.kind == kind else None
+        return in_reply(info, job_result(info.context, root)) if root.kind == kind else None
 
     return declare(resolve, kind, f"{what}'s result, once the job is done.", findings | None)
 

@@ -10,10 +10,10 @@ from typing import Annotated, Any
 
 from awen_api.context import RequestContext
 from awen_api.features.jobs.listing import find_job
-from awen_api.features.sync.changes import Changes
+from awen_api.features.sync.changes import Changes, kinds_named
 from awen_api.features.sync.subscriptions import Selection, follow
 from awen_api.graph.operations import Operation
-from awen_api.graph.types import ById, Fields, Info, described
+from awen_api.graph.types import ById, Fields, Info, OfKinds, described
 from awen_api.storage.jobs import JobStatus, JobView
 
 _JOB_POLL_SECONDS = 0.1
@@ -23,11 +23,11 @@ After = Annotated[str | None, described("The last event's `cursor`, if it had on
 
 
 def changes(
-    root: Operation, info: Info, since: Since = None, after: After = None
+    root: Operation, info: Info, since: Since = None, after: After = None, kinds: OfKinds = None
 ) -> AsyncGenerator[Changes, None]:
     """The campaign's changes as they happen. The first event says where it starts."""
     since, after = root.resumes_from() or (since, after)
-    return follow(info.context, since, root, after=after)
+    return follow(info.context, since, root, kinds_named(kinds), after=after)
 
 
 def job(root: Selection, info: Info, id: ById) -> AsyncGenerator[JobView, None]:

@@ -9,12 +9,9 @@ import { actors, threatField } from "./declaring.js";
 import { inCallingOrder } from "./hand.js";
 import { oddsBar } from "./odds.js";
 
-// Advice on spending nothing is the roll's own odds, with every boon counted.
 const PROSPECT = `
   query ($roll: PlannedRollInput!, $threat: Int!) {
-    purchaseAdvice(input: {roll: $roll, against: {threat: $threat}, budget: 0}) {
-      before { win: chance mean }
-    }
+    plannedOdds(input: {roll: $roll, against: {threat: $threat}}) { win mean }
   }`;
 
 export function quickRoll(done) {
@@ -55,5 +52,5 @@ function prospect(values) {
   const question = { roll: planned(values), threat: values.threat };
   const { value, error } = askGraph("prospect", PROSPECT, question);
   if (error) return warning(error.message);
-  return value && oddsBar(value.purchaseAdvice.before, `${name} wins`);
+  return value && oddsBar(value.plannedOdds, `${name} wins`);
 }
