@@ -59,6 +59,6 @@ def offered(model: type[BaseModel], enum: type[Enum]) -> type[Enum]:
 @cache
 def _narrowed(enum: type[Enum]) -> type[Enum]:
     choice = _CHOICES[enum]
-    narrowed: Any = StrEnum(enum.__name__, {each.name: each.value for each in choice.values})
-    strawberry.enum(narrowed, description=choice.description)
-    return narrowed  # type: ignore[no-any-return]
+    members = {each.name: each.value for each in choice.values}
+    narrowed = StrEnum(enum.__name__, members)  # type: ignore[misc]
+    return strawberry.enum(narrowed, description=choice.description)

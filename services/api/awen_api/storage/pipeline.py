@@ -4,10 +4,10 @@ It uses libpq's pipeline mode, through `psycopg.pq`. Each round trip ends with a
 PgBouncer needs.
 """
 
-import select
 from collections.abc import Callable, Sequence
 from itertools import count
 from operator import itemgetter
+from selectors import EVENT_READ, EVENT_WRITE, DefaultSelector
 from typing import Any, TypeVar
 
 import psycopg
@@ -31,7 +31,6 @@ class Pipeline:
 
     def __init__(self, connection: psycopg.Connection[Any]) -> None:
         self._libpq, self._types = connection.pgconn, Transformer(connection)
-        self._socket = select.poll()
         self._waiting: list[tuple[str, Sequence[Any]]] = []
         self._prepared: dict[str, bytes] = {}
         self._serials = count()
@@ -120,7 +119,7 @@ class Pipeline:
             libpq.send_query_prepared(self._prepared[sql], values)
         libpq.pipeline_sync()
         while libpq.flush():
-            self._wait(select.POLLIN | select.POLLOUT)
+            self._wait(EVENT_READ | EVENT_WRITE)
         return preparing
 
     def _read(self) -> PGresult:
@@ -132,12 +131,13 @@ class Pipeline:
 
     def _next_result(self) -> PGresult | None:
         while self._libpq.is_busy():
-            self._wait(select.POLLIN)
+            self._wait(EVENT_READ)
         return self._libpq.get_result()
 
     def _wait(self, events: int) -> None:
-        self._socket.register(self._libpq.socket, events)
-        self._socket.poll()
+        with DefaultSelector() as selector:
+            selector.register(self._libpq.socket, events)
+            selector.select()
         self._libpq.consume_input()
 
 
