@@ -20,6 +20,7 @@ check: $(UV)
 bench: $(UV)
 	$(RUN) python -m benchmarks.api
 	$(RUN) python -m benchmarks.scale
+	$(RUN) python -m benchmarks.operations
 	$(RUN) python -m benchmarks.bounds
 	$(RUN) python -m benchmarks.bounds --storage postgresql
 	$(RUN) python -m benchmarks.pictures

@@ -2,7 +2,7 @@
 
 from enum import Enum, StrEnum
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import strawberry
 from pydantic import BaseModel
