@@ -47,9 +47,9 @@ def _arguments(ids):
         "search": 'name: "toll"',
         "changes": "since: 0",
         "odds": "actor: {dice: 3}, opposition: {dice: 3}",
-        "plannedOdds": f"input: {{{roll}, against: {{dice: 3}}}}",
+        "plannedOdds": f"input: {{{roll}, against: {{threat: 3}}}}",
         "threatAdvice": f"input: {{{roll}, chance: 0.5}}",
-        "purchaseAdvice": f"input: {{{roll}, against: {{dice: 3}}}}",
+        "purchaseAdvice": f"input: {{{roll}, against: {{threat: 3}}}}",
         "placementAdvice": f'input: {{exchange: "{ids.get("exchange")}"}}',
         "edgeOdds": "position: DARING",
     }
@@ -73,6 +73,7 @@ def routes(client, ids):
         if ask := next((ask for ask in asks if ask().is_success), None):
             yield f"GET {path}", ask
     roll = {"roll": {"character": ids.get("character")}}
-    questions = {"threat": roll | {"chance": 0.5}, "purchase": roll | {"against": {"dice": 3}}}
+    opposed = roll | {"against": {"threat": 3}}
+    questions = {"threat": roll | {"chance": 0.5}, "purchase": opposed, "odds": opposed}
     for name, body in questions.items():
         yield f"POST /advice/{name}", partial(client.post, f"/v1/advice/{name}", json=body)

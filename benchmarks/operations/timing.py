@@ -73,6 +73,7 @@ def read_timings(guide, player, ids):
 def service_timings(admin, guide, ids):
     """The mutations that are not commands of a game, and the imports."""
     hero = {"character": ids["character"]}
+    contender, patient = hero | {"calls": []}, {"character": ids["patient"], "calls": []}
 
     def token():
         guide.invite("SPECTATOR")
@@ -94,10 +95,10 @@ def service_timings(admin, guide, ids):
         "cancelJob": job,
         "deleteJob": job,
         "submitPowerPlay": dict,
-        "simulateFight": lambda: {"party": [hero], "foes": [{"dice": 1}], "trials": 10},
-        "simulateProject": lambda: {"worker": hero, "target": 3, "threat": 1},
-        "simulateHealing": lambda: {"patient": {"character": ids["patient"]}, "healer": hero},
-        "simulateRuneDuel": lambda: {"challenger": hero, "rival": {"dice": 1}, "target": 2},
+        "simulateFight": lambda: {"party": [contender], "foes": [{"dice": 1}], "trials": 10},
+        "simulateProject": lambda: {"worker": contender, "target": 3, "threat": 1},
+        "simulateHealing": lambda: {"patient": patient, "healer": contender},
+        "simulateRuneDuel": lambda: {"challenger": contender, "rival": {"dice": 1}, "target": 2},
         "edgeSubmitOddsTable": dict,
         "edgeSubmitHarmTable": dict,
     }
@@ -105,6 +106,8 @@ def service_timings(admin, guide, ids):
         yield name, timed(partial(guide.post, f"/v1/commands/{name}"), lambda b=body: {"json": b()})
         for unfinished in guide.read("jobs")["nodes"]:
             guide.command("deleteJob", id=unfinished["id"])
+    spec = {"kind": "odds_table", "dice": [3], "against": [3]}
+    yield "POST /jobs", timed(partial(guide.post, "/v1/jobs", json=spec), dict)
     campaign, path = ids["campaign"], f"/v1/campaigns/{ids['campaign']}"
     sheet, whole = (
         guide.get(f"/v1/characters/{ids['character']}/export"),
@@ -122,6 +125,7 @@ def service_timings(admin, guide, ids):
         "issueBatchToken": lambda: {"name": "Nightly"},
         "replaceGuideToken": lambda: {"campaign": campaign},
     }
+    yield "GET /campaigns", timed(partial(admin.get, "/v1/campaigns"), dict)
     for name, body in admins.items():
         yield name, timed(partial(admin.post, f"/v1/commands/{name}"), lambda b=body: {"json": b()})
 
