@@ -30,9 +30,8 @@ def test_each_game_refuses_the_others_commands_and_shares_the_rest(admin, guide)
     for shared in ("createRegion", "createFaction", "createNote"):
         guide.do(shared, name="The Shoals")
     for field in ("catalog", "creation", "homebrew", "scene"):
-        reply = guide.graphql(f"{{ campaign {{ {field} {{ __typename }} }} }}")
-        assert "plays Edge" in reply["errors"][0]["message"]
-    assert "errors" in awen.graphql("{ campaign { edgeSettings { id } } }")
+        assert guide.campaign(f"{field} {{ __typename }}") == {field: None}
+    assert awen.campaign("edgeSettings { id }") == {"edgeSettings": None}
 
 
 def test_tables_and_odds_need_no_token_and_follow_the_campaigns_dice(anyone, guide):

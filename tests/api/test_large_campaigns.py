@@ -2,21 +2,23 @@
 
 import pytest
 
+from awen_api.storage.entity_cache import ENTITY_CACHE
 from awen_core.characters.character import Character
 from harness.large_campaigns import awen_campaign
 
 
 @pytest.fixture
 def sheets_read(monkeypatch):
-    """Lists the whole sheets that are parsed."""
-    parsed, parse = [], Character.model_validate_json
+    """Lists the whole sheets that are fetched from the database."""
+    fetched, parse = [], ENTITY_CACHE.parse
 
-    def counting(json):
-        parsed.append(json)
-        return parse(json)
+    def counting(campaign, kind, row):
+        if kind is Character:
+            fetched.append(row)
+        return parse(campaign, kind, row)
 
-    monkeypatch.setattr(Character, "model_validate_json", counting)
-    return parsed
+    monkeypatch.setattr(ENTITY_CACHE, "parse", counting)
+    return fetched
 
 
 def test_commands_read_only_the_sheets_that_they_need(admin, sheets_read):

@@ -1,8 +1,12 @@
 // Subscribers whose line drops hear every roll once.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { describe, test } from "node:test";
+import { ApolloClient, gql, InMemoryCache } from "@apollo/client";
+import { GraphQLWsLink } from "@apollo/client/link/subscriptions";
+import * as urql from "@urql/core";
 import { EventSource } from "eventsource";
 import * as sse from "graphql-sse";
 import * as ws from "graphql-ws";
@@ -22,27 +26,50 @@ async function hearsEachRollOnce(context, listen) {
   assert.deepEqual(heard.items, ["A", "B", "C"]);
 }
 
-/** Both libraries send the same `variables` object again when they reconnect. */
+/** The function that the manual gives. */
+const manual = readFileSync(new URL("../../docs/clients.md", import.meta.url), "utf8");
+const resuming = new Function(`return ${manual.match(/^function resuming.*?^}/ms)[0]}`)();
+
+const FROM_THE_START = { since: 0 };
+
 function follow(client, heard) {
-  const variables = { since: 0 };
-  const next = ({ data }) => {
-    Object.assign(variables, { since: data.changes.revision, after: data.changes.cursor });
-    heard.add(...rollsIn(data));
-  };
-  return client.subscribe({ query: ROLLS, variables }, { next, error: assert.ifError, complete() {} });
+  const sink = { next: ({ data }) => heard.add(...rollsIn(data)), error: assert.ifError, complete() {} };
+  return resuming(client).subscribe({ query: ROLLS, variables: FROM_THE_START }, sink);
+}
+
+function socket(table, line) {
+  const options = { connectionParams: bearer(table.token), webSocketImpl: WebSocket };
+  return ws.createClient({ url: line.url.replace("http", "ws"), ...options });
 }
 
 describe("across a dropped line", { concurrency: true }, () => {
   test("graphql-ws", (context) =>
-    hearsEachRollOnce(context, (table, line, heard) => {
-      const options = { connectionParams: bearer(table.token), webSocketImpl: WebSocket };
-      return follow(ws.createClient({ url: line.url.replace("http", "ws"), ...options }), heard);
-    }));
+    hearsEachRollOnce(context, (table, line, heard) => follow(socket(table, line), heard)));
 
   test("graphql-sse", (context) =>
     hearsEachRollOnce(context, (table, line, heard) =>
       follow(sse.createClient({ url: line.url, headers: bearer(table.token) }), heard),
     ));
+
+  test("Apollo Client", (context) =>
+    hearsEachRollOnce(context, (table, line, heard) => {
+      const link = new GraphQLWsLink(resuming(socket(table, line)));
+      const following = new ApolloClient({ cache: new InMemoryCache(), link })
+        .subscribe({ query: gql(ROLLS), variables: FROM_THE_START })
+        .subscribe(({ data }) => heard.add(...rollsIn(data)));
+      return () => following.unsubscribe();
+    }));
+
+  test("urql", (context) =>
+    hearsEachRollOnce(context, (table, line, heard) => {
+      const client = resuming(socket(table, line));
+      const forwardSubscription = (request) => ({
+        subscribe: (sink) => ({ unsubscribe: client.subscribe(request, sink) }),
+      });
+      return new urql.Client({ url, exchanges: [urql.subscriptionExchange({ forwardSubscription })] })
+        .subscription(ROLLS, FROM_THE_START)
+        .subscribe(({ data }) => heard.add(...rollsIn(data))).unsubscribe;
+    }));
 
   test("EventSource, by Last-Event-ID alone", (context) =>
     hearsEachRollOnce(context, (table, line, heard) => {

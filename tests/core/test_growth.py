@@ -35,8 +35,9 @@ def calls_made_by(work, *arguments):
 
 
 def assert_linear(count_work):
-    """Four times the size, with room for caches that happen to be cold. A square would be 16."""
-    count_work(1)
+    """Four times the size, each with its caches warm. A square would be 16 times the work."""
+    for size in (1, 4):
+        count_work(size)
     assert count_work(4) < 5.5 * count_work(1)
 
 

@@ -77,7 +77,7 @@ def test_a_mutation_whose_reply_is_too_costly_says_that_it_was_stored(guide):
     rename = f'updateCharacter(input: {{id: "{hoarder}", name: "New"}})'
     sheet = f"... on Character {{ gear {{ {copies('description', 99)} }} }}"
     reply = guide.graphql(f"mutation {{ {rename} {{ {sheet} }} }}")
-    assert code_of(reply) == "REPLY_TOO_COSTLY"
+    assert code_of(reply) == "REPLY_INCOMPLETE"
     assert guide.campaign("characters { name }")["characters"] == [{"name": "New"}]
 
 

@@ -1,7 +1,7 @@
 """What the table is waiting for someone to do."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.viewers import Viewer
@@ -26,8 +26,8 @@ class WaitingItem(Value):
     """The character concerned."""
     exchange: Id | None = None
     """The exchange concerned."""
-    side: str | None = None
-    """In an exchange: the side to act for, "actor" or "opposition"."""
+    side: Literal["actor", "opposition"] | None = None
+    """In an exchange: the side to act for."""
     family: Name | None = None
     """For a series of injuries: their family."""
     draft: Id | None = None

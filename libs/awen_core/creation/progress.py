@@ -16,6 +16,8 @@ from awen_core.creation.table_rules import TableRule, Waivers, in_force
 from awen_core.creation.ties import Tie
 from awen_core.values import Id, Value
 
+BEGIN = Task(step=Step.START_DRAFT, prompt="Begin a character.")
+
 Holders = defaultdict[str | None, list[tuple[int, Member]]]
 """Those who have each culture or praxis, with their positions in the party."""
 
@@ -75,17 +77,24 @@ def progress(table: Table) -> Progress:
     )
 
 
+def guides_tasks(table: Table) -> list[Task]:
+    """What the Guide has left to do before anyone can finish a character."""
+    tasks = (task for task in table_tasks(table) if task.step in GUIDES_STEPS)
+    return [task for task in tasks if task.rule and in_force(table, task.rule)]
+
+
+def empty_seats(table: Table) -> list[Player]:
+    """Those that have neither a draft nor a character."""
+    busy = {d.player for d in table.all(Draft)} | {c.player for c in table.visible(Character)}
+    return [player for player in table.all(Player) if player.id not in busy]
+
+
 def _waiting(table: Table) -> Iterator[Waiting]:
     drafts = table.all(Draft)
     if drafts or not party(table):
-        for task in table_tasks(table):
-            if task.step in GUIDES_STEPS and task.rule and in_force(table, task.rule):
-                yield Waiting(name="The Guide", task=task)
-    busy = {draft.player for draft in drafts} | {c.player for c in table.visible(Character)}
-    for player in table.all(Player):
-        if player.id not in busy:
-            begin = Task(step=Step.START_DRAFT, prompt="Begin a character.")
-            yield Waiting(name=player.name, player=player.id, task=begin)
+        yield from (Waiting(name="The Guide", task=task) for task in guides_tasks(table))
+    for player in empty_seats(table):
+        yield Waiting(name=player.name, player=player.id, task=BEGIN)
     for draft in drafts:
         left = blockers(table, draft)
         finish = [] if left else [Task(step=Step.FINISH_DRAFT, prompt="Finish the character.")]

@@ -1,4 +1,4 @@
-"""What the drafts at the table need from a viewer."""
+"""What the making of characters needs from a viewer."""
 
 from collections.abc import Iterator
 
@@ -6,8 +6,10 @@ from pydantic.alias_generators import to_camel
 
 from awen_core.campaign.table import Table
 from awen_core.campaign.waiting import WaitingItem, falls_to
+from awen_core.characters.outlines import CharacterOutline
 from awen_core.creation.drafts import Draft
 from awen_core.creation.guidance import GUIDES_STEPS, Step, Task, guidance
+from awen_core.creation.progress import BEGIN, empty_seats, guides_tasks
 
 _OPTIONAL = Step.PLACE_PRAXIS_HUB
 
@@ -25,7 +27,10 @@ def waiting_in_creation(table: Table) -> Iterator[WaitingItem]:
             others = dict.fromkeys(t.step for t in own if t.step is not own[0].step)
             yield _item(own[0]).but(text=text, draft=draft.id, alternatives=map(to_camel, others))
     if table.viewer.is_guide:
-        yield from map(_item, for_the_guide.values())
+        is_new = not (table.all(Draft) or table.outlines(CharacterOutline))
+        yield from map(_item, guides_tasks(table) if is_new else for_the_guide.values())
+    elif any(seat.id == table.viewer.player for seat in empty_seats(table)):
+        yield _item(BEGIN)
 
 
 def _item(task: Task) -> WaitingItem:

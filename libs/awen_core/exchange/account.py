@@ -24,6 +24,8 @@ from awen_core.names import counted, listed
 from awen_core.refusals import Refusal
 from awen_core.scenes.conditions import Condition
 
+THE_THREAT = "The threat"
+
 
 def describe(table: Table, record: ExchangeState) -> dict[str, object]:
     """What the viewer can know of an exchange's private fields, as the fields of its view."""
@@ -47,7 +49,7 @@ def _hand(side: ExchangeSide) -> HandView:
     table, hand = side.table, side.hand
     if hand.who and not hand.who.seen_by(table):
         return HandView(name=UNSEEN, concealed=True, ready=hand.ready)
-    name = hand.who.name_for(table) if hand.who else "The threat"
+    name = hand.who.name_for(table) if hand.who else THE_THREAT
     goal, has_goal = side.project or side.duel, hand.stakes.project or hand.stakes.duel
     goal_is_known = table.viewer.is_guide or not has_goal or (goal and goal.seen_by(table))
     outline = HandView(

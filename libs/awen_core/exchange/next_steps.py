@@ -132,10 +132,16 @@ def _refusal(check: Callable[[ExchangeSide], object], side: ExchangeSide) -> str
 
 def obstacle(table: Table, exchange: Exchange) -> str | None:
     """Why the exchange cannot go on as things stand."""
-    actor = ExchangeSide(table, exchange, Party.ACTOR)
-    if exchange.stage is Stage.RESPONDING:
-        return _refusal(_check_both_standing, actor)
-    return _refusal(final_pools, actor) if exchange.stage is Stage.CALLING else None
+    if exchange.stage is Stage.CALLING:
+        return _refusal(final_pools, ExchangeSide(table, exchange, Party.ACTOR))
+    return standstill(table, exchange)
+
+
+def standstill(table: Table, exchange: Exchange) -> str | None:
+    """An obstacle that no change of hands can remove, such as a side that is out of play."""
+    if not exchange.stage.is_before_the_roll:
+        return None
+    return _refusal(_check_both_standing, ExchangeSide(table, exchange, Party.ACTOR))
 
 
 def _check_both_standing(actor: ExchangeSide) -> None:

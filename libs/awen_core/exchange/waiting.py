@@ -1,6 +1,5 @@
 """What open exchanges and due series need from a viewer."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from pydantic.alias_generators import to_camel
@@ -8,8 +7,10 @@ from pydantic.alias_generators import to_camel
 from awen_core.campaign.table import Table
 from awen_core.campaign.waiting import WaitingItem, falls_to
 from awen_core.characters.character import Character
+from awen_core.exchange.account import THE_THREAT
 from awen_core.exchange.exchanges import Exchange, current_exchange, open_exchanges
-from awen_core.exchange.next_steps import ExchangeStep, Turn, obstacle, turns
+from awen_core.exchange.next_steps import ExchangeStep, Turn, obstacle, standstill, turns
+from awen_core.exchange.record.calls import Source
 from awen_core.exchange.record.state import Hand, Party
 from awen_core.injuries.series import due_series
 
@@ -20,6 +21,7 @@ _PROMPTS = {
     ExchangeStep.ROLL_DICE: "Roll the dice for {own}, against {other}.",
     ExchangeStep.ALLOCATE: "{own} has won against {other}. Allocate the successes.",
 }
+_DEAD_HEAT = "It was a dead heat. Throw again for {own}, against {other}."
 
 
 def waiting_in_play(table: Table) -> Iterator[WaitingItem]:
@@ -33,7 +35,7 @@ def waiting_in_play(table: Table) -> Iterator[WaitingItem]:
 def _in_exchange(table: Table, exchange: Exchange) -> Iterator[WaitingItem]:
     """An exchange that neither side can take further is the Guide's to cancel."""
     every = ((turn, _next_step(turn, exchange.hand(turn.side))) for turn in turns(table, exchange))
-    due = [(turn, step) for turn, step in every if step]
+    due = [(turn, step) for turn, step in every if step and not standstill(table, exchange)]
     for turn, step in due:
         if _is_left_to_viewer(table, exchange, turn.side):
             yield _item(table, exchange, turn, step)
@@ -64,17 +66,18 @@ def _is_left_to_viewer(table: Table, exchange: Exchange, party: Party) -> bool:
 def _item(table: Table, exchange: Exchange, turn: Turn, step: ExchangeStep) -> WaitingItem:
     view = exchange.view(table)
     names = {Party.ACTOR: view.actor.name, Party.OPPOSITION: view.opposition.name}
-    text = _PROMPTS[step].format(own=names[turn.side], other=names[turn.side.other])
+    names = {side: name.lower() if name == THE_THREAT else name for side, name in names.items()}
+    prompt = _DEAD_HEAT if step is ExchangeStep.READY_HAND and view.dead_heats else _PROMPTS[step]
+    text = prompt.format(own=names[turn.side], other=names[turn.side.other])
     calls = turn.available if step is ExchangeStep.CALL_TRAITS else ()
-    namesakes = Counter(call.name for call in calls)
     return WaitingItem(
         text=text[0].upper() + text[1:],
         command=to_camel(step),
         alternatives=tuple(to_camel(other) for other in turn.may if other is not step),
-        options=tuple(call.name if namesakes[call.name] == 1 else call.label for call in calls),
+        options=tuple(call.name if call.source is Source.TRAIT else call.label for call in calls),
         character=turn.character,
         exchange=exchange.id,
-        side=turn.side,
+        side="actor" if turn.side is Party.ACTOR else "opposition",
     )
 
 

@@ -65,5 +65,6 @@ class SetScene(Update, of=Scene, fields="present name"):
     """Everyone in the scene."""
 
     def apply(self, table: Table) -> Scene:
+        table.expect((Character, id) for id in self.present)
         present = [table.get(Character, id).id for id in dict.fromkeys(self.present)]
         return table.put(Scene.at(table).but(**self.edits("present"), present=present))

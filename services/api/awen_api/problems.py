@@ -75,10 +75,13 @@ def error_response(error: Exception) -> Response:
             return _problem_response(status, error.message, code=error.code, options=error.options)
         case HTTPException(status_code=404):
             return error_response(NotFound("There is no such route. See /v1/openapi.json."))
-        case HTTPException():
-            response = _problem_response(error.status_code, error.detail)
-            response.headers.update(error.headers or {})
+        case HTTPException(status_code=405, headers={"Allow": allowed}):
+            detail = f"This route takes only {allowed}."
+            response = _problem_response(405, detail, code=Code.INVALID_INPUT)
+            response.headers["Allow"] = allowed
             return response
+        case HTTPException():
+            return _problem_response(error.status_code, error.detail)
         case Unavailable():
             logger.warning("The database is not available: %s", error)
             response = _problem_response(503, UNAVAILABLE)

@@ -140,3 +140,17 @@ def test_a_last_event_id_that_was_never_sent_is_refused(guide):
     assert reply.headers["content-type"] == STREAM
     assert "`Last-Event-ID` must be" in reply.text
     assert reply.text.endswith("}\n\nevent: complete\ndata:\n\n")
+
+
+def test_an_error_in_a_mutations_reply_says_that_the_change_was_stored(guide):
+    selection = "... on Campaign { history(last: 0) { cursor } }"
+    reply = guide.graphql(
+        f'mutation {{ updateCampaign(input: {{name: "New"}}) {{ {selection} }} }}'
+    )
+    assert [error["extensions"] for error in reply["errors"]] == [{"code": "REPLY_INCOMPLETE"}]
+    assert guide.campaign("name") == {"name": "New"}
+
+
+def test_a_null_where_none_may_be_is_called_null(anyone):
+    query = "query ($s: Boolean = false) { __typename @skip(if: $s) }"
+    assert "must not be null" in anyone.graphql(query, s=None)["errors"][0]["message"]

@@ -72,3 +72,17 @@ def test_sync_gives_an_entity_the_id_that_it_has_everywhere_else(guide):
     campaign = guide.campaign(f"id scene {{ id }} {SYNC}")
     ids = {change["kind"]: change["id"] for change in campaign["changes"]["changes"]}
     assert ids == {"campaign": campaign["id"], "character": hero, "scene": campaign["scene"]["id"]}
+
+
+def test_each_token_is_a_me_of_its_own(guide, player):
+    ids = [client.query("{ me { id } }")["me"]["id"] for client in (guide, player)]
+    assert ids == [token["id"] for token in guide.query("{ tokens { id } }")["tokens"]]
+
+
+def test_two_sites_of_one_name_are_both_found(guide):
+    region = guide.do("createRegion", "Region { id }", name="The Shoals")["id"]
+    for marker in ("SQUARE", "CIRCLE"):
+        guide.do("updateSite", region=region, marker=marker, name="Old Well")
+    found = guide.campaign('search(name: "old well") { id marker }')["search"]
+    assert [each["marker"] for each in found] == ["SQUARE", "CIRCLE"]
+    assert found[0]["id"] != found[1]["id"]

@@ -52,3 +52,10 @@ def test_sync_can_be_kept_to_some_kinds(guide):
     sync = "{{ campaign {{ changes(since: 0, kinds: {}) {{ changes {{ kind }} }} }} }}".format
     assert guide.query(sync('["note"]'))["campaign"]["changes"] == {"changes": [{"kind": "note"}]}
     assert "note" in guide.graphql(sync('["nope"]'))["errors"][0]["extensions"]["options"]
+
+
+def test_an_emptied_search_box_filters_nothing(guide):
+    guide.add_character("Askr")
+    assert guide.campaign('characters(filter: {name: " "}) { name }') == {
+        "characters": [{"name": "Askr"}]
+    }

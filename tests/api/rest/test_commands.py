@@ -68,6 +68,34 @@ def test_an_expected_revision_guards_an_edit(guide):
     assert guide.read(f"notes/{note['id']}")["text"] == "High"
 
 
+def test_the_route_for_a_roll_takes_the_same_guard(guide, heidrun):
+    project = guide.command("startProject", character=heidrun, name="Wall", target=9, threat=1)
+    stakes = {"outcome": "progress", "project": project["id"]}
+    entered = {"entered": {"faces": [6]}, "response": {"entered": {"faces": [1]}}}
+    roll = {"character": heidrun, "calls": ["Jotunn"], "stakes": stakes} | entered
+    path = f"/v1/campaigns/{guide.campaign_id}/exchanges"
+    guards = [
+        "expected_revision=1",
+        "expectedRevision=1",
+        f"expected_revision={project['revision']}",
+    ]
+    assert [guide.post(f"{path}?{g}", json=roll).status_code for g in guards] == [409, 422, 201]
+
+
+def test_a_write_that_takes_no_guard_refuses_one(guide):
+    spec = {"kind": "odds_table", "dice": [1], "against": [1]}
+    for path, body in (("jobs", spec), ("commands/submitPowerPlay", {})):
+        reply = guide.post(f"/v1/{path}?expected_revision=1", json=body)
+        assert reply.json()["detail"] == "expected_revision is not a known field."
+    assert guide.read("jobs")["nodes"] == []
+
+
+def test_a_misspelt_parameter_is_refused_but_one_for_a_cache_is_not(guide):
+    path = f"/v1/campaigns/{guide.campaign_id}/changes?since=0"
+    assert "Did you mean kinds?" in guide.get(f"{path}&kind=scene").json()["detail"]
+    assert guide.get(f"{path}&_=123").json() == guide.get(path).json()
+
+
 def test_a_job_is_submitted_and_its_draft_kept(anyone, sample, database):
     guide = anyone.using(sample.tokens["guide"])
     job = guide.command("submitPowerPlay", seed=1, drafts=1)["id"]
@@ -113,3 +141,7 @@ def test_a_command_needs_a_post_and_the_right_to_write(anyone, guide, spectator)
     assert send(reader, "createNote", name="Tides").status_code == 403
     wrong = guide.get("/v1/commands/endTime")
     assert (wrong.status_code, wrong.headers["allow"]) == (405, "POST")
+    assert (wrong.json()["code"], wrong.json()["detail"]) == (
+        "invalid_input",
+        "This route takes only POST.",
+    )

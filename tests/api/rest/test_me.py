@@ -67,7 +67,43 @@ def test_a_series_waits_for_the_guide_and_then_for_its_bearer(guide, player, hei
     assert commands(player, guide) == [["callTraits"], []]
 
 
+def test_an_option_names_one_call_even_where_its_namesakes_are_out_of_reach(guide, heidrun):
+    bear = guide.command("createOpponent", name="Bear", threat=2)["id"]
+    guide.command("setInjuries", character=heidrun, family={"name": "Wounded"}, ratings=[2, 3])
+    id = guide.command("declareExchange", character=bear, target=heidrun, stakes=WOUND)["id"]
+    [item] = waiting(guide)
+    assert item["options"] == ["Wounded 3"]
+    guide.command("callTraits", exchange=id, side="actor", calls=item["options"])
+
+
+@pytest.mark.parametrize("has_responded", [False, True])
+def test_only_the_guide_is_needed_once_a_side_is_out_of_play(guide, player, heidrun, has_responded):
+    wolf = guide.command("createOpponent", name="Wolf", threat=2)["id"]
+    id = player.command("declareExchange", character=heidrun, target=wolf)["id"]
+    if has_responded:
+        guide.command("respondToExchange", exchange=id)
+    guide.command("putOutOfPlay", character=wolf, span="scene")
+    assert commands(player, guide) == [[], ["cancelExchange"]]
+
+
+def test_a_dead_heat_asks_for_another_throw(guide, player, heidrun):
+    id = player.command("declareExchange", character=heidrun)["id"]
+    guide.command("respondToExchange", exchange=id, threat=1)
+    player.command("callTraits", exchange=id, calls=["Jotunn"])
+    for side in ("actor", "opposition"):
+        guide.command("readyHand", exchange=id, side=side, entered={"faces": [4]})
+    guide.command("rollDice", exchange=id)
+    [item] = waiting(player)
+    assert item["text"] == "It was a dead heat. Throw again for Heidrun, against the threat."
+
+
+def test_nothing_waits_for_a_token_that_cannot_act(guide, heidrun):
+    guide.command("declareExchange", character=heidrun)
+    assert commands(guide, guide.invite("GUIDE", readOnly=True)) == [["respondToExchange"], []]
+
+
 def test_a_draft_waits_for_its_player_and_the_map_for_the_guide(guide, player):
+    assert commands(player, guide) == [["startDraft"], ["drawMap", "setStartingSite"]]
     draft = player.command("startDraft")["id"]
     assert commands(player, guide) == [["chooseKith"], ["drawMap"]]
     [item] = waiting(player)

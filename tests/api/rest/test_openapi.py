@@ -62,6 +62,14 @@ def test_operations_and_models_have_plain_names_of_their_own():
     assert [name for name in document()["components"]["schemas"] if not name.isalnum()] == []
 
 
+def test_a_request_tells_its_defaults_in_words_so_that_typescript_lets_them_be_left_out():
+    schemas = document()["components"]["schemas"]
+    any_order = schemas["CallTraits"]["properties"]["any_order"]
+    assert "default" not in any_order
+    assert any_order["description"].endswith("Default: `false`.")
+    assert schemas["CharacterView"]["properties"]["traits"]["default"] == []
+
+
 def play_awen(guide, sample):
     heidrun, jif, zarrin = sample.characters
     guide.command("setScene", present=[jif])

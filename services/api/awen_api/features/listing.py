@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from operator import attrgetter, gt, lt
 from types import GenericAlias
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, create_model
+from pydantic import Field, StringConstraints, create_model
 from pydantic_core import to_json
 
 from awen_api.context import RequestContext, view_type
@@ -16,7 +16,7 @@ from awen_core.campaign.facets import Facet
 from awen_core.campaign.table import Table
 from awen_core.games import FACETS, GAMES
 from awen_core.names import fold, identity, is_latin, unaccented
-from awen_core.values import Id, Name, Value
+from awen_core.values import Id, Value
 
 _SKIPPED_BYTES = 5 * 1024**2
 """A page ends once the filters have passed over this much."""
@@ -27,7 +27,7 @@ _UNDER_WAY = {kind: find for game in GAMES for kind, find in game.under_way.item
 class Filters(Value):
     """Each kind offers those of these that fit it. All that are given must hold."""
 
-    name: Name | None = None
+    name: Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)] | None = None
     """Only those with this in their name, whatever its case and accents."""
     player: Id | None = None
     """Only those of this seat."""
@@ -132,7 +132,7 @@ def _field_facet(name: str) -> Facet:
 
 def _test(kind: type[Entity], filters: Value | None) -> Callable[[Value], bool]:
     facets = facets_of(kind)
-    wanted = [(name, value) for name, value in filters or () if value is not None]
+    wanted = [(name, value) for name, value in filters or () if value not in (None, "")]
     return lambda view: all(
         any(_holds(value, own) if name == "name" else value == own for own in facets[name](view))
         for name, value in wanted

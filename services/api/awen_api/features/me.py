@@ -10,7 +10,7 @@ from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
 from awen_core.campaign.waiting import WaitingItem, falls_to
 from awen_core.games import game_of
-from awen_core.values import Id, Value
+from awen_core.values import Id, Identifier, Value
 
 MAX_WAITING = 200
 RECENT = 50
@@ -19,13 +19,15 @@ RECENT = 50
 class Me(Value):
     """Who a token belongs to."""
 
+    id: Id
+    """The token's id."""
     name: str
     """The token's name."""
     campaign: Id | None
     """The campaign it reaches. None for the admin key and for batch tokens."""
     role: Role | None
     """Its place at that table."""
-    player: str | None
+    player: Id | None
     """For a player: their seat."""
     read_only: bool
     """Whether it is barred from changing anything."""
@@ -34,6 +36,7 @@ class Me(Value):
 def identify(context: RequestContext) -> Me:
     caller, viewer = context.caller, context.caller.viewer
     return Me(
+        id=Identifier(caller.id),
         name=caller.name,
         campaign=caller.campaign,
         role=viewer.role if viewer else None,
@@ -51,7 +54,7 @@ def own_characters(context: RequestContext) -> list[Entity]:
 
 
 def waiting_for(context: RequestContext) -> list[WaitingItem]:
-    if not (table := _seat(context)):
+    if context.caller.read_only or not (table := _seat(context)):
         return []
 
     def recent(kind: type[Entity]) -> list[Entity]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from awen_core.campaign.regions import Region
+from awen_core.campaign.regions import Marker, Region
 from awen_core.campaign.table import Table
 from awen_core.games import ENTITIES
 from awen_core.names import fold, identity, is_latin, unaccented
@@ -21,6 +21,8 @@ class Found(Value):
     """Its id. For a site, its region's."""
     name: str
     """Its name."""
+    marker: Marker | None = None
+    """For a site: which of its region's it is."""
 
 
 def search_names(table: Table, text: str) -> list[Found]:
@@ -57,4 +59,4 @@ def _named(table: Table) -> Iterator[Found]:
     for region in table.visible(Region):
         for site in region.view(table).sites:
             if site.name:
-                yield Found(kind="site", id=region.id, name=site.name)
+                yield Found(kind="site", id=region.id, name=site.name, marker=site.marker)

@@ -10,17 +10,17 @@ from awen_api.features.sync.changes import Changes, changes_since, kinds_named
 from awen_api.graph.interfaces import AnyView
 from awen_api.graph.loading import Key, Link, in_reply, loader
 from awen_api.graph.types import Before, Fields, Info, OfKinds, PageSize, described
-from awen_core.campaign.campaigns import CampaignView, campaign_of, require_ruleset
+from awen_core.campaign.campaigns import CampaignView, campaign_of
 from awen_core.campaign.regions import Region
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
 from awen_core.games import ENTITIES
 
 
-def require_game(info: Info, ruleset: Ruleset) -> Table:
-    """The table, for a field that would otherwise answer other games with this one's defaults."""
-    require_ruleset(info.context.table, ruleset, info.field_name)
-    return info.context.table
+def table_playing(info: Info, ruleset: Ruleset) -> Table | None:
+    """One game's fields are null in the other's campaigns, so that a query can serve both."""
+    table = info.context.table
+    return table if campaign_of(table).ruleset is ruleset else None
 
 
 def campaign(

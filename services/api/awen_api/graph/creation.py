@@ -1,6 +1,6 @@
 """The fields that guide a table through creation."""
 
-from awen_api.graph.campaign import require_game
+from awen_api.graph.campaign import table_playing
 from awen_api.graph.interfaces import Playable
 from awen_api.graph.loading import loader
 from awen_api.graph.types import Fields, Info
@@ -16,20 +16,22 @@ from awen_core.creation.party import member, seen_member
 from awen_core.creation.progress import Progress, progress
 
 
-def creation(info: Info) -> Progress:
-    """Where creation stands for the whole table."""
-    return progress(require_game(info, Ruleset.AWEN))
+def creation(info: Info) -> Progress | None:
+    """Where creation stands for the whole table. Null unless it plays Awen."""
+    table = table_playing(info, Ruleset.AWEN)
+    return progress(table) if table else None
 
 
-def catalog(info: Info) -> Catalog:
-    """What can be chosen here: the book and the homebrew, less what is switched off."""
-    return catalog_of(require_game(info, Ruleset.AWEN))
+def catalog(info: Info) -> Catalog | None:
+    """The book and the homebrew, less what is switched off. Null unless the table plays Awen."""
+    table = table_playing(info, Ruleset.AWEN)
+    return catalog_of(table) if table else None
 
 
-def homebrew(info: Info) -> HomebrewView:
-    """How the campaign's catalog differs from the book."""
-    table = require_game(info, Ruleset.AWEN)
-    return Homebrew.at(table).view(table)
+def homebrew(info: Info) -> HomebrewView | None:
+    """How the campaign's catalog differs from the book. Null unless it plays Awen."""
+    table = table_playing(info, Ruleset.AWEN)
+    return Homebrew.at(table).view(table) if table else None
 
 
 def guidance(root: DraftView, info: Info) -> guide.Guidance:

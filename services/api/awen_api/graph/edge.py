@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import ValidationError
 
 from awen_api.features.edge import default_dice
-from awen_api.graph.campaign import require_game
+from awen_api.graph.campaign import table_playing
 from awen_api.graph.types import Fields, Info, described
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.rulesets import Ruleset
@@ -29,10 +29,10 @@ Resistance = Annotated[bool, described("Whether the resistance roll is made.")]
 Bonus = Annotated[bool, described("Whether the bonus roll is made.")]
 
 
-def edge_settings(info: Info) -> EdgeSettingsView:
-    """How this table plays Edge."""
-    table = require_game(info, Ruleset.EDGE)
-    return EdgeSettings.at(table).view(table)
+def edge_settings(info: Info) -> EdgeSettingsView | None:
+    """How this table plays Edge. Null if it does not."""
+    table = table_playing(info, Ruleset.EDGE)
+    return EdgeSettings.at(table).view(table) if table else None
 
 
 def odds(

@@ -19,7 +19,7 @@ _COMPLAINTS = {
     r"Boolean cannot represent.*": validation.TRUE_OR_FALSE,
     r"Value cannot represent a DateTime.*": validation.TIME,
     r"Expected a value of non-null type .*": validation.MISSING,
-    r"Expected value of non-null type .*": "must not be null",
+    r"(Argument .*)?Expected (value of|variable .*) non-null type .*": "must not be null",
     r"Expected value of type '\w+' to be an object.*": validation.OBJECT,
 }
 

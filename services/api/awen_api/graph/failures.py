@@ -12,6 +12,7 @@ from awen_api.storage.engines import Unavailable
 from awen_core.refusals import Refusal
 
 MAX_ERRORS = 100
+_STORED = {"code": "REPLY_INCOMPLETE"}
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ def report_errors(errors: list[GraphQLError], schema: GraphQLSchema) -> list[Gra
         elif isinstance(cause, Unavailable):
             error.message, error.extensions = UNAVAILABLE, {"code": "UNAVAILABLE"}
         elif isinstance(cause, ReplyTooCostly):
-            error.extensions = {"code": "REPLY_TOO_COSTLY"}
+            error.extensions = _STORED
         elif _is_unexpected(error):
             logger.error("A resolver failed at %s", error.path, exc_info=cause)
             error.message = FAILED
@@ -44,6 +45,14 @@ def report_errors(errors: list[GraphQLError], schema: GraphQLSchema) -> list[Gra
             error.message = in_plain_words(error, schema)
             error.extensions = {"code": "INVALID_INPUT"} | (error.extensions or {})
     return errors[:MAX_ERRORS]
+
+
+def mark_as_stored(errors: list[GraphQLError]) -> None:
+    """For a mutation: an error within a result is no refusal, since the change has been made."""
+    for error in errors:
+        if len(error.path or ()) > 1:
+            error.message = f"The change was stored, but its reply is not whole. {error.message}"
+            error.extensions = _STORED
 
 
 def _is_unexpected(error: GraphQLError) -> bool:

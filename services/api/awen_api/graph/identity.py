@@ -60,9 +60,9 @@ def _found_id() -> Resolver:
     def resolve(root: Found, info: Info) -> object:
         if root.kind in ENTITIES:
             return unique_id(info, root.kind, root.id)
-        return f"{root.id}:{root.name}"
+        return f"{root.id}:{root.marker}"
 
-    doc = "The id of the entity. A site has none, so it gets its region's id and its own name."
+    doc = "The id of the entity. A site has none, so it gets its region's id and its marker."
     return declare(resolve, "id", doc, strawberry.ID)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from graphql import Executor, GraphQLError, get_variable_values
+from graphql import Executor, GraphQLError, OperationType, get_variable_values
 from graphql.execution import create_source_event_stream
 from pydantic_core import to_json
 
@@ -13,7 +13,7 @@ from awen_api.base.budget import reply_bytes
 from awen_api.context import RequestContext
 from awen_api.features.sync.changes import Changes
 from awen_api.graph.documents import Documents, InvalidQuery, Outline
-from awen_api.graph.failures import report_errors
+from awen_api.graph.failures import mark_as_stored, report_errors
 from awen_core.refusals import InvalidInput
 from awen_core.values import Value
 
@@ -82,6 +82,8 @@ class Operation:
             if document.plan.size != planned:
                 self.documents.store(query, document)
         reported = report_errors(errors, schema) if errors else None
+        if reported and self.outline.kind is OperationType.MUTATION:
+            mark_as_stored(reported)
         return Reply(data, reported, reply_bytes(), _event_id(event))
 
     def subscribe(self, context: RequestContext) -> Any:

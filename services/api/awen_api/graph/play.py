@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from awen_api.graph.campaign import require_game
+from awen_api.graph.campaign import table_playing
 from awen_api.graph.loading import loader
 from awen_api.graph.types import Fields, Info
 from awen_core.campaign.campaigns import CampaignView
@@ -22,10 +22,10 @@ from awen_core.scenes.scene import Scene, SceneView
 T = TypeVar("T")
 
 
-def scene(info: Info) -> SceneView:
-    """The scene in progress."""
-    table = require_game(info, Ruleset.AWEN)
-    return Scene.at(table).view(table)
+def scene(info: Info) -> SceneView | None:
+    """The scene in progress. Null unless the table plays Awen."""
+    table = table_playing(info, Ruleset.AWEN)
+    return Scene.at(table).view(table) if table else None
 
 
 def due_series(info: Info) -> list[series.DueSeries]:

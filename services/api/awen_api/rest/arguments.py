@@ -18,6 +18,7 @@ from awen_api.rest.operations import Operation
 from awen_api.rest.transfers import Transfer
 from awen_core.refusals import InvalidInput
 from awen_core.validation import invalid_input
+from awen_core.values import Value
 
 _JSON = re.compile(r"application/(\S+\+)?json\s*(;|$)", re.IGNORECASE)
 
@@ -34,7 +35,10 @@ class Call:
     """What to close once the reply has been sent."""
 
     def arguments(self) -> dict[str, object]:
+        """A write refuses a parameter that it lacks, since that may be meant to guard it."""
         try:
+            if self.operation.method != "GET" and "query" not in self.operation.parameters:
+                Value.model_validate(dict(QueryParams(self.scope["query_string"])))
             return {name: getattr(self, name) for name in self.operation.parameters}
         except ValidationError as error:
             raise _malformed(error) from error

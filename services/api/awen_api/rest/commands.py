@@ -17,11 +17,7 @@ from awen_core.values import Value
 operations = Operations("Commands")
 
 
-class _Unguarded(Value):
-    """It has no fields, so that a revision is refused where it would guard nothing."""
-
-
-class _Guarded(_Unguarded):
+class Guard(Value):
     expected_revision: int | None = Field(None, ge=0, lt=2**31)
     """The revision last read. Refused if anything it would change has changed since."""
 
@@ -32,17 +28,16 @@ def no_such_command(name: str) -> NotFound:
 
 
 def _run(
-    context: RequestContext, body: Value, query: _Unguarded, idempotency_key: str | None
+    context: RequestContext, body: Value, idempotency_key: str | None, query: Guard | None = None
 ) -> object:
-    expected = query.expected_revision if isinstance(query, _Guarded) else None
-    return mutate(context, body, idempotency_key, expected)
+    return mutate(context, body, idempotency_key, query.expected_revision if query else None)
 
 
 def _types(mutation: Mutation) -> dict[str, Any]:
     return {
         "context": RequestContext,
         "body": mutation.request,
-        "query": _Guarded if mutation.is_command else _Unguarded,
+        **({"query": Guard} if mutation.is_command else {}),
         "idempotency_key": str | None,
         "return": mutation.reply,
     }

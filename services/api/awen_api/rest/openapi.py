@@ -1,5 +1,6 @@
 """The OpenAPI document. pydantic writes the schemas, and this lists the operations around them."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -68,6 +69,8 @@ def openapi_document(operations: Sequence[Operation]) -> Json:
     paths = defaultdict[str, Json](dict)
     for operation in operations:
         paths[operation.path][operation.method.lower()] = _entry(operation, parts[operation.name])
+    for name in _referred_to([of.get("body") for of in parts.values()], schemas):
+        _describe_defaults(schemas[name])
     problem = {"description": "A problem", "content": _content(MEDIA_TYPE, parts[""]["problem"])}
     summary = "An unofficial rules engine and campaign service for Levi Kornelsen's game Awen."
     return {
@@ -121,8 +124,8 @@ def _parameters(operation: Operation, query: Json) -> Iterator[Json]:
         yield _KEY
 
 
-def _replies(operation: Operation, json: Json | None) -> Json:
-    content, returns = _content(_JSON, json) if json else {}, operation.types()["return"]
+def _replies(operation: Operation, schema: Json | None) -> Json:
+    content, returns = _content(_JSON, schema) if schema else {}, operation.types()["return"]
     own = [returns.media_type] if _is_response(returns) and returns.media_type else []
     for media_type in (*own, *operation.other_media_types):
         content |= _content(media_type, _TEXT)
@@ -131,6 +134,24 @@ def _replies(operation: Operation, json: Json | None) -> Json:
     if operation.method == "GET":
         replies["304"] = {"description": "Unchanged, if asked with `If-None-Match`"}
     return replies
+
+
+def _referred_to(roots: object, schemas: Json) -> set[str]:
+    """The names of all the schemas that these lead to."""
+    found, unread = set[str](), [roots]
+    while unread:
+        new = set(re.findall(rf'"{_SCHEMAS}(\w+)"', json.dumps(unread.pop()))) - found
+        found |= new
+        unread += [schemas[name] for name in new]
+    return found
+
+
+def _describe_defaults(schema: Json) -> None:
+    """For a request. Generators of TypeScript take a field that has a `default` to be required."""
+    for field in schema.get("properties", {}).values():
+        if "default" in field and "const" not in field:
+            default = json.dumps(field.pop("default"))
+            field["description"] = f"{field.get('description', '')} Default: `{default}`.".strip()
 
 
 def _reworded(schema: Json) -> Json:

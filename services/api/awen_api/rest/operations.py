@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from enum import Enum, auto
 from functools import cached_property, partial
 from inspect import getdoc, iscoroutinefunction
 from typing import Any, TypeVar, get_type_hints
 
-from pydantic import ConfigDict, TypeAdapter
+from pydantic import ConfigDict, TypeAdapter, model_validator
 
 from awen_core.values import Value
 
@@ -15,9 +16,17 @@ F = TypeVar("F", bound=Callable[..., object])
 
 
 class LooseQuery(Value):
-    """A query string whose unknown parameters are ignored, where they would usually be refused."""
+    """A query string that may hold other parameters, such as one to get past a browser's cache."""
 
     model_config = ConfigDict(extra="ignore")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_misspellings(cls, sent: dict[str, object]) -> dict[str, object]:
+        for name in sent.keys() - cls.model_fields.keys():
+            if meant := get_close_matches(name[:100].lower(), cls.model_fields, 1, cutoff=0.7):
+                raise ValueError(f"{name} is not a known parameter. Did you mean {meant[0]}?")
+        return sent
 
 
 class Work(Enum):

@@ -4,6 +4,7 @@ from starlette.responses import Response
 
 from awen_api.context import RequestContext
 from awen_api.features.mutations import mutate
+from awen_api.rest.commands import Guard
 from awen_api.rest.operations import Operations, Work
 from awen_core.advice.placements import PlacementAdvice, PlacementQuestion, placements
 from awen_core.advice.purchases import PurchaseAdvice, PurchaseQuestion, best_purchases
@@ -39,10 +40,10 @@ class NextSteps(Value):
 
 @operations.post("/campaigns/{id}/exchanges", status=201, tag="Campaigns")
 def roll_exchange(
-    context: RequestContext, body: RollExchange, idempotency_key: str | None
+    context: RequestContext, body: RollExchange, query: Guard, idempotency_key: str | None
 ) -> ExchangeView:
     """Play a whole exchange in one step."""
-    exchange: ExchangeView = mutate(context, body, idempotency_key)
+    exchange: ExchangeView = mutate(context, body, idempotency_key, query.expected_revision)
     return exchange
 
 
