@@ -56,7 +56,8 @@ TABLE = f"""{{ campaign {{
   conditions {{ id name rating }}
   scene {{ name present acted round }}
 }} }}"""
-READS = {"One sheet": SHEET, "The whole table": TABLE}
+TINY = "{ campaign { id revision } }"
+READS = {"One sheet": SHEET, "The whole table": TABLE, "Two fields": TINY}
 PAY = "mutation ($id: ID!) { adjustWealth(input: {character: $id, by: 1}) { __typename } }"
 ROLL = {"calls": ["Raider", "Seafarers", "Jotunn"], "threat": 3}
 
@@ -274,7 +275,7 @@ def main():
                 columns[column] = time_awen(server, tables, options.seconds)
         disk = disk_commits(scratch)
     report(columns)
-    sheet, table = (len(json.dumps(reply, separators=(",", ":"))) for reply in replies)
+    sheet, table, _ = (len(json.dumps(reply, separators=(",", ":"))) for reply in replies)
     print(f"A sheet is {sheet:,} bytes, and the whole table {table:,}.")
     print(f"The disk commits {disk:,.0f} single rows a second.")
 

@@ -11,7 +11,9 @@ E = TypeVar("E", bound=Entity)
 
 MAX_BYTES = 32 * MB
 _BYTES_AN_ENTRY = 600  # Its key, and its place in the dictionary.
-_BYTES_OF_VIEWS = 4000  # They share its values, but have dictionaries of their own.
+# Views share an entity's values. Only they, and those of a few parts such as sites, take more room.
+_BYTES_OF_VIEWS = 3000
+_MOST_BYTES_OF_PARTS_VIEWS = 8000
 _LARGEST_SHARE = 16
 
 
@@ -22,7 +24,8 @@ class _Entry(NamedTuple):
 
     @property
     def size(self) -> int:
-        views = _BYTES_OF_VIEWS + self.parsed_size if self.entity.keeps_views else 0
+        parts = min(self.parsed_size, _MOST_BYTES_OF_PARTS_VIEWS)
+        views = _BYTES_OF_VIEWS + parts if self.entity.keeps_views else 0
         return self.json.__sizeof__() + self.parsed_size + views + _BYTES_AN_ENTRY
 
 
