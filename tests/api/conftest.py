@@ -9,7 +9,7 @@ from awen_api.app import create_app
 from awen_api.service import Service
 from awen_api.storage.database import Database
 from awen_api.storage.deltas import decompress
-from awen_api.storage.entity_cache import ENTITY_CACHE
+from awen_api.storage.entity_cache import EntityCache
 from awen_api.storage.tables import metadata
 from harness.clients import ADMIN_KEY, Client
 from harness.databases import database_for
@@ -31,14 +31,14 @@ def database(database_url):
 
 @pytest.fixture(autouse=True)
 def every_entity_kept_by_a_write_is_what_another_process_would_read(monkeypatch):
-    keep, differing = ENTITY_CACHE.keep, []
+    keep, differing = EntityCache.keep, []
 
-    def compare_and_keep(campaign, entity, json):
+    def compare_and_keep(cache, campaign, entity, json):
         if type(entity).model_validate_json(json) != entity:
             differing.append(json)
-        keep(campaign, entity, json)
+        keep(cache, campaign, entity, json)
 
-    monkeypatch.setattr(ENTITY_CACHE, "keep", compare_and_keep)
+    monkeypatch.setattr(EntityCache, "keep", compare_and_keep)
     yield
     assert not differing
 

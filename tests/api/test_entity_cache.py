@@ -12,7 +12,7 @@ def row(id, name="Rumours", text=""):
 
 
 def test_an_entity_is_parsed_once_for_as_long_as_its_text_is_the_same():
-    cache = EntityCache()
+    cache = EntityCache(2**20)
     first = cache.parse("one", Note, row("a"))
     assert cache.parse("one", Note, row("a")) is first
     assert cache.parse("one", Note, row("a", "Omens")).name == "Omens"
@@ -29,7 +29,7 @@ def test_the_cache_keeps_to_its_limit_and_drops_what_has_gone_unused_longest():
 
 
 def test_an_entity_that_was_kept_still_counts_against_a_requests_memory():
-    cache, long = EntityCache(), row("a", text="x" * 20_000)
+    cache, long = EntityCache(2**20), row("a", text="x" * 20_000)
     cache.parse("one", Note, long)
     with pytest.raises(TooCostly):
         Budget(Limits(seconds=60, bytes=10_000)).run(lambda: cache.parse("one", Note, long))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from awen_api.storage.entity_cache import ENTITY_CACHE
+from awen_api.storage.entity_cache import cache_for
 from awen_core.characters.character import Character
 from harness.large_campaigns import awen_campaign
 
@@ -10,14 +10,14 @@ from harness.large_campaigns import awen_campaign
 @pytest.fixture
 def sheets_read(monkeypatch):
     """Lists the whole sheets that are fetched from the database."""
-    fetched, parse = [], ENTITY_CACHE.parse
+    fetched, parse = [], cache_for(Character).parse
 
     def counting(campaign, kind, row):
         if kind is Character:
             fetched.append(row)
         return parse(campaign, kind, row)
 
-    monkeypatch.setattr(ENTITY_CACHE, "parse", counting)
+    monkeypatch.setattr(cache_for(Character), "parse", counting)
     return fetched
 
 

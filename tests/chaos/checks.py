@@ -101,7 +101,7 @@ def no_process_logged_a_traceback_or_ended_by_itself(run):
     for name, member in run.processes.items():
         for life in member.lives:
             if "Traceback" in life.output:
-                yield f"{name}: {life.output[life.output.index('Traceback') :][:6000]}"
+                yield f"{name}: {life.output[life.output.index('Traceback') :][:12000]}"
             if life.popen.poll() not in (None, -9):
                 yield f"{name} ended with status {life.popen.returncode}"
 

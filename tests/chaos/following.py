@@ -40,9 +40,10 @@ class Subscriber:
 def keep(copy, page):
     """The campaign's own entry carries the revision at which it was sent, so that is left out."""
     for change in page["changes"]:
-        copy[change["kind"], change["id"]] = change["data"]
+        key = change["kind"], change["id"].rpartition(":")[2]  # As the manual says, for both APIs.
+        copy[key] = change["data"]
         if change["removed"]:
-            del copy[change["kind"], change["id"]]
+            del copy[key]
         elif change["kind"] == "campaign":
             del change["data"]["revision"]
 

@@ -9,7 +9,7 @@ import pytest
 
 from awen_api.base.uvicorn_protocols import MAX_CONNECTIONS, MAX_HEAD_BYTES, MAX_HEADERS
 from harness.processes import Server, eventually
-from harness.raw_clients import allow_many_sockets
+from harness.raw_clients import allow_many_sockets, request
 from tests.support.sockets import socket_to
 
 TEXT = "x" * 20_000
@@ -201,3 +201,14 @@ def test_a_mutation_cannot_be_sent_by_get_as_an_event_stream(guide):
         "POST" in guide.get("/graphql", params=query, headers={"Accept": "text/event-stream"}).text
     )
     assert guide.campaign("notes { id }") == {"notes": []}
+
+
+def test_a_client_may_hang_up_while_its_pipelined_requests_are_being_answered(server, guide):
+    add_notes(guide, 40)
+    notes = request(guide.token, f"/v1/campaigns/{guide.campaign_id}/notes")
+    for _ in range(5):
+        with connection_to(server) as connection:
+            connection.sendall(notes * 30)
+            assert connection.recv(12) == b"HTTP/1.1 200"
+        assert guide.campaign("name")
+    assert "Traceback" not in server.output

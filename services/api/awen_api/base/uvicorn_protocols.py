@@ -4,7 +4,7 @@ import asyncio
 from collections import OrderedDict
 from typing import Any, ClassVar, Protocol
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from awen_api.base.budget import MB, parsed_size
@@ -79,6 +79,7 @@ class HttpProtocol(HttpToolsProtocol):
         super().__init__(*arguments, **options)
         self._unfinished_head, self._has_advanced = 0, False
         self.url, self.headers = b"", []
+        self._answering: RequestResponseCycle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         """To make room, close the connection that has gone longest without a request."""
@@ -123,6 +124,7 @@ class HttpProtocol(HttpToolsProtocol):
 
     def on_response_complete(self) -> None:
         """An idle connection would keep its last request, with any body that was never read."""
+        self._answering = None
         if not (self.pipeline or self.transport.is_closing()):
             self._idle[self] = None
             if self.scope is self.cycle.scope:
@@ -130,8 +132,16 @@ class HttpProtocol(HttpToolsProtocol):
                 self.cycle.scope = None  # type: ignore[assignment]
         super().on_response_complete()
 
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        self._answering = cycle
+        super()._start_asgi_task(cycle, app)
+
     def connection_lost(self, exc: Exception | None) -> None:
+        """Of pipelined requests uvicorn tells only the last, and not the one being answered."""
         self._idle.pop(self, None)
+        if self._answering and not self._answering.response_complete:
+            self._answering.disconnected = True
+            self._answering.message_event.set()
         super().connection_lost(exc)
         self._discard_buffers()
 

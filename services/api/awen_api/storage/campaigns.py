@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from awen_api.storage.deltas import Encoded, Versions, compress, encode
-from awen_api.storage.entity_cache import ENTITY_CACHE
+from awen_api.storage.entity_cache import cache_for
 from awen_api.storage.log import CampaignLog, Position
 from awen_api.storage.mentions import mention_rows
 from awen_api.storage.parsing import parse_entity
@@ -175,7 +175,7 @@ class StoredCampaign:
         before, after = versions.before.decode(), versions.after.decode()
         this = self._where(type(entity), entity=entity.id, json=after)
         if after:
-            ENTITY_CACHE.keep(self.id, entity, after)
+            cache_for(type(entity)).keep(self.id, entity, after)
             yield (_REPLACE, this) if before else (_ADD, entity_row(self.id, entity, after))
         else:
             yield _REMOVE, this
@@ -186,7 +186,7 @@ class StoredCampaign:
             yield _MENTION, row
 
     def _read(self, query: Statement, kind: type[E], **more: object) -> list[E]:
-        parse = partial(ENTITY_CACHE.parse, self.id, kind)
+        parse = partial(cache_for(kind).parse, self.id, kind)
         return query.rows(self.connection, self._where(kind, **more), parse)
 
     def _where(self, kind: type[Entity], **more: object) -> dict[str, object]:

@@ -9,7 +9,6 @@ from awen_core.campaign.entities import Entity
 
 E = TypeVar("E", bound=Entity)
 
-MAX_BYTES = 32 * MB
 _BYTES_AN_ENTRY = 600  # Its key, and its place in the dictionary.
 # Views share an entity's values. Only they, and those of a few parts such as sites, take more room.
 _BYTES_OF_VIEWS = 3000
@@ -35,7 +34,7 @@ class EntityCache:
     So nothing has to tell it of another process's write, a rollback or a restore.
     """
 
-    def __init__(self, max_bytes: int = MAX_BYTES) -> None:
+    def __init__(self, max_bytes: int) -> None:
         self.size, self._max_bytes = 0, max_bytes
         self._entries = OrderedDict[tuple[str, type[Entity], str], _Entry]()
         self._lock = Lock()
@@ -70,4 +69,10 @@ class EntityCache:
                 self.size -= self._entries.popitem(last=False)[1].size
 
 
-ENTITY_CACHE = EntityCache()
+_LASTING = EntityCache(32 * MB)
+_PASSING = EntityCache(1 * MB)
+
+
+def cache_for(kind: type[Entity]) -> EntityCache:
+    """A kind with no limit, such as the exchange, piles up and is soon of no more interest."""
+    return _LASTING if kind.limit else _PASSING
