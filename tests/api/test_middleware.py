@@ -1,5 +1,6 @@
 """CORS, the rate limit, the cache and the stated limits."""
 
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -11,8 +12,10 @@ from starlette.testclient import TestClient
 
 from awen_api.app import create_app
 from awen_api.base import rate_limit
+from awen_api.base.budget import checkpoint
 from awen_api.base.rate_limit import RateLimit
 from awen_api.graph import documents
+from awen_api.graph.operations import Operation
 from awen_api.storage.database import Database
 from awen_core.campaign.factions import Faction
 from harness.clients import Client
@@ -206,3 +209,24 @@ def test_a_campaign_holds_entities_up_to_their_limit(guide, monkeypatch):
         None,
         "TOO_LARGE",
     ]
+
+
+@pytest.mark.parametrize("method", ["GET", "POST"])
+def test_a_read_stops_when_its_client_leaves(service, monkeypatch, method):
+    def endless(*_):
+        while True:
+            checkpoint()
+
+    async def receive():
+        return unread.pop() if unread else {"type": "http.disconnect"}
+
+    async def send(message):
+        sent.append(message.get("body", b""))
+
+    monkeypatch.setattr(Operation, "reply_to", endless)
+    unread, sent = [{"type": "http.request", "body": b'{"query": "{__typename}"}'}], []
+    scope = {"type": "http", "method": method, "path": "/graphql"}
+    scope["query_string"] = b"query={__typename}" if method == "GET" else b""
+    scope["headers"] = [(b"content-type", b"application/json")]
+    asyncio.run(create_app(service)(scope, receive, send))
+    assert b"its client left" in b"".join(sent)

@@ -1,6 +1,5 @@
 """The cap on a request's size. Starlette's own cap answers in text, not a problem document."""
 
-from collections.abc import Awaitable
 from contextlib import ExitStack
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -29,7 +28,8 @@ class BodyLimit:
             return await self.app(scope, receive, send)
         message = await receive()
         if _is_small_and_whole(message):
-            return await self._pass_on(message["body"], scope, receive, send)
+            scope["body"] = message["body"]
+            return await self.app(scope, receive, send)
         with ExitStack() as held:
             try:
                 body = await _read_body(message, receive, scope["context"].scheduler, held)
@@ -37,16 +37,8 @@ class BodyLimit:
                 return await error_response(refusal)(scope, receive, send)
             if body is None:
                 return None
-            return await self._pass_on(body, scope, receive, send)
-
-    def _pass_on(self, body: bytes, scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
-        scope["body"] = body
-        unread: list[Message] = [{"type": "http.request", "body": body}]
-
-        async def replay() -> Message:
-            return unread.pop() if unread else await receive()
-
-        return self.app(scope, replay, send)
+            scope["body"] = body
+            return await self.app(scope, receive, send)
 
 
 def _is_small_and_whole(message: Message) -> bool:

@@ -26,7 +26,7 @@ class FairShare:
             return await error_response(refusal)(scope, receive, send)
 
         async def receive_body() -> Message:
-            """After the body, all that is left to receive is word that the client has gone."""
+            """After an upload, all that is left to receive is word that the client has gone."""
             message = await receive()
             if not message.get("more_body"):
                 scheduler.receive = receive
@@ -39,6 +39,6 @@ class FairShare:
             else:
                 await send(message)
 
-        if scope["method"] == "GET":
+        if scope["method"] == "GET" or "body" in scope:
             scheduler.receive = receive
         return await self.app(scope, receive_body, send_and_count)
