@@ -21,9 +21,8 @@ def test_with_redis_down_play_goes_on_and_the_log_has_request_ids_but_no_secrets
     with Server(tmp_path, redis_url=nowhere) as server:
         guide = server.admin.found()
         roll = {"character": guide.add_character("Secret name"), "calls": [], "threat": 1}
-        rolled = guide.post(
-            f"/v1/campaigns/{guide.campaign_id}/exchanges?q={guide.token}", json=roll
-        )
+        rolled = guide.post(f"/v1/campaigns/{guide.campaign_id}/exchanges", json=roll)
+        guide.get(f"/v1/me?q={guide.token}")
         job = guide.post("/v1/jobs", json={"kind": "odds_table", "dice": [1], "against": [1]})
         assert (rolled.status_code, job.json()["status"]) == (201, "queued")
         server.says("Sending jobs is on hold")
