@@ -68,6 +68,11 @@ class Value(BaseModel):
             owner = f"The {to_snake(type(self).__name__).replace('_', ' ')}"
             raise invalid_input(error.errors(), owner) from error
 
+    def compact(self) -> Self:
+        """Forget which fields were given. pydantic's set of them is a third of a small record."""
+        self.model_fields_set.clear()
+        return self
+
     @classmethod
     def of(cls, source: BaseModel, /, **more: object) -> Self:
         """Take from `source` only the fields that this model lists, then add `more`."""

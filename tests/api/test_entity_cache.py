@@ -1,7 +1,7 @@
 import pytest
 from sqlalchemy import text
 
-from awen_api.base.budget import Budget, Limits
+from awen_api.base.budget import MB, UNLIMITED, Budget, Limits
 from awen_api.storage.entity_cache import EntityCache
 from awen_core.campaign.notes import Note
 from awen_core.refusals import TooCostly
@@ -26,6 +26,14 @@ def test_the_cache_keeps_to_its_limit_and_drops_what_has_gone_unused_longest():
         assert cache.parse("one", Note, row("used")) is used
         assert cache.size <= 100_000
     assert cache.parse("one", Note, row("unused")) is not unused
+
+
+def test_one_large_request_does_not_push_out_what_other_campaigns_use():
+    cache = EntityCache(max_bytes=32 * MB)
+    used = cache.parse("small", Note, row("used"))
+    rows = (row(str(number), text="x" * 20_000) for number in range(2000))
+    Budget(UNLIMITED).run(lambda: [cache.parse("large", Note, each) for each in rows])
+    assert cache.parse("small", Note, row("used")) is used
 
 
 def test_an_entity_that_was_kept_still_counts_against_a_requests_memory():

@@ -61,4 +61,4 @@ class Marked(Value):
 
     def _new_view(self, view: type[V], is_guide: bool, more: dict[str, object]) -> V:
         names = self.guide_fields if is_guide else self.public_fields
-        return view.model_validate({name: self.__dict__[name] for name in names} | more)
+        return view.model_validate({name: self.__dict__[name] for name in names} | more).compact()

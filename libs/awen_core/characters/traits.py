@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from enum import auto
-from typing import TypeVar
+from typing import Annotated, TypeVar
+
+from pydantic import AfterValidator
 
 from awen_core.catalog.catalog import Catalog, named, spellings_of
 from awen_core.catalog.entries import CatalogEntry, Culture, Kith, Praxis, Vocation
@@ -32,6 +34,14 @@ _KINDS = {
 }
 
 
+_NO_RULES = Mechanics()
+
+
+def _sharing_none(rules: Mechanics) -> Mechanics:
+    """Most traits have no special rules. A copy for each would be a quarter of a sheet's memory."""
+    return _NO_RULES if vars(rules) == vars(_NO_RULES) else rules
+
+
 class Trait(Value):
     """A trait on a sheet. It carries its own rules, so changing the catalog cannot break it."""
 
@@ -51,7 +61,7 @@ class Trait(Value):
     """When it can be called."""
     aliases: tuple[Name, ...] = ()
     """Other spellings by which it can be called."""
-    rules: Mechanics = Mechanics()
+    rules: Annotated[Mechanics, AfterValidator(_sharing_none)] = _NO_RULES
     """What the engine enforces about it."""
 
     @property

@@ -135,6 +135,12 @@ def reply_bytes() -> int:
     return budget.reply_bytes if budget else 0
 
 
+def is_large() -> bool:
+    """Whether the running work has taken more memory than any ordinary request does."""
+    budget = _current.get()
+    return budget is not None and budget.bytes > _SMALL_BYTES
+
+
 def leave_event_loop() -> None:
     """Call this before work that has no checkpoints. It is then done in a thread instead."""
     if (budget := _current.get()) and budget.limits is EVENT_LOOP:

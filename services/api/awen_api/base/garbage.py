@@ -24,16 +24,20 @@ class Collector:
         if self._bytes >= _BYTES_BETWEEN_COLLECTIONS:
             self._bytes = 0
             self._collect()
+            release_free_memory()
 
     def _collect(self) -> None:
-        """With thousands of subscribers a full collection is slow, so it has a share of time."""
+        """With thousands of subscribers a full collection is slow, so it has a share of time.
+
+        Only the time spent on live objects counts. Otherwise more garbage would wait for longer.
+        """
         if monotonic() < self._next_full_collection:
             gc.collect(1)
             return
         started = thread_time()
-        gc.collect()
-        release_free_memory()
-        self._next_full_collection = monotonic() + _IDLE_FOR_EACH_SECOND * (thread_time() - started)
+        freed, live = gc.collect(), len(gc.get_objects())
+        seconds = (thread_time() - started) * live / (live + freed)
+        self._next_full_collection = monotonic() + _IDLE_FOR_EACH_SECOND * seconds
 
 
 count_garbage = Collector().count

@@ -194,7 +194,7 @@ class Shares:
         self.open_transfers = Quota(each_caller=12, each_group=24, in_all=100, assured=0)
         self.layouts = Lane(each_caller=1, each_group=1)
         self.memory = Quota(
-            each_caller=32 * MB, each_group=48 * MB, in_all=64 * MB, assured=MB // 4
+            each_caller=16 * MB, each_group=32 * MB, in_all=64 * MB, assured=MB // 4
         )
         self.subscriptions = Quota(each_caller=5250, each_group=5250, in_all=5500, assured=2)
         self.websockets = Quota(each_caller=5250, each_group=5500, in_all=5500, assured=2)

@@ -99,8 +99,9 @@ class Documents:
         except GraphQLError as error:
             raise InvalidQuery([error]) from None
         size = 8 * len(text) + _TOKEN_BYTES * tree.token_count
-        count_garbage(2 * size)  # Validation leaves about as much again.
-        if errors := validate(self.schema, tree, _RULES):
+        errors = validate(self.schema, tree, _RULES)
+        count_garbage(4 * size)  # Validation can leave three times as much again.
+        if errors:
             raise InvalidQuery(errors)
         nodes = [node for node in tree.definitions if isinstance(node, OperationDefinitionNode)]
         operations = {node.name.value if node.name else None: node for node in nodes}

@@ -4,7 +4,7 @@ from collections import OrderedDict
 from threading import Lock
 from typing import NamedTuple, TypeVar, cast
 
-from awen_api.base.budget import MB, count_parsed, parsed_size
+from awen_api.base.budget import MB, count_parsed, is_large, parsed_size
 from awen_core.campaign.entities import Entity
 
 E = TypeVar("E", bound=Entity)
@@ -40,7 +40,10 @@ class EntityCache:
         self._lock = Lock()
 
     def parse(self, campaign: str, kind: type[E], row: tuple[str, str]) -> E:
-        """The entity in a row of id and JSON. It counts against the budget even if it was kept."""
+        """The entity in a row of id and JSON. It counts against the budget even if it was kept.
+
+        A large request keeps only its first entities, so it cannot push out every other campaign's.
+        """
         id, json = row
         entry = self._entries.get(key := (campaign, kind, id))
         if entry and entry.json == json:
@@ -50,8 +53,9 @@ class EntityCache:
                     self._entries.move_to_end(key)
             return cast(E, entry.entity)
         count_parsed(size := parsed_size(json))
-        entity = kind.model_validate_json(json)
-        self._add(key, _Entry(json, entity, size))
+        entity = kind.model_validate_json(json).compact()
+        if not is_large():
+            self._add(key, _Entry(json, entity, size))
         return entity
 
     def keep(self, campaign: str, entity: Entity, json: str) -> None:
