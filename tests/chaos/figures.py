@@ -1,6 +1,5 @@
 """What happened in a run, in numbers."""
 
-import math
 from collections import Counter
 from statistics import median, quantiles
 
@@ -49,7 +48,6 @@ def _outages(run):
     yield "Time to a 503 with the database down, ms", f"{spread}, of {len(waits):,}"
     written = [each for each in attempts if each.is_write and each.status in (200, 201, 202)]
     delays = [
-        min((each.answered for each in written if each.sent > back), default=math.inf) - back
-        for _, back in run.outages
+        min(each.answered for each in written if each.sent > back) - back for _, back in run.outages
     ]
     yield "From the database's return to a write, s", " ".join(f"{s:.2f}" for s in delays)

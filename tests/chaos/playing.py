@@ -51,6 +51,8 @@ class Player:
         moves = {self.pay: 35, self.buy: 20, self.roll: 35, self.stage: 8, self.submit: 2}
         with connections() as self.client.http:
             while self.serials:
+                while len(self.record.answered) >= self.record.allowed:
+                    self.record.pause(0.02)
                 (move,) = self.random.choices(list(moves), list(moves.values()))
                 character = self.random.choice(self.campaign.characters)
                 move(character, self.serials.pop())

@@ -25,6 +25,7 @@ class Entry(NamedTuple):
 @dataclass
 class Record:
     deadline: float
+    allowed: int = 0  # No command is begun once this many have been answered.
     stopped: Event = field(default_factory=Event)
     attempts: list[Attempt] = field(default_factory=list)
     answered: list[int] = field(default_factory=list)  # The serial of each command.

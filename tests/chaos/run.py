@@ -72,9 +72,12 @@ class Run:
         ]
         self.faults = schedule(list(self.members), commands, faults, seed)
         for fault in self.faults:
+            # Play must not run ahead and end, or the last faults would meet no client.
+            self.record.allowed = fault.after + commands // (faults + 2)
             self._wait_for(fault.after)
             down = inflict(fault, self.members, self.record)
             self.outages += [span for name, span in down.items() if name in DATABASES]
+        self.record.allowed = commands
         self._wait_for(commands)
         finished.set()
         for task in players + readers:
