@@ -8,7 +8,6 @@ the least of three runs, or of as many as begin within two seconds.
 """
 
 import argparse
-import gc
 import time
 from contextlib import closing
 from functools import partial
@@ -19,6 +18,7 @@ from sqlalchemy import make_url
 from starlette.testclient import TestClient
 
 from awen_api.app import create_app
+from awen_api.base.garbage import start_collecting
 from awen_api.context import RequestContext
 from awen_api.service import Service
 from awen_api.storage.campaigns import StoredCampaign
@@ -141,8 +141,7 @@ def main():
     parser.add_argument("--shares", type=float, nargs="+", default=[0.01, 0.1, 1])
     parser.add_argument("--only", default="", help="the rows whose names hold this text")
     arguments = parser.parse_args()
-    gc.freeze()  # As `awen serve` does.
-    gc.set_threshold(10_000)
+    start_collecting()  # As `awen serve` does.
     columns = [measure(share, arguments.only) for share in arguments.shares]
     print(f"| Share of each limit | {' | '.join(f'{share:.0%}' for share in arguments.shares)} |")
     print(f"| --- |{' ---: |' * len(columns)}")

@@ -9,7 +9,6 @@ tests first send it, in their campaign with the large one's things added.
 """
 
 import argparse
-import gc
 import secrets
 import time
 from contextlib import closing
@@ -21,6 +20,7 @@ from sqlalchemy import delete, insert, select, update
 from starlette.testclient import TestClient
 
 from awen_api.app import create_app
+from awen_api.base.garbage import start_collecting
 from awen_api.base.rate_limit import RateLimit
 from awen_api.context import new_id
 from awen_api.features.mutations import MUTATIONS
@@ -228,6 +228,5 @@ def main():
     parser.add_argument("--rows", type=int, default=12, help="in each table")
     rows = parser.parse_args().rows
     scenarios = by_game(record_scenarios())
-    gc.freeze()  # As `awen serve` does.
-    gc.set_threshold(10_000)
+    start_collecting()  # As `awen serve` does.
     report(*(measure(share, scenarios) for share in SHARES), rows)

@@ -1,5 +1,6 @@
 import gc
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -40,3 +41,13 @@ def test_the_refusal_of_stopped_work_does_not_keep_what_it_had_read():
     with pytest.raises(TooCostly) as refused:
         Budget(REQUEST).run(work)
     assert ("150 MB" in refused.value.message, len(alive)) == (True, 0)
+
+
+def test_collecting_does_not_disturb_a_tuple_that_another_thread_is_building():
+    """CPython raises a `SystemError` if anything, such as `gc.get_objects`, refers to one."""
+    with ThreadPoolExecutor(1) as other:
+        collecting = other.map(lambda _: Collector().count(16 * MB), range(3))
+        finished = other.submit(list, collecting)
+        while not finished.done():
+            assert tuple(number for number in range(100))[-1] == 99
+        finished.result()

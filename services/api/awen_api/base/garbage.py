@@ -4,6 +4,7 @@ A request that fails leaves a reference cycle, through its traceback, that holds
 """
 
 import gc
+from sys import getallocatedblocks
 from time import monotonic, thread_time
 
 from awen_api.base.allocator import release_free_memory
@@ -16,7 +17,14 @@ class Collector:
     """Any thread may use it. A race only brings a collection forward, or puts one off."""
 
     def __init__(self) -> None:
-        self._bytes, self._next_full_collection = 0, 0.0
+        self._bytes, self._frozen_blocks, self._next_full_collection = 0, 0, 0.0
+
+    def start(self) -> None:
+        """Exempt all that start-up made from collection, and turn collection on."""
+        gc.freeze()
+        gc.set_threshold(10_000)  # Most garbage goes by reference counting, so look less often.
+        gc.enable()
+        self._frozen_blocks = getallocatedblocks()
 
     def count(self, size: int) -> None:
         """Note memory that may be left in a cycle."""
@@ -34,10 +42,15 @@ class Collector:
         if monotonic() < self._next_full_collection:
             gc.collect(1)
             return
-        started = thread_time()
-        freed, live = gc.collect(), len(gc.get_objects())
-        seconds = (thread_time() - started) * live / (live + freed)
+        started, before = thread_time(), self._blocks()
+        gc.collect()
+        seconds = (thread_time() - started) * min(self._blocks() / before, 1)
         self._next_full_collection = monotonic() + _IDLE_FOR_EACH_SECOND * seconds
 
+    def _blocks(self) -> int:
+        """Counting with `gc.get_objects` would break a tuple that another thread is building."""
+        return max(getallocatedblocks() - self._frozen_blocks, 1)
 
-count_garbage = Collector().count
+
+_collector = Collector()
+start_collecting, count_garbage = _collector.start, _collector.count

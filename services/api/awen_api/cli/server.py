@@ -1,7 +1,6 @@
 """Starting the parts of a server in order, and stopping them in reverse."""
 
 import asyncio
-import gc
 import os
 import socket
 import sys
@@ -11,6 +10,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from awen_api.base.allocator import use_one_heap
+from awen_api.base.garbage import start_collecting
 from awen_api.base.logs import start_logging
 from awen_api.base.open_files import FileWatch, raise_file_limit
 from awen_api.base.redis_fanout import redis_fanout
@@ -105,9 +105,7 @@ def _build_app(service: Service) -> ASGIApp:
     from awen_api.app import create_app
 
     app = create_app(service)
-    gc.freeze()
-    gc.set_threshold(10_000)  # A request's garbage goes by reference counting, so look less often.
-    gc.enable()
+    start_collecting()
     sys.setswitchinterval(_SWITCH_SECONDS)
     return app
 
