@@ -101,11 +101,11 @@ def test_unread_replies_use_up_only_their_own_caller_s_share(server, guide):
     )
     with ExitStack() as stack:
         statuses = []
-        for _ in range(4):
+        for _ in range(3):
             connection = stack.enter_context(connection_to(server))
             connection.sendall(request.encode())
             statuses.append(connection.recv(12)[-3:])
-        assert statuses == [b"200", b"200", b"200", b"429"]
+        assert statuses == [b"200", b"200", b"429"]  # Two replies of 12 MB are past the 16 MB.
         refused = reader.get("/v1/catalog")
         assert refused.headers["Retry-After"] == "1"
         assert "unread replies" in refused.json()["detail"]
