@@ -1,3 +1,4 @@
+import resource
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,7 @@ from anyio import to_thread
 from sqlalchemy import bindparam, insert, select, text
 
 from awen_api.storage.database import Database
+from awen_api.storage.drivers import driver_of
 from awen_api.storage.engines import Unavailable
 from awen_api.storage.fair_lock import FairLock
 from awen_api.storage.statements import Statement
@@ -138,6 +140,18 @@ def test_the_first_requests_after_postgresql_drops_every_connection_succeed(
     character = guide.add_character()
     drop_connections()
     assert guide.campaign("characters { id }") == {"characters": [{"id": character}]}
+
+
+@postgresql_only
+def test_an_open_connection_works_when_the_process_can_open_no_more_files(database):
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with database.reading() as connection:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (1, limits[1]))
+        try:
+            rows = driver_of(connection).fetch("SELECT 7 FROM pg_sleep(0.02)", (), tuple)
+        finally:
+            resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    assert rows == [(7,)]
 
 
 @postgresql_only

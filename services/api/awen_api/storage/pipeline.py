@@ -4,10 +4,11 @@ It uses libpq's pipeline mode, through `psycopg.pq`. Each round trip ends with a
 PgBouncer needs.
 """
 
+import selectors
 from collections.abc import Callable, Sequence
 from itertools import count
 from operator import itemgetter
-from selectors import EVENT_READ, EVENT_WRITE, DefaultSelector
+from selectors import EVENT_READ, EVENT_WRITE
 from typing import Any, TypeVar
 
 import psycopg
@@ -24,6 +25,8 @@ T = TypeVar("T")
 # A prepared plan lasts, and one made for a small table or campaign would read all of a large one.
 # JIT would take the penalty for a scan that cannot be avoided as a reason to start.
 _PLANNING = ("enable_seqscan", "enable_bitmapscan", "jit")
+# The default selector opens a file, and there may be none to spare. Windows has no `poll`.
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
 class Pipeline:
@@ -135,7 +138,7 @@ class Pipeline:
         return self._libpq.get_result()
 
     def _wait(self, events: int) -> None:
-        with DefaultSelector() as selector:
+        with _Selector() as selector:
             selector.register(self._libpq.socket, events)
             selector.select()
         self._libpq.consume_input()
