@@ -204,20 +204,27 @@ def test_steel_defence_does_not_block_a_conviction(play):
 
 
 @pytest.mark.parametrize(
-    "calls", [["Steelbow", "Stonebreaker"], ["Steelbow", "Duellist"], ["Duellist", "Flask"]]
+    ("calls", "why"),
+    [
+        (["Steelbow", "Stonebreaker"], "up close"),
+        (["Steelbow", "Duellist"], "up close"),
+        (["Duellist", "Flask"], "close quarters"),
+    ],
 )
-def test_one_manner_must_suit_every_call_though_none_is_declared(play, calls):
+def test_one_manner_must_suit_every_call_though_none_is_declared(play, calls, why):
     hel = play.hero(*(call for call in calls if call != "Flask"))
     play.give(hel, "Flask", "trait", 5, preparation="flask")
-    with refused("up close"):
+    with refused(why):
         play.attack(hel, calls, play.foe(1), response=STRIKING_BACK)
 
 
-def test_a_foe_who_calls_steelbow_is_not_at_close_quarters(play):
+@pytest.mark.parametrize("call", ["Steelbow", "Flask"])
+def test_a_foe_who_shoots_or_throws_is_not_at_close_quarters(play, call):
     hel, jif = play.hero("Duellist"), play.hero("Steelbow", name="Jif")
-    arrow = STRIKING_BACK | {"calls": ["Steelbow"]}
+    play.give(jif, "Flask", "trait", 5, preparation="flask")
+    missile = STRIKING_BACK | {"calls": [call]}
     with refused("close quarters"):
-        play.attack(hel, ["Duellist"], jif, manner="armed", response=arrow)
+        play.attack(hel, ["Duellist"], jif, manner="armed", response=missile)
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ def _bodily(side: ExchangeSide) -> tuple[Manner, ...]:
 
 
 def _manners(side: ExchangeSide, *wanted: Manner) -> set[Manner]:
-    """Those of the wanted manners that suit every praxis that the side has called."""
+    """Those of the wanted manners that suit every praxis and flask that the side has called."""
     needs: dict[Limit | None, tuple[Manner, ...]] = {
         Limit.DUEL: _CLOSE,
         Limit.TEAMWORK: _CLOSE,
@@ -35,7 +35,9 @@ def _manners(side: ExchangeSide, *wanted: Manner) -> set[Manner]:
         Limit.UNARMED: _bodily(side),
         Limit.THROWN: _DISTANT,
     }
-    return set(wanted).intersection(*(needs.get(t.rules.limit, wanted) for t in side.called))
+    limits = [trait.rules.limit for trait in side.called]
+    limits += [Limit.THROWN for call in side.hand.calls if call.source is Source.GEAR]
+    return set(wanted).intersection(*(needs.get(limit, wanted) for limit in limits))
 
 
 def _may_strike(side: ExchangeSide, *wanted: Manner) -> bool:
