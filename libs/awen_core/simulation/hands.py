@@ -24,7 +24,7 @@ from awen_core.exchange.record.state import (
     Stage,
 )
 from awen_core.refusals import AgainstTheRules
-from awen_core.values import Identifier
+from awen_core.values import Id, Identifier
 
 Injuries = tuple[InjuryFamily, ...]
 GearList = tuple[Gear, ...]
@@ -56,6 +56,9 @@ class Stance:
 
     def but(self, **changes: object) -> "Stance":
         return replace(self, hand=self.hand.but(**changes))
+
+    def without(self, creatures: frozenset[Id]) -> "Stance":
+        return self.but(help=[each for each in self.hand.help if each.creature not in creatures])
 
 
 def injuries_stance(family: InjuryFamily, stakes: Stakes, bearer: Character = ANYONE) -> Stance:

@@ -83,14 +83,13 @@ class HealingSpec(SimulationSpec[HealingFindings]):
         from awen_core.simulation.trials import TrialSide
 
         number, name, id = trials.members.index(healer), resisting.hand.family, healer.sheet.id
-        family, healing = TrialSide(0, resisting, is_family=True), TrialSide(number, healer.acting)
-        trials.start(set_back=0)
+        family = TrialSide(0, resisting, is_family=True)
+        trials.start(stance=healer.acting, set_back=0)
         trials.tallied.append("set_back")
         for day in range(1, self.max_days + 1):
             waiting = trials.where(_lockout, trials["injuries"][:, 0], name, id)
-            trials.against_injuries(
-                trials.rows[trials.in_play[:, number] & ~waiting], healing, family
-            )
+            trying = trials.rows[trials.in_play[:, number] & ~waiting]
+            trials.against_injuries(trying, trials.days_work(trying, number), family)
             trials.finish(trials.where(_is_rid_of, trials["injuries"][:, 0], name), "healed", day)
             lockout = trials.each(_lockout, trials["injuries"][:, 0], name, id)
             trials["set_back"][trials.where(bool, lockout)] = trials.interner.code(1)

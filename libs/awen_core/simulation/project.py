@@ -118,13 +118,14 @@ class ProjectSpec(SimulationSpec[ProjectFindings]):
     def _play(self, project: Id, threat: Stance, trials: "Trials") -> None:
         from awen_core.simulation.trials import TrialSide
 
-        worker, harm = TrialSide(0, trials.members[0].acting), threat.hand.stakes.harm
-        trials.start(gained=0, mishaps=0, spent=None)
+        harm = threat.hand.stakes.harm
+        trials.start(stance=trials.members[0].acting, gained=0, mishaps=0, spent=None)
         trials.tallied.append("mishaps")
         for day in range(1, self.max_days + 1):
             # The price of a condition follows that condition, which may have run out overnight.
             needed = trials.rules.game.table().get(Project, project).needed
             working = trials.rows[trials.in_play[:, 0]]
+            worker = trials.days_work(working, 0)
             rows, _, score = trials.exchange(working, worker, TrialSide(0, threat))
             lost = ~trials.won(score)
             trials["gained"][rows] = gained = trials.each(_gaining, trials["gained"][rows], score)

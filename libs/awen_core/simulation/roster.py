@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import Character
-from awen_core.characters.injury_families import InjurySpec, family_for
+from awen_core.characters.injury_families import Binding, InjurySpec, family_for
 from awen_core.exchange.hands.calling import calls_named
 from awen_core.exchange.hands.declaring import character_hand
 from awen_core.exchange.hands.limits import check_requirements
@@ -23,7 +23,7 @@ from awen_core.simulation.hands import (
     side_in_trial,
 )
 from awen_core.simulation.snapshot import Snapshot, add
-from awen_core.values import Identifier
+from awen_core.values import Id, Identifier
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,8 @@ class Member:
     acting: Stance
     holding: Stance
     """How they hold off a series: with traits and boons, but no gear or help."""
+    spirits: dict[Id, Binding]
+    """Those of their creatures that are bound for one task."""
 
 
 class Roster:
@@ -61,8 +63,8 @@ class Roster:
         sheet = contender.sheet(self.game.table(), role, self.at_stake)
         self._check_listed_once(sheet, contender)
         add(self.game, sheet.but(out_of_play=None))  # Each trial keeps its own time out of play.
-        creatures = [self.game.table().get(Character, id).id for id in contender.creatures]
-        help = [HelpRequest(creature=id) for id in dict.fromkeys(creatures)]
+        creatures = [self.game.table().get(Character, id) for id in contender.creatures]
+        help = [HelpRequest(creature=id) for id in dict.fromkeys(c.id for c in creatures)]
         names = contender.call_names(sheet)
         holds = names if contender.holds_with is None else contender.holds_with
         rolling = self._double_for(sheet, side) if side else sheet
@@ -71,7 +73,9 @@ class Roster:
         if self._by_a_player and sheet.player and stakes.harm:
             acting = acting.but(needs_binding_praxis=family_for(stakes.harm, ()).binds)
         acting = replace(acting, sphere=sphere, uses_gear=True)
-        self.members.append(Member(contender, sheet, acting, holding.but(who=acting.hand.who)))
+        holding = holding.but(who=acting.hand.who)
+        spirits = {each.id: binding for each in creatures if (binding := _for_one_task(each))}
+        self.members.append(Member(contender, sheet, acting, holding, spirits))
         return self.members[-1]
 
     def _check_listed_once(self, sheet: Character, contender: Contender) -> None:
@@ -107,3 +111,9 @@ class Roster:
         side, _ = choose_bonuses(side.calling(calls), kit)
         check_requirements(side)
         return side
+
+
+def _for_one_task(creature: Character) -> Binding | None:
+    """The binding on a creature that nothing holds for longer than one task."""
+    bindings = [f.binding for f in creature.injuries if f.binding and f.binding.holds]
+    return bindings[0] if bindings and all(each.one_task for each in bindings) else None

@@ -83,6 +83,18 @@ class Trials(StateBatch):
         fallen: Mask = self.in_play[:, members].sum(axis=1) == 0
         return fallen
 
+    def days_work(self, rows: Rows, number: int) -> TrialSide:
+        """A member's side in their one roll of the day, from the column `stance`.
+
+        A spirit that is bound for one task is gone the day after it has served (ruling 36).
+        """
+        side, spirits = TrialSide(number, self["stance"][rows]), self.members[number].spirits
+        if spirits:
+            served = frozenset(id for id, binding in spirits.items() if binding.served)
+            self["stance"] = self.each(Stance.without, self["stance"], served)
+            self["stance"][rows] = self.each(Stance.without, side.stance, frozenset(spirits))
+        return side
+
     def ready(
         self,
         rows: Rows,

@@ -9,7 +9,7 @@ from awen_core.projects.rune_duels import StartRuneDuel
 from awen_core.projects.starting import StartProject
 from awen_core.refusals import Forbidden, InvalidInput
 from awen_core.simulation.summary import summary
-from tests.support.play import refused
+from tests.support.play import injuring, refused
 from tests.support.random_tables import RandomTable
 
 FOUR_ON_THREE = exchange_odds(Side(4), Side(3))
@@ -56,6 +56,31 @@ def test_a_real_project_is_taken_up_where_it_stands_unless_its_threat_is_hidden(
     assert spec.simulate(play.table()).finished.value == pytest.approx(WIN)
     with refused("threat of Door is hidden", Forbidden):
         spec.simulate(play.table(hel))
+
+
+def with_a_bound_creature(play, praxis):
+    """A contender with one die of their own, and a creature that has another."""
+    hel, hare = play.hero(praxis, "Raider"), play.foe(1)
+    for _ in range(5):
+        play.attack(hel, [praxis], hare, 6, 55, 1, stakes=injuring("Binding"), placing="low")
+    return {"character": hel, "calls": ["Raider"], "creatures": [hare]}
+
+
+HELPED = float(exchange_odds(Side(1, helpers=(1,)), Side(1)).win)
+
+
+@pytest.mark.parametrize(("praxis", "later"), [("Totem Hunter", 0.5), ("Deathbinder", HELPED)])
+def test_a_spirit_that_is_bound_for_one_task_works_for_one_day(play, praxis, later):
+    worker = with_a_bound_creature(play, praxis)
+    found = ProjectJob(worker=worker, threat=1, target=1, max_days=3).simulate(play.table())
+    assert found.unfinished.value == pytest.approx((1 - HELPED) * (1 - later) ** 2)
+
+
+def test_a_spirit_helps_a_healer_on_the_first_day_alone(play):
+    healer = with_a_bound_creature(play, "Totem Hunter")
+    spec = HealingJob(patient={"dice": 1, "injuries": [10]}, healer=healer, max_days=2)
+    healed = spec.simulate(play.table()).healed.value
+    assert healed == pytest.approx(HELPED + (1 - HELPED) * 0.5)
 
 
 def test_a_healer_who_loses_badly_is_locked_out_for_ever():
