@@ -34,13 +34,13 @@ class Place(Value):
     """The site, or null for the region at large."""
 
 
-class OpenPlace(Place):
+class PublicPlace(Place):
     """A place that means what the table sees at its marker, and not a site that is hidden there."""
 
     open: Literal[True]
 
 
-StoredPlace = OpenPlace | Place
+StoredPlace = PublicPlace | Place
 
 
 class Presence(Value):
@@ -83,10 +83,10 @@ class Site(Concealable, SiteFields, Marked):
 
     def view(self, table: Table) -> SiteView:
         if not self.seen_by(table):
-            return SiteView.of(self.faces(table)[0])
+            return SiteView.of(self.versions(table)[0])
         return self.show(SiteView, table.viewer)
 
-    def faces(self, table: Table) -> list[SiteFields]:
+    def versions(self, table: Table) -> list[SiteFields]:
         """What the viewer finds at this marker. Only the Guide finds both a site and its front."""
         if not self.seen_by(table):
             return [self.front or SiteFront(marker=self.marker)]
@@ -170,7 +170,7 @@ def check_place(table: Table, place: Place | None) -> StoredPlace | None:
         return None
     region = table.get(Region, place.region)
     if place.marker and (not table.viewer.is_guide or region.site(place.marker).front):
-        return OpenPlace.of(place, open=True)
+        return PublicPlace.of(place, open=True)
     return Place.of(place)
 
 
@@ -179,7 +179,11 @@ def seen_place(table: Table, place: StoredPlace | None) -> Place | None:
     region = place and table.seen(Region, place.region)
     if not (place and region):
         return None
-    if isinstance(place, OpenPlace) or not place.marker or region.site(place.marker).seen_by(table):
+    if (
+        isinstance(place, PublicPlace)
+        or not place.marker
+        or region.site(place.marker).seen_by(table)
+    ):
         return Place.of(place)
     return Place(region=region.id)
 

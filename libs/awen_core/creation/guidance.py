@@ -195,8 +195,8 @@ def _ties(table: Table, draft: Draft) -> Iterator[Task]:
 
 @remembered(Region)
 def _praxes_with_hubs(table: Table) -> set[str]:
-    faces = (face for r in table.all(Region) for site in r.sites for face in site.faces(table))
-    return {praxis for face in faces for praxis in face.praxes}
+    sites = (site for region in table.all(Region) for site in region.sites)
+    return {praxis for site in sites for each in site.versions(table) for praxis in each.praxes}
 
 
 def _hubs(table: Table, draft: Draft) -> Iterator[Task]:

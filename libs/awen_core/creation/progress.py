@@ -112,11 +112,11 @@ def shared_sites(table: Table) -> list[SharedSite]:
     for region in table.all(Region):
         for site in region.sites:
             place = Place(region=region.id, marker=site.marker)
-            faces = site.faces(table)
-            if links := _hub_links(faces, holders) + tied[place]:
+            versions = site.versions(table)
+            if links := _hub_links(versions, holders) + tied[place]:
                 characters = tuple(dict.fromkeys(member.id for member, _ in links))
                 reasons = tuple(f"{m.name or 'A draft'}: {why}" for m, why in links)
-                name = faces[-1].name
+                name = versions[-1].name
                 found.append(
                     SharedSite(place=place, name=name, characters=characters, reasons=reasons)
                 )
@@ -131,9 +131,9 @@ def _holders(members: Iterable[Member]) -> Holders:
     return holders
 
 
-def _hub_links(faces: list[SiteFields], holders: Holders) -> list[tuple[Member, str]]:
+def _hub_links(versions: list[SiteFields], holders: Holders) -> list[tuple[Member, str]]:
     """In the order of the party."""
-    names = [name for face in faces for name in face.cultures + face.praxes]
+    names = [name for version in versions for name in version.cultures + version.praxes]
     links = [(position, member, name) for name in names for position, member in holders[name]]
     return [(member, f"hub of {name}") for _, member, name in sorted(links, key=itemgetter(0))]
 

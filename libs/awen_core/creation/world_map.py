@@ -40,11 +40,11 @@ def _claim(table: Table, region: Region, marker: Marker | None, name: str | None
     A player who claims a hidden site's marker gets its front, and so cannot tell.
     """
     if marker:
-        faces = region.site(marker).faces(table)
-        site = next((f for f in faces if name and f.name and same(name, f.name)), faces[0])
+        versions = region.site(marker).versions(table)
+        site = next((f for f in versions if name and f.name and same(name, f.name)), versions[0])
     else:
         usable = [s for s in region.sites if not (s.hidden and s.seen_by(table))]
-        unused = [face for s in usable for face in s.faces(table) if not face.name]
+        unused = [version for s in usable for version in s.versions(table) if not version.name]
         if not unused:
             raise AgainstTheRules(
                 "No marker is free here. Name one that can be shared.", (m.name for m in Marker)
@@ -150,9 +150,9 @@ class RemoveCulture(Command):
         region = table.get(Region, self.region)
         gone = pick(self.culture, {p.culture: p for p in region.cultures}, "in this region")
         for site in region.sites:
-            for face in site.faces(table):
-                rest = [culture for culture in face.cultures if culture != gone.culture]
-                region = region.with_site(face.but(cultures=rest))
+            for version in site.versions(table):
+                rest = [culture for culture in version.cultures if culture != gone.culture]
+                region = region.with_site(version.but(cultures=rest))
         return table.put(region.but(cultures=[p for p in region.cultures if p != gone]))
 
 
@@ -195,9 +195,9 @@ class RemovePraxisHub(Command):
 
     def apply(self, table: Table) -> Region:
         region = table.get(Region, self.region)
-        faces = region.site(self.marker).faces(table)
-        centred = {praxis: praxis for face in faces for praxis in face.praxes}
+        versions = region.site(self.marker).versions(table)
+        centred = {praxis: praxis for version in versions for praxis in version.praxes}
         gone = pick(self.praxis, centred, "centred on this site")
-        for face in faces:
-            region = region.with_site(face.but(praxes=[p for p in face.praxes if p != gone]))
+        for version in versions:
+            region = region.with_site(version.but(praxes=[p for p in version.praxes if p != gone]))
         return table.put(region)

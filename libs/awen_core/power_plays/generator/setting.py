@@ -149,10 +149,10 @@ def _hubs(
         return ()
     region = public.get(Region, place.region)
     sites = [region.site(place.marker)] if place.marker else region.sites
-    faces = (
-        f for s in sites for f in ([s] if s.hidden and s.name == location else s.faces(public))
+    versions = (
+        f for s in sites for f in ([s] if s.hidden and s.name == location else s.versions(public))
     )
-    praxes = filter(None, (named(name, catalog.praxes) for face in faces for name in face.praxes))
+    praxes = filter(None, (named(name, catalog.praxes) for v in versions for name in v.praxes))
     return (
         *(SourceTrait(name=c.culture, kind=TraitKind.CULTURE) for c in region.cultures),
         *(SourceTrait(name=p.name, kind=TraitKind.PRAXIS, family=p.affinity) for p in praxes),
