@@ -6,11 +6,16 @@ from awen_core.campaign.campaigns import campaign_of
 from awen_core.campaign.factions import CreateFaction, Faction, UpdateFaction
 from awen_core.campaign.regions import Region, UpdateSite
 from awen_core.campaign.viewers import SPECTATOR
-from awen_core.creation.characters import CreateOpponent
+from awen_core.creation.characters import CreateOpponent, UpdateCharacter
 from awen_core.creation.random_characters import CreateRandomCharacter
-from awen_core.creation.ties import CreateTie
+from awen_core.creation.ties import CreateTie, RevealTie
 from awen_core.power_plays.commands.adopting import AdoptPowerPlay, KeepPowerPlay
-from awen_core.power_plays.commands.editing import CreatePowerPlay
+from awen_core.power_plays.commands.editing import (
+    CreatePowerPlay,
+    SetPowerPlayFaction,
+    SetPowerPlayVisitor,
+    UpdatePowerPlay,
+)
 from awen_core.power_plays.commands.revealing import RevealPowerPlay
 from awen_core.power_plays.plays import PowerPlay
 from awen_core.refusals import AgainstTheRules
@@ -62,6 +67,48 @@ def test_an_open_tie_to_a_hidden_faction_is_still_used(game, spy):
     game.run(CreateTie(character=spy.id, faction=owls, note="They raised her from a child."))
     [sheet] = first_drafts(game, 1, instigator="Owls")
     assert "They raised her from a child." in sheet.faction(sheet.instigators).connection
+
+
+def test_a_sentence_of_a_hidden_tie_is_held_back_until_the_tie_is_revealed(game, spy):
+    watch = game.run(CreateFaction(name="Watch")).id
+    note = f"It is true. {SECRET}"
+    tie = game.run(CreateTie(character=spy.id, faction=watch, note=note, hidden=True))
+    deed = f"The mill burnt. {SECRET.lower()}"
+    with pytest.raises(AgainstTheRules, match="from a tie that is still hidden"):
+        reveal_deed(game, deed)
+    assert reveal_deed(game, "It is true.") == "It is true."
+    game.run(RevealTie(id=tie.id))
+    assert reveal_deed(game, deed) == deed
+
+
+def test_a_tie_that_was_hidden_after_the_draft_was_written_is_held_back(game, spy):
+    watch = game.run(CreateFaction(name="Watch")).id
+    game.run(CreateTie(character=spy.id, faction=watch, note=SECRET))
+    play = game.run(CreatePowerPlay(deed=SECRET))
+    game.run(UpdateCharacter(id=spy.id, hidden=True))
+    with pytest.raises(AgainstTheRules, match="from a tie that is still hidden"):
+        game.run(RevealPowerPlay(id=play.id, parts=[{"section": "deed"}]))
+
+
+def test_editing_what_is_not_revealed_leaves_the_tables_view_and_revision_alone():
+    game = sample()
+    play = game.run(KeepPowerPlay(sheet=first_drafts(game, 1)[0]))
+    shown, unshown, *_ = (faction.key for faction in play.sheet.factions)
+    game.run(RevealPowerPlay(id=play.id, parts=[{"section": "faction", "key": shown}]))
+
+    def seen():
+        table = game.table(SPECTATOR)
+        return table.get(PowerPlay, play.id).view(table)
+
+    before = seen()
+    for edit in (
+        UpdatePowerPlay(id=play.id, truth="It was an accident.", pinned=[{"section": "deed"}]),
+        SetPowerPlayFaction(id=play.id, key=unshown, agenda="To be left alone."),
+        SetPowerPlayFaction(id=play.id, key=shown, believes="The worst."),
+        SetPowerPlayVisitor(id=play.id, who="A pedlar."),
+    ):
+        game.run(edit)
+        assert seen() == before
 
 
 def test_a_hidden_sites_hubs_count_only_at_that_site():

@@ -18,6 +18,7 @@ class RevealPowerPlay(Command):
     """Show the table some parts of a power play. A faction comes out of hiding with its part.
 
     A part that names anything still hidden is refused: reveal that first, or in the same step.
+    So is one that repeats a sentence from a tie that the table cannot see.
     """
 
     id: Id
@@ -41,6 +42,11 @@ class RevealPowerPlay(Command):
                     f"Revealing the {part.section} would name {names}, still hidden from the "
                     "table. Reveal that as well, or reword it.",
                     dict.fromkeys(hidden),
+                )
+            if quoted := secrets.quoted_in([*play.sheet.lines(part), *exposed.get(part, ())]):
+                raise AgainstTheRules(
+                    f"Revealing the {part.section} would repeat “{quoted}”, from a tie that is "
+                    "still hidden from the table. Reveal the tie first, or reword it."
                 )
         return table.put(play)
 
