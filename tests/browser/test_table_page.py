@@ -95,6 +95,23 @@ def test_a_guide_and_a_player_fight_an_exchange(guide, visit):
     expect(button(players, "All low")).to_be_visible()
 
 
+@pytest.mark.parametrize("allowed", [True, False])
+def test_a_player_is_offered_successes_to_buy_only_where_the_project_allows(guide, visit, allowed):
+    player, heidrun = seated(guide)
+    terms = {"character": heidrun, "target": 9, "threat": 0, "allowsWealth": allowed}
+    poem = guide.do("startProject", "Project { id }", name="A poem", **terms)["id"]
+    stakes = {"outcome": "PROGRESS", "project": poem}
+    exchange = guide.do("declareExchange", "Exchange { id }", character=heidrun, stakes=stakes)[
+        "id"
+    ]
+    guide.do("callTraits", exchange=exchange, side="ACTOR", calls=["Jotunn"])
+    guide.do("rollDice", exchange=exchange)
+    guides, players = visit(link(guide)), visit(link(player))
+    expect(guides.get_by_label("Successes to buy")).to_be_visible()
+    expect(button(players, "Take the successes")).to_be_visible()
+    expect(players.get_by_label("Successes to buy")).to_have_count(int(allowed))
+
+
 def test_a_targeted_player_responds_and_a_series_takes_its_turn(guide, visit):
     player, heidrun = seated(guide)
     guides, players = visit(link(guide)), visit(link(player))

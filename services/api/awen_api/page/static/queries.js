@@ -43,7 +43,7 @@ export const TABLE = `
   }
   fragment Hand on Hand {
     name character family concealed threat action ready dice faces
-    stakes { outcome injury { name } }
+    stakes { outcome injury { name } stakedProject { allowsWealth } }
     calls { name rating source }
     place { source amount gear }
     boost { source amount gear }

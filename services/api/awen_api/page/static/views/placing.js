@@ -4,6 +4,7 @@ import { button, quiet, warning } from "../controls.js";
 import { h } from "../dom.js";
 import { form } from "../forms.js";
 import { act } from "../session.js";
+import { mayGuide } from "../state.js";
 import { counted, listed } from "../words.js";
 import { handOf } from "./hand.js";
 
@@ -17,7 +18,8 @@ export function placing(exchange) {
       : form(
           `spend-${exchange.id}`,
           (f) => [
-            stakes.outcome === "PROGRESS" &&
+            stakes.stakedProject &&
+              (stakes.stakedProject.allowsWealth || mayGuide()) &&
               f.number("buy", "Successes to buy", { initial: 0, min: 0 }),
             f.submit("Take the successes"),
           ],
