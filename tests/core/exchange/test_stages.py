@@ -13,7 +13,7 @@ from awen_core.exchange.commands.steps import (
 from awen_core.exchange.exchanges import open_exchanges
 from awen_core.odds import Side, exchange_odds
 from awen_core.projects.environment import SetCondition
-from awen_core.refusals import Conflict, Forbidden
+from awen_core.refusals import Conflict, Forbidden, InvalidInput
 from tests.support.play import injuring, refused
 
 
@@ -31,6 +31,11 @@ def test_two_players_take_an_exchange_from_declaration_to_wounds(play):
         play.do(Allocate, exchange=fight, placing="low", by=jif)
     assert play.do(Allocate, exchange=fight, placing="high", by=hel).stage == "done"
     assert (play.injuries(jif), open_exchanges(play.table())) == ({"Wounded": (9, 10)}, [])
+
+
+def test_a_threat_declared_beside_a_character_is_pointed_to_the_response(play):
+    with refused("goes in respondToExchange", InvalidInput):
+        play.declare(play.hero(), threat=2)
 
 
 def test_each_player_acts_only_for_their_own_side(play):

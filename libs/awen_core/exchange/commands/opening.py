@@ -50,6 +50,11 @@ class DeclareExchange(Intent, Command):
     """For the Guide: keep the whole exchange from the table."""
 
     def apply(self, table: Table) -> Exchange:
+        if self.character and self.threat is not None:
+            raise InvalidInput(
+                "Give either a character or a threat as the actor. A threat that opposes the "
+                "character goes in respondToExchange."
+            )
         actor = make_hand(table, self.character, self.threat)
         if not actor.who:
             table.require_guide("act as a threat")
