@@ -95,8 +95,12 @@ class Bounds:
 
     def stored(self):
         with self._new_server("stored"):
-            for name, size in storage.bytes_stored(self.target.admin, self.database_url):
-                yield {"With a key on every request": name, "Bytes stored": f"{size:,.0f}"}
+            for name, at_once, later in storage.bytes_stored(self.target.admin, self.database_url):
+                yield {
+                    "With a key on every request": name,
+                    "Bytes stored at once": f"{at_once:,.0f}",
+                    "With space reused": f"{later:,.0f}",
+                }
 
     def rename(self):
         with self._new_server("rename"):

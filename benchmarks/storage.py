@@ -5,6 +5,7 @@ from uuid import uuid4
 from sqlalchemy import NullPool, create_engine, make_url, text
 
 _REPEATS = 200
+_LATER_ROUNDS = 4
 _SIZES = {
     "postgresql": "SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables",
     "sqlite": "SELECT (page_count - freelist_count) * page_size"
@@ -45,15 +46,31 @@ CHANGES = {
 
 
 def bytes_stored(admin, database_url):
-    """For each kind of change, with an idempotency key on every request."""
+    """For each kind of change, with an idempotency key on every request.
+
+    The first figure is the growth at once. PostgreSQL reuses the space of old rows only after a
+    vacuum, so the second is the growth over later rounds with a plain vacuum before each.
+    """
     guide = admin.found()
     guide.do("createRandomWorld", seed=1)
     hero, rival, *_ = guide.campaign("characters { id traits { name } }")["characters"]
     for name, change in CHANGES.items():
-        before = stored_bytes(database_url)
-        for _ in range(_REPEATS):
-            change(guide, hero, rival)
-        yield name, (stored_bytes(database_url) - before) / _REPEATS
+        sizes = [stored_bytes(database_url)]
+        for _ in range(1 + _LATER_ROUNDS):
+            for _ in range(_REPEATS):
+                change(guide, hero, rival)
+            sizes.append(stored_bytes(database_url))
+            _vacuum(database_url)
+        at_once, later = sizes[1] - sizes[0], (sizes[-1] - sizes[1]) / _LATER_ROUNDS
+        yield name, at_once / _REPEATS, later / _REPEATS
+
+
+def _vacuum(database_url):
+    """What autovacuum does about once a minute. SQLite needs none to reuse space."""
+    engine = create_engine(database_url, poolclass=NullPool, isolation_level="AUTOCOMMIT")
+    if engine.name == "postgresql":
+        with engine.connect() as connection:
+            connection.execute(text("VACUUM (TRUNCATE false)"))
 
 
 def sent_for_rename(target):
