@@ -1,19 +1,20 @@
 """A place among the things that one revision affects."""
 
-import hmac
 import json
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from contextlib import suppress
-from hashlib import shake_256
-from operator import xor
 from typing import NamedTuple
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESSIV
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from awen_api.storage.log import Position
 from awen_api.storage.mentions import Mention
 from awen_core.refusals import InvalidInput
 
-_TAG_BYTES = 16
-_PADDED_BYTES = 160
+_PADDED_BYTES = 160  # So that its length does not tell what kind of thing it names.
 
 
 class Cursor(NamedTuple):
@@ -26,25 +27,16 @@ class Cursor(NamedTuple):
 
     def seal(self, key: str) -> str:
         text = json.dumps(self).encode().ljust(_PADDED_BYTES)
-        tag = _tag(key, text)
-        return urlsafe_b64encode(tag + _masked(key, tag, text)).decode()
+        return urlsafe_b64encode(_cipher(key).encrypt(text, None)).decode()
 
     @staticmethod
     def unseal(sealed: str, key: str) -> "Cursor":
-        with suppress(ValueError):
-            data = urlsafe_b64decode(sealed)
-            tag = data[:_TAG_BYTES]
-            text = _masked(key, tag, data[_TAG_BYTES:])
-            if hmac.compare_digest(tag, _tag(key, text)):
-                done, reached = json.loads(text)
-                return Cursor(Position(*done), reached and Mention(*reached))
+        with suppress(ValueError, InvalidTag):
+            done, reached = json.loads(_cipher(key).decrypt(urlsafe_b64decode(sealed), None))
+            return Cursor(Position(*done), reached and Mention(*reached))
         raise InvalidInput("`after` is not the cursor of an earlier page. Ask again without it.")
 
 
-def _tag(key: str, text: bytes) -> bytes:
-    return hmac.digest(key.encode(), b"cursor tag" + text, "sha256")[:_TAG_BYTES]
-
-
-def _masked(key: str, tag: bytes, text: bytes) -> bytes:
-    seed = hmac.digest(key.encode(), b"cursor mask" + tag, "sha256")
-    return bytes(map(xor, text, shake_256(seed).digest(len(text))))
+def _cipher(key: str) -> AESSIV:
+    """AES-SIV needs no nonce, so the same page always has the same cursor, and the same ETag."""
+    return AESSIV(HKDF(SHA256(), length=64, salt=None, info=b"sync cursor").derive(key.encode()))
