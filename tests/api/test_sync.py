@@ -81,6 +81,23 @@ def test_graphql_gives_the_same_changes_with_their_types(host, phone):
     assert change == {"data": phone.heard[0]["data"], "entity": {"name": "Tide tables"}}
 
 
+def test_a_copy_of_the_campaign_has_the_revision_at_which_its_details_last_changed(guide, player):
+    phone, key = Phone(player), ("campaign", guide.campaign_id)
+    renamed = guide.command("updateCampaign", name="The Amber Road")["revision"]
+    guide.command("createNote", name="Tides")
+    assert phone.sync()[key]["revision"] == renamed
+    guide.command("createNote", name="Tolls")
+    assert phone.sync()[key] == Phone(player).sync()[key]
+    assert phone.revision == renamed + 2
+
+
+def test_the_campaign_as_a_graphql_object_has_one_revision_wherever_it_is_reached(guide):
+    guide.command("createNote", name="Tides")
+    fields = "{ changes { entity { ... on Campaign { revision } } } }"
+    found = guide.campaign(f'revision changes(since: 0, kinds: ["campaign"]) {fields}')
+    assert found["changes"]["changes"] == [{"entity": {"revision": found["revision"]}}]
+
+
 def test_a_revision_from_the_future_asks_for_a_fresh_start(phone):
     response = phone.client.get(phone.path, params={"since": 10**6})
     assert (response.status_code, "from 0" in response.json()["detail"]) == (409, True)

@@ -38,14 +38,11 @@ class Subscriber:
 
 
 def keep(copy, page):
-    """The campaign's own entry carries the revision at which it was sent, so that is left out."""
     for change in page["changes"]:
         key = change["kind"], change["id"].rpartition(":")[2]  # As the manual says, for both APIs.
         copy[key] = change["data"]
         if change["removed"]:
             del copy[key]
-        elif change["kind"] == "campaign":
-            del change["data"]["revision"]
 
 
 def fresh_sync(client, campaign):

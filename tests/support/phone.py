@@ -18,7 +18,4 @@ class Phone:
             self.heard += page["changes"]
             for change in page["changes"]:
                 self.held[change["kind"], change["id"]] = change["data"]
-        # The campaign's own revision moves with every action, and a phone has it from the page.
-        return {
-            k: v | {"revision": 0} if k[0] == "campaign" else v for k, v in self.held.items() if v
-        }
+        return {key: data for key, data in self.held.items() if data}

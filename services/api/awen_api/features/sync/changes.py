@@ -14,6 +14,7 @@ from awen_api.features.sync.affected import Affected
 from awen_api.features.sync.cursors import Cursor
 from awen_api.storage.campaigns import start_again
 from awen_api.storage.log import BATCH_ROWS, Position
+from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.table import Table
 from awen_core.games import ENTITIES
 from awen_core.names import pick
@@ -135,6 +136,8 @@ def _changed(table: Table, key: Key, was_seen: bool) -> Changed | None:
     if entity := table.seen(kind, id):
         view = entity.view(table)
         data = Document(view.model_dump(mode="json"))
+        if kind is Campaign:  # Its view has the latest revision, which a copy could not keep true.
+            data["revision"] = entity.revision_for(table.viewer)
         changed = Changed(kind=kind.kind, id=id, removed=False, data=data)
         changed._view = view
         return changed
