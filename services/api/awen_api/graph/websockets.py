@@ -19,6 +19,11 @@ from awen_core.refusals import RateLimited
 
 MAX_OPERATIONS_A_SOCKET = 100
 
+_STRAWBERRYS_REFUSAL = [{"message": "Subscription limit reached"}]
+_TOO_MANY = (
+    f"This WebSocket already has {MAX_OPERATIONS_A_SOCKET} operations running. End one first."
+)
+
 
 class WebSocketEndpoint(GraphQL[RequestContext, None]):
     def __init__(self, service: Service) -> None:
@@ -56,4 +61,8 @@ class WebSocketEndpoint(GraphQL[RequestContext, None]):
                 raise ConnectionRejectionError
 
     def encode_json(self, data: object) -> str:
+        """strawberry itself refuses an operation past the limit, and gives the error no code."""
+        if isinstance(data, dict) and data.get("payload") == _STRAWBERRYS_REFUSAL:
+            errors = schema.failure(RateLimited(_TOO_MANY), has_run=False).errors or ()
+            data = data | {"payload": [error.formatted for error in errors]}
         return to_json(data).decode()
