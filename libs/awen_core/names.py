@@ -15,7 +15,7 @@ from typing import Generic, Protocol, TypeVar
 from anyascii import anyascii
 
 from awen_core.caching import sized_cache
-from awen_core.refusals import InvalidInput
+from awen_core.refusals import InvalidInput, shortened
 
 
 class Named(Protocol):
@@ -139,7 +139,7 @@ def pick(name: str, choices: Mapping[str, T], what: str) -> T:
 
 def ambiguous(name: str, meanings: Iterable[str]) -> InvalidInput:
     """The refusal for a name that fits several things."""
-    options = list(dict.fromkeys(meanings))
+    name, options = shortened(name), list(dict.fromkeys(meanings))
     return InvalidInput(f'"{name}" could be {listed(options, "or")}. Say which.', options)
 
 
@@ -148,7 +148,7 @@ def unknown(name: str, known: Iterable[str], what: str) -> InvalidInput:
     options = list(dict.fromkeys(known))
     near = _nearest(name, options)
     hint = f" Did you mean {near}?" if near else ""
-    return InvalidInput(f'"{name}" is not {what}.{hint}', options)
+    return InvalidInput(f'"{shortened(name)}" is not {what}.{hint}', options)
 
 
 def _nearest(name: str, options: list[str]) -> str | None:

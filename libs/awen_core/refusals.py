@@ -4,6 +4,16 @@ from collections.abc import Iterable
 from enum import StrEnum, auto
 from typing import ClassVar
 
+_LONGEST_ECHO = 200
+_END_KEPT = 20
+
+
+def shortened(text: str) -> str:
+    """Text from a request, fit to be repeated in a message. If it is long, it loses its middle."""
+    if len(text) <= _LONGEST_ECHO:
+        return text
+    return f"{text[: _LONGEST_ECHO - _END_KEPT - 1]}…{text[-_END_KEPT:]}"
+
 
 class Code(StrEnum):
     """Why a request was refused. These names are stable."""
@@ -58,6 +68,10 @@ class NotFound(Refusal):
     """There is no such thing, or none that the viewer may see."""
 
     code = Code.NOT_FOUND
+
+    def __init__(self, message: str, options: Iterable[str] = ()) -> None:
+        """The message repeats an id, which a path or an argument can give at any length."""
+        super().__init__(shortened(message), options)
 
 
 class Conflict(Refusal):

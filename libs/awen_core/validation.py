@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from awen_core.refusals import InvalidInput
+from awen_core.refusals import InvalidInput, shortened
 
 BLANK = "must not be blank"
 MISSING = "is missing"
@@ -59,7 +59,7 @@ def describe_error(error: Mapping[str, Any], owner: str = "") -> str:
 def place(steps: Iterable[object]) -> str:
     """The way to a value through its fields and lists: "party[0].dice"."""
     path = "".join(f"[{step}]" if str(step).isdecimal() else f".{step}" for step in steps)
-    return path.removeprefix(".")
+    return shortened(path.removeprefix("."))
 
 
 def reworded(message: str, wordings: Mapping[str, str]) -> str | None:

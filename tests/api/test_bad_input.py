@@ -57,3 +57,32 @@ def test_a_deeply_nested_query_is_refused(anyone):
 
 def test_an_unknown_route_is_a_problem_document(anyone):
     assert anyone.get("/v1/nothing").json()["code"] == "not_found"
+
+
+@pytest.mark.parametrize("id", ["x" * 5000, 'x" ' * 2000], ids=["plain", "with quotes"])
+def test_a_very_long_id_is_not_echoed_in_full(guide, id):
+    for things in ("campaigns", "characters", "notes", "jobs", "commands"):
+        problem = guide.get(f"/v1/{things}/{id}").json()
+        assert (problem["code"], len(problem["detail"]) < 300) == ("not_found", True), things
+    for field in ("campaign", "job"):
+        [error] = guide.graphql(f"query ($id: ID!) {{ {field}(id: $id) {{ id }} }}", id=id)[
+            "errors"
+        ]
+        assert (error["extensions"]["code"], len(error["message"]) < 300) == ("NOT_FOUND", True)
+        assert "…" in error["message"]
+
+
+def test_the_longest_id_that_can_be_stored_is_echoed_whole(guide):
+    id = "x" * 100
+    assert f'"{id}"' in guide.get(f"/v1/characters/{id}").json()["detail"]
+
+
+def test_a_very_long_word_or_field_is_not_echoed_in_full(guide):
+    long = "xY" * 2500
+    replies = [
+        guide.get(f"/v1/campaigns/{guide.campaign_id}/changes", params={"kinds": long}),
+        guide.post("/v1/jobs", json={"kind": long}),
+        guide.post("/v1/commands/createNote", json={"name": "Tides", long: 1}),
+    ]
+    for problem in (reply.json() for reply in replies):
+        assert (problem["code"], len(problem["detail"]) < 600) == ("invalid_input", True)

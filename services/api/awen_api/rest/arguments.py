@@ -16,7 +16,7 @@ from awen_api.base.documents import read_json
 from awen_api.context import RequestContext
 from awen_api.rest.operations import Operation
 from awen_api.rest.transfers import Transfer
-from awen_core.refusals import InvalidInput
+from awen_core.refusals import InvalidInput, shortened
 from awen_core.validation import invalid_input
 from awen_core.values import Value
 
@@ -85,5 +85,6 @@ def _malformed(error: ValidationError) -> InvalidInput:
     refusal = invalid_input(errors)
     unknown = (str(each["loc"][-1]) for each in errors if each["type"] == "extra_forbidden")
     if name := next((name for name in unknown if name.isalpha() and not name.islower()), None):
-        return InvalidInput(f"{refusal.message} REST spells fields like {to_snake(name)}.")
+        spelt = to_snake(shortened(name))
+        return InvalidInput(f"{refusal.message} REST spells fields like {spelt}.")
     return refusal
