@@ -1,10 +1,12 @@
 """Validation errors, put into plain words."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
 
 from awen_core.refusals import InvalidInput, shortened
+
+T = TypeVar("T")
 
 BLANK = "must not be blank"
 MISSING = "is missing"
@@ -17,6 +19,7 @@ TIME = "must be a time with its zone, such as 2030-01-31T18:00:00Z"
 OBJECT = "must be an object, in curly brackets"
 
 _MOST_REPORTED = 10
+_DEEPER_THAN_ANY_MODEL = 32
 # These go by pydantic's message, since strawberry passes on nothing else that holds the limit.
 _COMPLAINTS = {
     r"Field required": MISSING,
@@ -40,6 +43,28 @@ _COMPLAINTS = {
     r"\w+ should have (at most .+) after validation(.*)": r"can hold \1\2",
     r"(?:Input|String) should (.+)": r"must \1",
 }
+
+
+def validated(parse: Callable[[Any], T], document: object) -> T:
+    """Parse what someone has written, refusing a boolean where a number belongs.
+
+    pydantic would take it for 1 or 0, and its strict mode would also refuse "2". It takes the word
+    "true" for a boolean and not for a number, so the document is first tried with such words.
+    """
+    if (trial := _with_words(document, _DEEPER_THAN_ANY_MODEL)) != document:
+        parse(trial)
+    return parse(document)
+
+
+def _with_words(value: object, depth: int) -> object:
+    match value:
+        case bool():
+            return "true" if value else "false"
+        case dict() if depth:
+            return {key: _with_words(inner, depth - 1) for key, inner in value.items()}
+        case list() if depth:
+            return [_with_words(item, depth - 1) for item in value]
+    return value
 
 
 def describe_error(error: Mapping[str, Any], owner: str = "") -> str:

@@ -65,9 +65,8 @@ def test_a_very_long_id_is_not_echoed_in_full(guide, id):
         problem = guide.get(f"/v1/{things}/{id}").json()
         assert (problem["code"], len(problem["detail"]) < 300) == ("not_found", True), things
     for field in ("campaign", "job"):
-        [error] = guide.graphql(f"query ($id: ID!) {{ {field}(id: $id) {{ id }} }}", id=id)[
-            "errors"
-        ]
+        query = f"query ($id: ID!) {{ {field}(id: $id) {{ id }} }}"
+        [error] = guide.graphql(query, id=id)["errors"]
         assert (error["extensions"]["code"], len(error["message"]) < 300) == ("NOT_FOUND", True)
         assert "…" in error["message"]
 
@@ -86,3 +85,44 @@ def test_a_very_long_word_or_field_is_not_echoed_in_full(guide):
     ]
     for problem in (reply.json() for reply in replies):
         assert (problem["code"], len(problem["detail"]) < 600) == ("invalid_input", True)
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "fault"),
+    [
+        ("commands/createOpponent", {"name": "Wolf", "threat": True}, "threat"),
+        ("commands/setCondition", {"name": "Fog", "rating": False}, "rating"),
+        ("jobs", {"kind": "odds_table", "dice": [2, True], "against": [1]}, "dice[1]"),
+        (
+            "commands/createCharacter",
+            {"name": "Askr", "hidden": True, "traits": [{"name": "Raider", "rating": True}]},
+            "traits[0].rating",
+        ),
+    ],
+)
+def test_a_boolean_is_not_a_number(guide, path, body, fault):
+    problem = guide.post(f"/v1/{path}", json=body).json()
+    assert problem.get("detail") == f"{fault} must be a whole number."
+    assert problem["code"] == "invalid_input"
+
+
+def test_a_boolean_is_not_a_number_in_homebrew_either(guide):
+    boon = {"name": "Undertow", "description": "A pull.", "applies": "Always.", "effect": "boost"}
+    problem = guide.refused("addHomebrew", pack={"boons": [boon | {"amount": True}]})
+    assert "amount must be a whole number" in problem["message"]
+    guide.do("addHomebrew", pack={"boons": [boon | {"amount": 1}]})
+
+
+def test_a_number_in_quotes_is_still_taken_and_a_boolean_is_still_not_text(guide):
+    wolf = guide.command("createOpponent", name="Wolf", threat="2", hidden=True)
+    assert (wolf["threat"], wolf["hidden"]) == (2, True)
+    problem = guide.post("/v1/commands/createNote", json={"name": True}).json()
+    assert problem["detail"] == "name must be text."
+
+
+def test_a_boolean_buried_too_deep_for_any_model_is_refused_like_anything_else(guide):
+    buried = True
+    for _ in range(190):
+        buried = [buried]
+    problem = guide.post("/v1/commands/addHomebrew", json={"pack": {"boons": buried}}).json()
+    assert problem["code"] == "invalid_input"

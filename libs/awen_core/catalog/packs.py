@@ -22,7 +22,7 @@ from awen_core.catalog.entries import (
 )
 from awen_core.names import Spellings, identity, overwritten, unknown
 from awen_core.refusals import InvalidInput
-from awen_core.validation import describe_error, root_causes
+from awen_core.validation import describe_error, root_causes, validated
 from awen_core.values import Value, Word
 
 MAX_ENTRIES = 500
@@ -131,7 +131,7 @@ def _referred_to(
 def read_pack(document: object, base: Catalog) -> Pack:
     """A checked pack, with every reference spelt as the entry that it names."""
     try:
-        pack = Pack.model_validate(document)
+        pack = validated(Pack.model_validate, document)
     except ValidationError as error:
         if (count := error.error_count()) > _MOST_FAULTS_READ:
             fault = f"The pack has {count:,} faults. Compare its format with GET /v1/catalog."

@@ -32,6 +32,14 @@ def test_a_spec_is_read_from_a_file(tmp_path):
     assert from_file == run(SIMULATE, "project", 4, 3, 2).stdout
 
 
+def test_a_boolean_in_a_spec_is_not_a_number(tmp_path):
+    spec = {"kind": "project", "worker": {"dice": True}, "threat": 3, "target": 2}
+    (tmp_path / "spec.json").write_text(json.dumps(spec))
+    ended = run(SIMULATE, "spec", tmp_path / "spec.json")
+    assert ended.returncode == 1
+    assert "worker.dice must be a whole number." in ended.stderr
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [

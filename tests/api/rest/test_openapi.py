@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections import defaultdict
 
 import pytest
@@ -14,6 +15,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
+from awen_api.rest.openapi import _referred_to
 from tests.support.jobs import work_off
 from tests.support.routes import document, operations
 
@@ -68,6 +70,14 @@ def test_a_request_tells_its_defaults_in_words_so_that_typescript_lets_them_be_l
     assert "default" not in any_order
     assert any_order["description"].endswith("Default: `false`.")
     assert schemas["CharacterView"]["properties"]["traits"]["default"] == []
+
+
+def test_no_request_needs_a_literal_boolean_which_the_check_of_numbers_would_refuse():
+    paths, schemas = document()["paths"].values(), document()["components"]["schemas"]
+    bodies = [each.get("requestBody") for methods in paths for each in methods.values()]
+    requests = json.dumps([schemas[name] for name in _referred_to(bodies, schemas)])
+    assert '"boolean"' in requests
+    assert re.findall(r'"const": (?:true|false)', requests) == []
 
 
 def play_awen(guide, sample):

@@ -21,13 +21,13 @@ from awen_api.cli.remote_jobs import run_on_server
 from awen_core.blank_names import refuse_blank_names
 from awen_core.jobs.formats import Format
 from awen_core.jobs.spec import JobSpec
-from awen_core.validation import invalid_input
+from awen_core.validation import invalid_input, validated
 
 
 def validate_spec(parse: Callable[[Any], JobSpec], fields: object) -> JobSpec:
     """A spec from a command's arguments, with any fault put into plain words."""
     try:
-        return parse(fields)
+        return validated(parse, fields)
     except ValidationError as error:
         raise invalid_input(error.errors()) from None
 

@@ -17,7 +17,7 @@ from awen_api.context import RequestContext
 from awen_api.rest.operations import Operation
 from awen_api.rest.transfers import Transfer
 from awen_core.refusals import InvalidInput, shortened
-from awen_core.validation import invalid_input
+from awen_core.validation import invalid_input, validated
 from awen_core.values import Value
 
 _JSON = re.compile(r"application/(\S+\+)?json\s*(;|$)", re.IGNORECASE)
@@ -62,7 +62,7 @@ class Call:
         if body and content_type and not _JSON.match(content_type):
             raise InvalidInput('Send JSON, with "Content-Type: application/json".')
         document = read_json(body, "The body") if body else {}
-        return self.operation.body_adapter.validate_python(document)
+        return validated(self.operation.body_adapter.validate_python, document)
 
     @property
     def idempotency_key(self) -> str | None:
