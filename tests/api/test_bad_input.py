@@ -126,3 +126,25 @@ def test_a_boolean_buried_too_deep_for_any_model_is_refused_like_anything_else(g
         buried = [buried]
     problem = guide.post("/v1/commands/addHomebrew", json={"pack": {"boons": buried}}).json()
     assert problem["code"] == "invalid_input"
+
+
+def test_neither_api_offers_to_end_for_ever(guide):
+    problem = guide.post("/v1/commands/endTime", json={"span": "month"}).json()
+    assert problem["detail"] == "span must be 'round', 'conflict', 'scene', 'day' or 'week'."
+    ending = "mutation ($input: EndTimeInput!) { endTime(input: $input) { __typename } }"
+    [error] = guide.graphql(ending, input={"span": "MONTH"})["errors"]
+    assert error["message"] == "span must be ROUND, CONFLICT, SCENE, DAY or WEEK."
+
+
+@pytest.mark.parametrize(
+    ("command", "fields", "ending"),
+    [
+        ("declareExchange", {"stakes": {"outcome": "x"}}, "'curse' or 'out_of_play'."),
+        ("declareExchange", {"circumstances": ["x"]}, "'urged_to_obey' or 'indirect'."),
+        ("rollExchange", {"response": {"circumstances": ["x"]}}, "'urged_to_obey' or 'indirect'."),
+        ("putOutOfPlay", {"span": "x"}, "'week' or 'ever'."),
+    ],
+)
+def test_a_bad_word_is_answered_with_those_that_its_field_takes(guide, command, fields, ending):
+    body = {"character": guide.add_character()} | fields
+    assert ending in guide.post(f"/v1/commands/{command}", json=body).json()["detail"]

@@ -14,8 +14,10 @@ from starlette.types import Receive, Scope
 
 from awen_api.base.documents import read_json
 from awen_api.context import RequestContext
+from awen_api.features.choices import offered_at
 from awen_api.rest.operations import Operation
 from awen_api.rest.transfers import Transfer
+from awen_core.names import listed
 from awen_core.refusals import InvalidInput, shortened
 from awen_core.validation import invalid_input, validated
 from awen_core.values import Value
@@ -41,7 +43,7 @@ class Call:
                 Value.model_validate(dict(QueryParams(self.scope["query_string"])))
             return {name: getattr(self, name) for name in self.operation.parameters}
         except ValidationError as error:
-            raise _malformed(error) from error
+            raise _malformed(error, self.operation.parameters.get("body")) from error
 
     @property
     def context(self) -> RequestContext:
@@ -79,12 +81,20 @@ def _list_fields(model: type[BaseModel]) -> set[str]:
     return {name for name, field in fields if get_origin(field.annotation) in (list, tuple)}
 
 
-def _malformed(error: ValidationError) -> InvalidInput:
+def _malformed(error: ValidationError, body: object) -> InvalidInput:
     """Someone who has read the GraphQL examples may well spell a field as they do."""
     errors: list[Any] = error.errors(include_url=False, include_input=False)
-    refusal = invalid_input(errors)
+    refusal = invalid_input(_listing_what_is_offered(each, body) for each in errors)
     unknown = (str(each["loc"][-1]) for each in errors if each["type"] == "extra_forbidden")
     if name := next((name for name in unknown if name.isalpha() and not name.islower()), None):
         spelt = to_snake(shortened(name))
         return InvalidInput(f"{refusal.message} REST spells fields like {spelt}.")
     return refusal
+
+
+def _listing_what_is_offered(error: dict[str, Any], body: object) -> dict[str, Any]:
+    """pydantic lists all of an enum's values, even those that this field always refuses."""
+    if error["type"] == "enum" and (offered := offered_at(body, error["loc"])):
+        values = listed((repr(each.value) for each in offered), "or")
+        return error | {"msg": f"Input should be {values}"}
+    return error
