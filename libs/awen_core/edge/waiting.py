@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from awen_core.campaign.table import Table
-from awen_core.campaign.waiting import Recent, WaitingItem, falls_to
+from awen_core.campaign.waiting import WaitingItem, falls_to
 from awen_core.edge.actions import EdgeAnswerSearch
 from awen_core.edge.bands import RESISTANCE_WILLPOWER
 from awen_core.edge.character import EdgeCharacter, EdgeFate
@@ -20,19 +20,17 @@ _ANSWERS = {
 }
 
 
-def waiting_in_edge(table: Table, recent: Recent) -> Iterator[WaitingItem]:
-    """A table may never record a bonus or a consequence, so only recent rolls count."""
+def waiting_in_edge(table: Table) -> Iterator[WaitingItem]:
+    """Harm that has yet to be settled. Rolls are any number, so each is asked by itself."""
     for victim in table.visible(EdgeCharacter):
         if table.viewer.speaks_for(victim.player):
             for harm in table.several(EdgeHarm, victim.pending_harm):
                 yield from _for_harm(table, victim, harm)
-    for roll in recent(EdgeRoll):
-        yield from _for_roll(table, roll)
 
 
-def _for_roll(table: Table, roll: EdgeRoll) -> Iterator[WaitingItem]:
-    roller = table.seen(EdgeCharacter, roll.character) if roll.awaits else None
-    if roller is None:
+def waiting_on_roll(table: Table, roll: EdgeRoll) -> Iterator[WaitingItem]:
+    roller = table.seen(EdgeCharacter, roll.character)
+    if roller is None or not table.viewer.speaks_for(roller.player):
         return
     for choice in roll.awaits:
         player = roller.player if choice is EdgeChoice.BONUS else None

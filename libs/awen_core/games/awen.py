@@ -80,7 +80,7 @@ AWEN = Registration(
             "character": lambda play: [visitor.character for visitor in play.visitors],
         },
     },
-    waiting=lambda table, _: chain(waiting_in_play(table), waiting_in_creation(table)),
+    waiting=lambda table: chain(waiting_in_play(table), waiting_in_creation(table)),
     under_way={Exchange: open_exchanges},
     affected_by=following_changes,
     shown_in_rolls=_threat_shown,

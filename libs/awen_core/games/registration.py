@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.facets import Facets
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
-from awen_core.campaign.waiting import Recent, WaitingItem
+from awen_core.campaign.waiting import WaitingItem
 from awen_core.jobs.spec import JobSpec
 
 
@@ -34,8 +35,12 @@ class Registration:
     """Makes the command that adds a character, from the entities in their export."""
     facets: Mapping[type[Entity], Facets]
     """What its lists can be filtered by, besides the fields of their views that name a filter."""
-    waiting: Callable[[Table, Recent], Iterable[WaitingItem]]
+    waiting: Callable[[Table], Iterable[WaitingItem]]
     """What needs the table's viewer now."""
+    waiting_on: Mapping[type[Entity], Callable[[Table, Any], Iterable[WaitingItem]]] = field(
+        default_factory=dict
+    )
+    """For a kind that grows without limit, and that `waiting` leaves out: what one still needs."""
     under_way: Mapping[type[Entity], Callable[[Table], Sequence[Entity]]] = field(
         default_factory=dict
     )

@@ -131,6 +131,37 @@ def test_edges_choices_wait_for_whoever_makes_them(edge):
     assert "edgeAnswerSearch" in commands(guide)[0]
 
 
+def risk(client, character, **more):
+    roll = {"character": character, "position": "daring", "entered": 9} | more
+    return client.command("edgeTakeRisk", **roll)["id"]
+
+
+def test_a_roll_still_waits_however_many_have_followed_it(edge):
+    guide, player, isaude = edge
+    old = risk(player, isaude)
+    for _ in range(60):
+        later = risk(player, isaude)
+        player.command("edgeTakeBonus", roll=later, words="The door gives.")
+        guide.command("edgeTakeConsequence", roll=later, words="It creaks.")
+    hidden = risk(guide, isaude, hidden=True)
+    assert [item["roll"] for item in waiting(player)] == [old]
+    assert [(item["roll"], item["command"]) for item in waiting(guide)] == [
+        (old, "edgeTakeConsequence"),
+        (hidden, "edgeTakeBonus"),
+        (hidden, "edgeTakeConsequence"),
+    ]
+
+
+def test_the_oldest_rolls_give_way_in_a_full_list_until_there_is_room(edge, monkeypatch):
+    monkeypatch.setattr("awen_api.features.me.MAX_WAITING", 3)
+    guide, player, isaude = edge
+    rolls = [risk(player, isaude) for _ in range(3)]
+    guide.command("edgeDealHarm", character=isaude, attribute="ego", amount=5)
+    assert [item["roll"] for item in waiting(player)] == [None, *rolls[1:]]
+    player.command("edgeTakeBonus", roll=rolls[2], words="The door gives.")
+    assert [item["roll"] for item in waiting(player)] == [None, *rolls[:2]]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_doing_what_is_waiting_in_any_order_finishes_every_exchange(guide, player, heidrun, seed):
     random, wolf = Random(seed), guide.command("createOpponent", name="Wolf", threat=3)["id"]

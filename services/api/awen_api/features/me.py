@@ -1,10 +1,10 @@
 """Who a token belongs to, and what the table needs from them."""
 
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 from awen_api.context import RequestContext
-from awen_api.features.listing import seen_in_order
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
@@ -13,7 +13,6 @@ from awen_core.games import game_of
 from awen_core.values import Id, Identifier, Value
 
 MAX_WAITING = 200
-RECENT = 50
 
 
 class Me(Value):
@@ -56,11 +55,17 @@ def own_characters(context: RequestContext) -> list[Entity]:
 def waiting_for(context: RequestContext) -> list[WaitingItem]:
     if context.caller.read_only or not (table := _seat(context)):
         return []
+    items = list(islice(game_of(table).waiting(table), MAX_WAITING))
+    latest = list(islice(_left_by_rolls(context, table), MAX_WAITING - len(items)))
+    return items + latest[::-1]
 
-    def recent(kind: type[Entity]) -> list[Entity]:
-        return list(islice(seen_in_order(context, kind, backwards=True), RECENT))[::-1]
 
-    return list(islice(game_of(table).waiting(table, recent), MAX_WAITING))
+def _left_by_rolls(context: RequestContext, table: Table) -> Iterator[WaitingItem]:
+    """Newest first, so that what a table never records cannot crowd out the roll just made."""
+    for kind, waiting_on in game_of(table).waiting_on.items():
+        for roll in context.campaign.skim(kind):
+            if roll.seen_by(table):
+                yield from reversed(list(waiting_on(table, roll)))
 
 
 def _seat(context: RequestContext) -> Table | None:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
+from awen_api.base.budget import checkpoint
 from awen_api.storage.deltas import Encoded, Versions, compress, encode
 from awen_api.storage.entity_cache import cache_for
 from awen_api.storage.log import CampaignLog, Position
@@ -26,6 +27,9 @@ from awen_core.refusals import Conflict, NotFound
 from awen_core.values import Id
 
 E = TypeVar("E", bound=Entity)
+
+_PAST_ANY_ORDINAL = 2**62
+_ROWS_SKIMMED = 50
 
 _ours = entities.c.campaign == bindparam("owner")
 _of_kind = _ours & (entities.c.kind == bindparam("of_kind"))
@@ -117,6 +121,18 @@ class StoredCampaign:
     def earliest(self, kind: type[E], after: int, most: int) -> list[E]:
         """Up to `most` entities with an ordinal above `after`, oldest first."""
         return self._read(_EARLIEST, kind, after=after, most=most)
+
+    def skim(self, kind: type[E]) -> Iterator[E]:
+        """All of a kind, newest first, for a caller that keeps none. Only their time is counted."""
+
+        def parse(row: tuple[str, str]) -> E:
+            return kind.model_validate_json(row[1])
+
+        wanted = self._where(kind, before=_PAST_ANY_ORDINAL, most=_ROWS_SKIMMED)
+        while found := _LATEST.rows(self.connection, wanted, parse):
+            checkpoint()
+            yield from found
+            wanted["before"] = found[-1].ordinal
 
     def count(self, kind: type[Entity]) -> int:
         count: int = _COUNT.value(self.connection, self._where(kind))
