@@ -15,6 +15,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
+from awen_api.features.mutations import MUTATIONS
 from awen_api.rest.openapi import _referred_to
 from tests.support.jobs import work_off
 from tests.support.routes import document, operations
@@ -155,6 +156,21 @@ def test_replies_about_real_things_keep_to_the_document(schema, tables):
                 )
                 unanswered -= {path} if reply.status_code == 200 else set()
     assert unanswered == {"/campaigns", "/curses/{id}"}
+
+
+def test_an_exported_input_is_the_body_of_its_command_unless_the_document_says_not(tables):
+    described = document()["components"]["schemas"]["ExportedAction"]["properties"]["input"]
+    assert "the body of `POST /commands/{command}`" in described["description"]
+    routeless = set()
+    for guide, _ in tables:
+        for action in guide.read(f"campaigns/{guide.campaign_id}/export")["history"]:
+            if mutation := MUTATIONS.get(action["command"]):
+                request = mutation.request.model_validate(action["input"])
+                assert request.model_dump(mode="json", exclude_defaults=True) == action["input"]
+            else:
+                routeless.add(action["command"])
+    assert routeless == {"startCampaign", "keepPowerPlay"}
+    assert all(f"`{command}`" in described["description"] for command in routeless)
 
 
 def with_real_ids(body, ids):

@@ -70,7 +70,10 @@ class _ExportedAction(Value):
     undid: int | None
     """For an undo: the revision that it took back."""
     input: Document
-    """The mutation's input, as the release of that time took it."""
+    """The input of whichever command `command` names: the body of `POST /commands/{command}`, less
+    the fields that had their defaults. `startCampaign`, `importCharacter`, `edgeImportCharacter`
+    and `keepPowerPlay` are the service's own, and have no such route. It is any object, since it
+    is kept as an earlier release or an imported file had it."""
     changes: tuple[Value, ...]
     """What it changed."""
 
