@@ -41,3 +41,19 @@ def test_commands_read_only_the_sheets_that_they_need(admin, sheets_read):
     assert reads("chooseHomeCulture", "Draft { id }", draft=draft, culture="Seafarers")[1] == sum(
         bool(each["player"]) for each in characters
     )
+
+
+def test_the_guide_learns_what_waits_without_reading_every_sheet(admin, sheets_read):
+    imported = admin.post("/v1/campaigns/import", content=awen_campaign(0.05).export()).json()
+    guide = admin.using(imported["tokens"]["guide"])
+    found = guide.campaign("characters { id player injuries { name } } drafts { id }")
+    for draft in found["drafts"]:
+        guide.do("discardDraft", draft=draft["id"])
+    sheets_read.clear()
+    me, characters = guide.read("me"), found["characters"]
+    injured = [each["id"] for each in characters if each["injuries"]]
+    assert me["characters"] == [each["id"] for each in characters if not each["player"]]
+    due = [item["character"] for item in me["waiting"] if item["command"] == "triggerSeries"]
+    assert due == [each["id"] for each in characters if {"name": "Wounded"} in each["injuries"]]
+    in_exchanges = [each["id"] for each in characters[:2]]
+    assert sorted(id for id, _ in sheets_read) == sorted({*injured, *in_exchanges})

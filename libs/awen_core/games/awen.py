@@ -10,6 +10,7 @@ from awen_core.campaign.table import Table
 from awen_core.catalog.homebrew import Homebrew
 from awen_core.characters.character import Character
 from awen_core.characters.departed import Departed
+from awen_core.characters.outlines import CharacterOutline
 from awen_core.creation.drafts import Draft
 from awen_core.creation.importing import ImportCharacter
 from awen_core.creation.questions import Story
@@ -59,6 +60,7 @@ AWEN = Registration(
     by_id=(Character, Draft, Exchange, Project),
     jobs=(OddsTable, FightJob, ProjectJob, HealingJob, RuneDuelJob, PowerPlayJob),
     character=Character,
+    outline=CharacterOutline,
     sheet="awen_sheet",
     importer=ImportCharacter.from_entities,
     facets={

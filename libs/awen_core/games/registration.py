@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from awen_core.campaign.commands import Command
-from awen_core.campaign.entities import Entity
+from awen_core.campaign.entities import Entity, Outline
 from awen_core.campaign.facets import Facets
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
@@ -41,6 +41,8 @@ class Registration:
         default_factory=dict
     )
     """For a kind that grows without limit, and that `waiting` leaves out: what one still needs."""
+    outline: type[Outline] | None = None
+    """A part of a sheet that holds its `player`, if whole sheets are slow to read."""
     under_way: Mapping[type[Entity], Callable[[Table], Sequence[Entity]]] = field(
         default_factory=dict
     )

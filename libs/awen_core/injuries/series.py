@@ -7,6 +7,7 @@ from awen_core.catalog.catalog import book
 from awen_core.catalog.costs import InjuryStakes, Span
 from awen_core.characters.character import Character
 from awen_core.characters.injury_families import InjuryFamily
+from awen_core.characters.outlines import CharacterOutline
 from awen_core.characters.timers import Timer
 from awen_core.scenes.conditions import hostile_to
 from awen_core.values import Id, Name, Value
@@ -46,8 +47,9 @@ def why_not_due(table: Table, bearer: Character, family: InjuryFamily) -> str | 
 
 
 def due_series(table: Table) -> Iterator[DueSeries]:
-    for bearer in table.visible(Character):
-        for family in bearer.injuries:
+    injured = [each.id for each in table.outlines(CharacterOutline) if each.injuries]
+    for bearer in table.several(Character, injured):
+        for family in bearer.injuries if bearer.seen_by(table) else ():
             if why_not_due(table, bearer, family) is None:
                 yield DueSeries(character=bearer.id, family=family.name)
 

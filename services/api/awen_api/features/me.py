@@ -44,6 +44,16 @@ def identify(context: RequestContext) -> Me:
     )
 
 
+def own_character_ids(context: RequestContext) -> list[Id]:
+    """Those of `own_characters`. The Guide, who may have thousands, reads no whole sheet."""
+    if not (table := _seat(context)):
+        return []
+    game, viewer = game_of(table), table.viewer
+    every: list[Any] = table.outlines(game.outline) if game.outline else table.all(game.character)
+    own = (each for each in every if falls_to(viewer, each.player))
+    return [each.id for each in own if viewer.is_guide or each.seen_by(table)]
+
+
 def own_characters(context: RequestContext) -> list[Entity]:
     """Those of a player's seat. The Guide has those of no seat, and anyone else none."""
     if not (table := _seat(context)):

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from awen_api.context import RequestContext
 from awen_api.features import admin, tokens
-from awen_api.features.me import Me, identify, own_characters, waiting_for
+from awen_api.features.me import Me, identify, own_character_ids, waiting_for
 from awen_api.features.paging import MAX_PAGE
 from awen_api.rest.operations import Operations
 from awen_api.storage.tokens import Token
@@ -33,8 +33,8 @@ class _Following(Value):
 @operations.get("/me")
 def get_me(context: RequestContext) -> Standing:
     """Who the token belongs to, their characters, and what is waiting for them."""
-    characters = [character.id for character in own_characters(context)]
-    return Standing.of(identify(context), characters=characters, waiting=waiting_for(context))
+    waiting = waiting_for(context)  # First, since any sheets that it reads serve as outlines too.
+    return Standing.of(identify(context), characters=own_character_ids(context), waiting=waiting)
 
 
 @operations.get("/tokens")
