@@ -1,14 +1,9 @@
 """What the table is waiting for someone to do."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, Literal
+from typing import Literal
 
-from awen_core.campaign.entities import Entity
 from awen_core.campaign.viewers import Viewer
 from awen_core.values import Id, Name, Value
-
-Recent = Callable[[type[Entity]], Sequence[Any]]
-"""Gives the latest few of a kind that the viewer can see, oldest first."""
 
 
 class WaitingItem(Value):

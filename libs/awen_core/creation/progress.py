@@ -8,7 +8,7 @@ from awen_core.campaign.groups import Group
 from awen_core.campaign.players import Player
 from awen_core.campaign.regions import Place, Region, SiteFields, seen_place
 from awen_core.campaign.table import Table
-from awen_core.characters.character import Character
+from awen_core.characters.outlines import CharacterOutline
 from awen_core.creation.drafts import Draft
 from awen_core.creation.guidance import GUIDES_STEPS, Step, Task, blockers, table_tasks
 from awen_core.creation.party import Member, affinities_in_play, kiths_in_play, party
@@ -85,7 +85,8 @@ def guides_tasks(table: Table) -> list[Task]:
 
 def empty_seats(table: Table) -> list[Player]:
     """Those that have neither a draft nor a character."""
-    busy = {d.player for d in table.all(Draft)} | {c.player for c in table.visible(Character)}
+    sheets = (c for c in table.outlines(CharacterOutline) if c.player and c.seen_by(table))
+    busy = {d.player for d in table.all(Draft)} | {c.player for c in sheets}
     return [player for player in table.all(Player) if player.id not in busy]
 
 

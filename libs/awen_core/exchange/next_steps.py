@@ -85,7 +85,7 @@ def turns(table: Table, exchange: Exchange) -> Iterator[Turn]:
     """Only steps that would be accepted. An exchange that has lapsed has none."""
     for party in Party:
         side = ExchangeSide(table, exchange, party)
-        if may := _may(side):
+        if may := open_steps(side):
             yield _turn(side, may, exchange.is_run_by(table, party))
 
 
@@ -106,7 +106,7 @@ def _turn(side: ExchangeSide, may: tuple[ExchangeStep, ...], controlled: bool) -
     return turn.but(available=calls, best=best_calls_among(side, free))
 
 
-def _may(side: ExchangeSide) -> tuple[ExchangeStep, ...]:
+def open_steps(side: ExchangeSide) -> tuple[ExchangeStep, ...]:
     record = side.record
     if record.stage is Stage.ALLOCATING and record.result and record.result.winner is side.party:
         return (ExchangeStep.ALLOCATE,)

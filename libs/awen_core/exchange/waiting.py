@@ -9,8 +9,11 @@ from awen_core.campaign.waiting import WaitingItem, falls_to
 from awen_core.characters.character import Character
 from awen_core.exchange.account import THE_THREAT
 from awen_core.exchange.exchanges import Exchange, current_exchange, open_exchanges
-from awen_core.exchange.next_steps import ExchangeStep, Turn, obstacle, standstill, turns
-from awen_core.exchange.record.calls import Source
+from awen_core.exchange.hands.calling import available
+from awen_core.exchange.next_steps import ExchangeStep, obstacle, open_steps, standstill
+from awen_core.exchange.record.calls import Call, Source
+from awen_core.exchange.record.concealment import is_concealed
+from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.state import Hand, Party
 from awen_core.injuries.series import due_series
 
@@ -34,25 +37,36 @@ def waiting_in_play(table: Table) -> Iterator[WaitingItem]:
 
 def _in_exchange(table: Table, exchange: Exchange) -> Iterator[WaitingItem]:
     """An exchange that neither side can take further is the Guide's to cancel."""
-    every = ((turn, _next_step(turn, exchange.hand(turn.side))) for turn in turns(table, exchange))
-    due = [(turn, step) for turn, step in every if step and not standstill(table, exchange)]
-    for turn, step in due:
-        if _is_left_to_viewer(table, exchange, turn.side):
-            yield _item(table, exchange, turn, step)
+    sides = () if standstill(table, exchange) else (ExchangeSide(table, exchange, p) for p in Party)
+    due = [(side, may) for side in sides if _is_due(side, may := open_steps(side))]
+    for side, may in due:
+        if _is_left_to_viewer(table, exchange, side.party):
+            yield _item(table, exchange, side, may)
     if not due and table.viewer.is_guide and (reason := obstacle(table, exchange)):
         text = f"An exchange cannot go on. {reason}"
         yield WaitingItem(text=text, command="cancelExchange", exchange=exchange.id)
 
 
-def _next_step(turn: Turn, hand: Hand) -> ExchangeStep | None:
+def _is_due(side: ExchangeSide, may: tuple[ExchangeStep, ...]) -> bool:
+    return _next_step(may, side.hand, can_call=False) is not None
+
+
+def _next_step(may: tuple[ExchangeStep, ...], hand: Hand, *, can_call: bool) -> ExchangeStep | None:
     """None for a side that is ready, and waits for the other."""
     wanted = [ExchangeStep.RESPOND_TO_EXCHANGE, ExchangeStep.ALLOCATE]
-    if turn.available and not (hand.calls or hand.ready):
+    if can_call:
         wanted.append(ExchangeStep.CALL_TRAITS)
     wanted.append(ExchangeStep.ROLL_DICE)
     if not hand.ready:
         wanted.append(ExchangeStep.READY_HAND)
-    return next((step for step in wanted if step in turn.may), None)
+    return next((step for step in wanted if step in may), None)
+
+
+def _first_calls(side: ExchangeSide, may: tuple[ExchangeStep, ...]) -> list[Call]:
+    """What a side could call, if it has yet to begin. This is slow, so nothing else asks."""
+    hand = side.hand
+    is_asked = ExchangeStep.CALL_TRAITS in may and not (hand.calls or hand.ready)
+    return available(side) if is_asked and not is_concealed(side.table, hand) else []
 
 
 def _is_left_to_viewer(table: Table, exchange: Exchange, party: Party) -> bool:
@@ -63,21 +77,26 @@ def _is_left_to_viewer(table: Table, exchange: Exchange, party: Party) -> bool:
     return falls_to(table.viewer, character.player if character else None, hidden=exchange.hidden)
 
 
-def _item(table: Table, exchange: Exchange, turn: Turn, step: ExchangeStep) -> WaitingItem:
+def _item(
+    table: Table, exchange: Exchange, side: ExchangeSide, may: tuple[ExchangeStep, ...]
+) -> WaitingItem:
+    calls = _first_calls(side, may)
+    step = _next_step(may, side.hand, can_call=bool(calls))
+    assert step
+    character = side.character and table.seen(Character, side.character.id)
     view = exchange.view(table)
     names = {Party.ACTOR: view.actor.name, Party.OPPOSITION: view.opposition.name}
     names = {side: name.lower() if name == THE_THREAT else name for side, name in names.items()}
     prompt = _DEAD_HEAT if step is ExchangeStep.READY_HAND and view.dead_heats else _PROMPTS[step]
-    text = prompt.format(own=names[turn.side], other=names[turn.side.other])
-    calls = turn.available if step is ExchangeStep.CALL_TRAITS else ()
+    text = prompt.format(own=names[side.party], other=names[side.party.other])
     return WaitingItem(
         text=text[0].upper() + text[1:],
         command=to_camel(step),
-        alternatives=tuple(to_camel(other) for other in turn.may if other is not step),
+        alternatives=tuple(to_camel(other) for other in may if other is not step),
         options=tuple(call.name if call.source is Source.TRAIT else call.label for call in calls),
-        character=turn.character,
+        character=character and character.id,
         exchange=exchange.id,
-        side="actor" if turn.side is Party.ACTOR else "opposition",
+        side="actor" if side.party is Party.ACTOR else "opposition",
     )
 
 
