@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 
+import httpx
 import pytest
 from sqlalchemy import text
 from starlette.testclient import TestClient
@@ -66,6 +67,23 @@ def test_the_rate_is_counted_by_token_and_made_up_tokens_share_their_address(
     assert statuses(guide.token, guide.token, guide.token, player.token) == [200, 200, 429, 200]
     assert statuses("one", "two", None) == [200, 200, 429]
     assert limited.get("/healthz").status_code == 200
+
+
+def test_a_flood_of_refused_requests_does_not_go_ahead_of_another_caller(service):
+    app, answered = create_app(replace(service, rate_limit=RateLimit("1/hour"))), []
+
+    async def ask(address):
+        transport = httpx.ASGITransport(app, client=(address, 1))
+        async with httpx.AsyncClient(transport=transport, base_url="http://awen") as http:
+            answered.append((await http.get("/v1/nothing")).status_code)
+
+    async def flood_and_bystander():
+        await ask("127.0.0.2")
+        await asyncio.gather(*(ask("127.0.0.2") for _ in range(100)), ask("127.0.0.3"))
+
+    asyncio.run(flood_and_bystander())
+    assert sorted(answered) == [404] * 2 + [429] * 100
+    assert answered.index(404, 1) < 20
 
 
 def test_a_callers_allowance_returns_when_their_window_closes(monkeypatch):

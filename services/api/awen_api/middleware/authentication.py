@@ -1,6 +1,7 @@
 """Finding out who is calling, and holding them to the rate limit."""
 
 from collections.abc import Awaitable
+from contextlib import suppress
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -49,4 +50,7 @@ class Authentication:
         refusal = allowance.refusal()
         respond = error_response(refusal) if refusal else self.app
         with context:
+            if refusal:  # Refusals take turns too, or a flood of them would fill the event loop.
+                with suppress(RateLimited):
+                    await context.scheduler.pace()
             return await respond(scope, receive, send_with_allowance)
