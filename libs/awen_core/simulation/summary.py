@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from unicodedata import combining, east_asian_width
 
 from awen_core.simulation.estimates import Distribution, Estimate, Risk
 from awen_core.simulation.specs import Findings
@@ -51,7 +52,16 @@ def _mean(estimate: Estimate) -> str:
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(headings, *rows, strict=True)]
     lines = [headings, ["-" * width for width in widths], *rows] if rows else []
-    padded = (" | ".join(map(str.ljust, line, widths)) for line in lines)
+    padded = (" | ".join(map(_padded, line, widths)) for line in lines)
     return "".join(f"\n| {line} |" for line in padded) + "\n" * bool(rows)
+
+
+def _width(text: str) -> int:
+    """The columns that a terminal gives it."""
+    return sum(1 + (east_asian_width(each) in "WF") for each in text if not combining(each))
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))

@@ -167,6 +167,13 @@ def _tables(spec):
     return {rows[0][0]: dict(rows[2:]) for rows in cells}
 
 
+def test_a_summary_lines_up_names_whose_letters_are_twice_as_wide():
+    spec = FightJob(party=[{"dice": 1, "name": "山田太郎"}], foes=[{"dice": 1, "name": "Wolf"}])
+    text = "".join(summary(spec.simulate()))
+    assert "\n| 山田太郎 | " in text
+    assert "\n| Wolf     | " in text
+
+
 def test_a_summary_says_what_each_row_counts_and_its_outcomes_add_up():
     healing = _tables(HealingJob(patient={"dice": 1, "injuries": [5, 6]}, max_days=1))
     first_try_fails = float(1 - exchange_odds(Side(1), Side(2)).win)
