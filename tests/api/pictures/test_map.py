@@ -117,6 +117,16 @@ def test_to_a_player_a_hidden_site_is_an_unused_one(guide, player):
     assert "Lair (hidden)" in words(the_map(guide))
 
 
+def test_the_guide_sees_a_hidden_site_and_the_hub_that_players_have_put_there(guide, player):
+    site = {"region": add_region(guide, name="Highstair"), "marker": "SQUARE"}
+    guide.do("updateSite", **site, name="Lair", hidden=True)
+    seat = player.query("{ me { player } }")["me"]["player"]
+    guide.add_character(player=seat)
+    player.do("placePraxisHub", **site, praxis="Duellist", name="Salle")
+    assert "Lair (hidden) Players see Salle, Duellist" in words(the_map(guide))
+    assert "Lair" not in words(the_map(player))
+
+
 def test_a_world_is_labelled_with_its_sites_cultures_and_start(guide):
     guide.do("createRandomWorld", seed=1)
     world = guide.campaign("water regions { name cultures { culture } sites { name praxes } }")
