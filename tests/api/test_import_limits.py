@@ -112,7 +112,7 @@ def test_even_a_field_that_is_ignored_has_limits(campaign, send, text, where):
 @pytest.mark.parametrize(
     ("field", "value", "said"),
     [
-        ("k" * 200_000, 0, "kkk…"),
+        ("k" * 200_000, 0, f"kkk…{'k' * 20} is not a known field."),
         ("name", "n" * 200_000, "name must have at most 200 characters."),
         ("traits", [{}] * 2000, "of its values are missing or wrong."),
     ],
