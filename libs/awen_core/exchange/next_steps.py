@@ -99,11 +99,16 @@ def _turn(side: ExchangeSide, may: tuple[ExchangeStep, ...], controlled: bool) -
         yours=controlled and not has_done_its_part,
         may=may,
     )
-    if ExchangeStep.CALL_TRAITS not in may or is_concealed(side.table, side.hand):
+    if not shows_calls(side, may):
         return turn
     calls = available(side)
     free = [call for call in calls if call.source is not Source.GEAR]
     return turn.but(available=calls, best=best_calls_among(side, free))
+
+
+def shows_calls(side: ExchangeSide, may: tuple[ExchangeStep, ...]) -> bool:
+    """Whether the viewer is told what a side can call. That would give a concealed one away."""
+    return ExchangeStep.CALL_TRAITS in may and not is_concealed(side.table, side.hand)
 
 
 def open_steps(side: ExchangeSide) -> tuple[ExchangeStep, ...]:

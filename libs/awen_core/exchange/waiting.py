@@ -10,9 +10,14 @@ from awen_core.characters.character import Character
 from awen_core.exchange.account import THE_THREAT
 from awen_core.exchange.exchanges import Exchange, current_exchange, open_exchanges
 from awen_core.exchange.hands.calling import available
-from awen_core.exchange.next_steps import ExchangeStep, obstacle, open_steps, standstill
+from awen_core.exchange.next_steps import (
+    ExchangeStep,
+    obstacle,
+    open_steps,
+    shows_calls,
+    standstill,
+)
 from awen_core.exchange.record.calls import Call, Source
-from awen_core.exchange.record.concealment import is_concealed
 from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.state import Hand, Party
 from awen_core.injuries.series import due_series
@@ -64,9 +69,8 @@ def _next_step(may: tuple[ExchangeStep, ...], hand: Hand, *, can_call: bool) -> 
 
 def _first_calls(side: ExchangeSide, may: tuple[ExchangeStep, ...]) -> list[Call]:
     """What a side could call, if it has yet to begin. This is slow, so nothing else asks."""
-    hand = side.hand
-    is_asked = ExchangeStep.CALL_TRAITS in may and not (hand.calls or hand.ready)
-    return available(side) if is_asked and not is_concealed(side.table, hand) else []
+    has_begun = side.hand.calls or side.hand.ready
+    return available(side) if not has_begun and shows_calls(side, may) else []
 
 
 def _is_left_to_viewer(table: Table, exchange: Exchange, party: Party) -> bool:
