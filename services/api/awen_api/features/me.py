@@ -45,7 +45,10 @@ def identify(context: RequestContext) -> Me:
 
 
 def own_character_ids(context: RequestContext) -> list[Id]:
-    """Those of `own_characters`. The Guide, who may have thousands, reads no whole sheet."""
+    """Those of a player's seat. The Guide has those of no seat, and anyone else none.
+
+    The Guide may have thousands, so this reads no whole sheet for them.
+    """
     if not (table := _seat(context)):
         return []
     game, viewer = game_of(table), table.viewer
@@ -55,11 +58,9 @@ def own_character_ids(context: RequestContext) -> list[Id]:
 
 
 def own_characters(context: RequestContext) -> list[Entity]:
-    """Those of a player's seat. The Guide has those of no seat, and anyone else none."""
     if not (table := _seat(context)):
         return []
-    characters: list[Any] = table.visible(game_of(table).character)
-    return [character for character in characters if falls_to(table.viewer, character.player)]
+    return table.several(game_of(table).character, own_character_ids(context))
 
 
 def waiting_for(context: RequestContext) -> list[WaitingItem]:
