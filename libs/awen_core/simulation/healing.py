@@ -84,7 +84,7 @@ class HealingSpec(SimulationSpec[HealingFindings]):
 
         number, name, id = trials.members.index(healer), resisting.hand.family, healer.sheet.id
         family = TrialSide(0, resisting, is_family=True)
-        trials.start(stance=healer.acting, set_back=0)
+        trials.start(set_back=0)
         trials.tallied.append("set_back")
         for day in range(1, self.max_days + 1):
             waiting = trials.where(_lockout, trials["injuries"][:, 0], name, id)

@@ -119,7 +119,7 @@ class ProjectSpec(SimulationSpec[ProjectFindings]):
         from awen_core.simulation.trials import TrialSide
 
         harm = threat.hand.stakes.harm
-        trials.start(stance=trials.members[0].acting, gained=0, mishaps=0, spent=None)
+        trials.start(gained=0, mishaps=0, spent=None)
         trials.tallied.append("mishaps")
         for day in range(1, self.max_days + 1):
             # The price of a condition follows that condition, which may have run out overnight.

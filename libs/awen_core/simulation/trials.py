@@ -84,16 +84,20 @@ class Trials(StateBatch):
         return fallen
 
     def days_work(self, rows: Rows, number: int) -> TrialSide:
-        """A member's side in their one roll of the day, from the column `stance`.
+        """A member's side in their one roll of the day.
 
         A spirit that is bound for one task is gone the day after it has served (ruling 36).
         """
-        side, spirits = TrialSide(number, self["stance"][rows]), self.members[number].spirits
-        if spirits:
-            served = frozenset(id for id, binding in spirits.items() if binding.served)
-            self["stance"] = self.each(Stance.without, self["stance"], served)
-            self["stance"][rows] = self.each(Stance.without, side.stance, frozenset(spirits))
-        return side
+        member = self.members[number]
+        if not member.spirits:
+            return TrialSide(number, member.acting)
+        if "stance" not in self.columns:
+            self.start(stance=member.acting)
+        today = self["stance"][rows]
+        served = frozenset(id for id, binding in member.spirits.items() if binding.served)
+        self["stance"] = self.each(Stance.without, self["stance"], served)
+        self["stance"][rows] = self.each(Stance.without, today, frozenset(member.spirits))
+        return TrialSide(number, today)
 
     def ready(
         self,
