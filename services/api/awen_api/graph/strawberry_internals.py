@@ -25,6 +25,9 @@ from awen_core.values import Document, Identifier
 
 SCALARS: dict[object, Any] = {Identifier: BUILT_IN[ID], Document: BUILT_IN[JSON]}
 
+TOO_MANY_OPERATIONS = [{"message": "Subscription limit reached"}]
+"""The payload with which strawberry refuses an operation past a WebSocket's limit."""
+
 
 def is_registered(cls: type) -> bool:
     """Whether this very class is a GraphQL type, and not just one of its bases."""

@@ -12,6 +12,7 @@ from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 
 from awen_api.context import RequestContext
 from awen_api.graph.schema import schema
+from awen_api.graph.strawberry_internals import TOO_MANY_OPERATIONS
 from awen_api.problems import error_response
 from awen_api.service import Service
 from awen_api.storage.engines import Unavailable
@@ -19,7 +20,6 @@ from awen_core.refusals import RateLimited
 
 MAX_OPERATIONS_A_SOCKET = 100
 
-_STRAWBERRYS_REFUSAL = [{"message": "Subscription limit reached"}]
 _TOO_MANY = (
     f"This WebSocket already has {MAX_OPERATIONS_A_SOCKET} operations running. End one first."
 )
@@ -62,7 +62,7 @@ class WebSocketEndpoint(GraphQL[RequestContext, None]):
 
     def encode_json(self, data: object) -> str:
         """strawberry itself refuses an operation past the limit, and gives the error no code."""
-        if isinstance(data, dict) and data.get("payload") == _STRAWBERRYS_REFUSAL:
+        if isinstance(data, dict) and data.get("payload") == TOO_MANY_OPERATIONS:
             errors = schema.failure(RateLimited(_TOO_MANY), has_run=False).errors or ()
             data = data | {"payload": [error.formatted for error in errors]}
         return to_json(data).decode()
