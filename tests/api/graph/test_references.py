@@ -78,13 +78,13 @@ def test_a_player_finds_their_characters_and_the_scene_its_cast(guide, player, a
     heidrun, wolf = guide.add_character(player=seat), guide.add_character("Wolf")
     spy = guide.add_character("Spy", hidden=True)
     guide.do("setScene", present=[wolf, spy, heidrun])
-    mine = "{ me { seat { name } table { name } characters { name } } }"
+    mine = "{ me { seat { name } campaignDetails { name } characters { name } } }"
     assert player.query(mine)["me"] == {
         "seat": {"name": "First player"},
-        "table": {"name": "The Salt Road"},
+        "campaignDetails": {"name": "The Salt Road"},
         "characters": [{"name": "Heidrun"}],
     }
-    assert admin.query(mine)["me"] == {"seat": None, "table": None, "characters": []}
+    assert admin.query(mine)["me"] == {"seat": None, "campaignDetails": None, "characters": []}
     assert names(guide.query(mine)["me"]["characters"]) == ["Wolf", "Spy"]
     cast = "scene { characters { name } }"
     assert names(player.campaign(cast)["scene"]["characters"]) == ["Wolf", "Heidrun"]

@@ -70,11 +70,11 @@ class Reference(NamedTuple):
 
 
 REFERENCES = (
-    Reference(Me, "campaign", "table", Campaign),
+    Reference(Me, "campaign", "campaign_details", Campaign),
     Reference(Me, "player", "seat", Player),
-    Reference(Token, "campaign", "table", Campaign),
+    Reference(Token, "campaign", "campaign_details", Campaign),
     Reference(Token, "player", "seat", Player),
-    Reference(IssuedToken, "campaign", "table", Campaign),
+    Reference(IssuedToken, "campaign", "campaign_details", Campaign),
     Reference(IssuedToken, "player", "seat", Player),
     Reference(WaitingItem, "character", "sheet", (*_MEMBER, EdgeCharacter)),
     Reference(WaitingItem, "draft", "draft_sheet", Draft),
