@@ -22,6 +22,7 @@ class Service:
     rate_limit: RateLimit = field(default_factory=lambda: RateLimit(DEFAULT_RATE))
     shares: Shares = field(default_factory=Shares)
     notifier: ChangeNotifier = field(default_factory=ChangeNotifier)
+    public_url: str | None = None
     jobs_waiting: Event = field(default_factory=Event)  # Wakes this process's dispatcher.
 
     @cached_property

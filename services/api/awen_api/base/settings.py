@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from filelock import FileLock
 from limits import parse_many
-from pydantic import BeforeValidator, SecretStr, field_validator
+from pydantic import BeforeValidator, HttpUrl, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from awen_api.base.documents import read_text
@@ -21,6 +21,7 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     redis_url: SecretStr | None = None
     admin_key: SecretStr | None = None
+    public_url: HttpUrl | None = None
     rate_limit: str = DEFAULT_RATE
     log_level: Annotated[Literal["info", "warning", "error"], BeforeValidator(str.lower)] = "info"
 

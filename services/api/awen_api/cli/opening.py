@@ -53,7 +53,12 @@ def open_service(settings: Settings) -> Iterator[Service]:
             database = Database.open(settings.database())
             stack.callback(database.close)
             admin_key = settings.admin_secret()
-        yield Service(database, admin_key, rate_limit=RateLimit(settings.rate_limit))
+        yield Service(
+            database,
+            admin_key,
+            rate_limit=RateLimit(settings.rate_limit),
+            public_url=str(settings.public_url) if settings.public_url else None,
+        )
 
 
 @contextmanager

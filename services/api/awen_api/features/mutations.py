@@ -5,8 +5,9 @@ from inspect import getattr_static
 from typing import Any, get_type_hints
 
 from awen_api.context import RequestContext, reply_type
-from awen_api.features import admin, campaigns, tokens
+from awen_api.features import admin, campaigns, joining, tokens
 from awen_api.features.jobs import ending, requests
+from awen_api.features.webhooks import managing
 from awen_core.blank_names import refuse_blank_names
 from awen_core.campaign.commands import Command
 from awen_core.games import COMMANDS
@@ -18,6 +19,8 @@ _SERVICES_OWN: tuple[type[Value], ...] = (
     tokens.IssueToken,
     tokens.ExpireToken,
     tokens.RevokeToken,
+    *joining.REQUESTS,
+    *managing.REQUESTS,
     admin.ReplaceGuideToken,
     admin.IssueBatchToken,
     requests.SubmitOddsTable,

@@ -15,16 +15,20 @@ from awen_api.graph import (
     creation,
     edge,
     entities,
+    events,
     identity,
     interfaces,
     jobs,
+    joining,
     play,
+    plugins,
     power_plays,
     references,
     rules,
     simulation,
     subscriptions,
     ways_back,
+    webhooks,
 )
 from awen_api.graph.descriptions import reword_descriptions
 from awen_api.graph.execution import Schema
@@ -33,6 +37,7 @@ from awen_api.graph.strawberry_internals import SCALARS, add_field, core_schema,
 from awen_api.graph.types import make_field, register_output
 
 _SERVICE = entities, identity, campaign, changes, access, jobs, subscriptions
+_INTEGRATIONS = events, webhooks, joining, plugins
 _LINKS = references, ways_back
 _GAMES = rules, advice, creation, play, power_plays, simulation, edge
 _ROOTS = {
@@ -44,7 +49,7 @@ _ROOTS = {
 
 def _build_schema() -> Schema:
     fields = defaultdict[Any, list[Any]](list)
-    for module in (*_SERVICE, *_GAMES, *_LINKS):
+    for module in (*_SERVICE, *_INTEGRATIONS, *_GAMES, *_LINKS):
         for owner, resolvers in module.FIELDS.items():
             fields[owner] += map(make_field, resolvers)
     fields["Mutation"] += (make_field(mutation_resolver(each)) for each in MUTATIONS.values())

@@ -15,18 +15,25 @@ from awen_api.rest import (
     creation,
     edge,
     entities,
+    events,
     export,
     jobs,
+    joining,
     pictures,
     play,
+    plugins,
     rules,
+    webhooks,
 )
 from awen_api.rest.dispatch import Dispatcher
 from awen_api.rest.openapi import openapi_document
 from awen_api.rest.operations import Operations, Work
 
 _MODULES = access, campaigns, entities, play, creation, edge, rules, jobs, export, pictures
-OPERATIONS = [operation for module in (*_MODULES, commands) for operation in module.operations]
+_INTEGRATIONS = events, webhooks, joining, plugins
+OPERATIONS = [
+    operation for module in (*_MODULES, *_INTEGRATIONS, commands) for operation in module.operations
+]
 
 _SWAGGER_UI = "https://cdn.jsdelivr.net/npm/swagger-ui-dist@5"
 _REFERENCE_PAGE = f"""<!doctype html>

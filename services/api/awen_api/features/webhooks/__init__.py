@@ -1,0 +1,1 @@
+"""Sending a campaign's events to other services."""

@@ -1,0 +1,5 @@
+"""Fields for events and recaps."""
+
+from awen_api.graph.types import Fields
+
+FIELDS: Fields = {}

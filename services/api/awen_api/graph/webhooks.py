@@ -1,0 +1,5 @@
+"""Fields for webhooks."""
+
+from awen_api.graph.types import Fields
+
+FIELDS: Fields = {}

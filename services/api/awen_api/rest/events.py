@@ -1,0 +1,5 @@
+"""Routes for events and recaps."""
+
+from awen_api.rest.operations import Operations
+
+operations = Operations("Events")
