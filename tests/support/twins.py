@@ -10,6 +10,9 @@ _TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+")
 _WHOLE_HISTORY = """{ campaign { history(last: 200) {
     nodes { revision author command undid touched { kind entityId before after } }
 } } }"""
+_ALL_EVENTS = """{ campaign { recap(after: "0") { markdown } events(first: 200) { more events {
+    id type author text details undid concerns { kind id } waiting { text options }
+} } } }"""
 
 
 def _id_or_problem(kind):
@@ -66,6 +69,7 @@ class Twin:
         for who in ("player", "spectator"):
             self._keep(who, everything_read(getattr(self, who), self.campaign, ids))
         self.asks(_WHOLE_HISTORY)
+        self.asks(_ALL_EVENTS)
         self._keep("player", everything_tried(self.player, players_moves(self.ruleset), ids[:2]))
 
     def _send(self, client, mutation, fields):
@@ -81,7 +85,10 @@ class Twin:
             page = getattr(self, who).get(
                 f"/v1/campaigns/{self.campaign}/changes?since={self._synced}"
             )
-            self._keep(who, [(f"sync after {mutation}", page.text)])
+            events = getattr(self, who).get(
+                f"/v1/campaigns/{self.campaign}/events?after={self._synced}"
+            )
+            self._keep(who, [(f"sync after {mutation}", page.text + events.text)])
         self._synced = page.json()["revision"]
 
     def _keep(self, who, replies):

@@ -58,7 +58,14 @@ class Entity(Identified, Marked, Viewable):
     def as_history(self, current: Self, table: "Table") -> Self | None:
         """This earlier copy as history may show it: with nothing that `current` now hides."""
         same = self.visibility_key(table) == current.visibility_key(table)
-        return self if same and self.seen_by(table) else None
+        return self.in_hindsight(current) if same and self.seen_by(table) else None
+
+    def in_hindsight(self, latest: Self) -> Self:
+        """This earlier copy, hiding whatever its latest copy hides, and from the same seats."""
+        then, now = vars(self), vars(latest)
+        hiding = {flag: True for flag in ("hidden", "threat_hidden") if now.get(flag)}
+        seat = {"player": None} if then.get("player") != now.get("player") else {}
+        return self.model_copy(update=hiding | seat) if hiding else self
 
     def as_seen(self, table: "Table") -> Self | None:
         """A copy made from the viewer's view alone, for their export, if the view is enough."""

@@ -152,7 +152,10 @@ class Region(RegionFields, Entity):
 
     def as_history(self, current: "Region", table: Table) -> "Region":
         """Dropping the whole copy would show that a site has been hidden."""
-        pairs = zip(self.sites, current.sites, strict=True)
+        return self.in_hindsight(current)
+
+    def in_hindsight(self, latest: "Region") -> "Region":
+        pairs = zip(self.sites, latest.sites, strict=True)
         return self.but(sites=[old.but(hidden=old.hidden or now.hidden) for old, now in pairs])
 
     def site(self, marker: Marker) -> Site:

@@ -30,5 +30,22 @@ class Viewer:
         return self.is_guide or (player is not None and player == self.player)
 
 
+class Onlooker(Viewer):
+    """A spectator who notes the seats that are asked about. Any other seat sees what they see.
+
+    No two are equal, so that none is given an answer that a table has remembered for another.
+    """
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    def __init__(self) -> None:
+        super().__init__(Role.SPECTATOR)
+        self.seats: set[str | None] = set()
+
+    def speaks_for(self, player: str | None) -> bool:
+        self.seats.add(player)
+        return False
+
+
 GUIDE = Viewer(Role.GUIDE)
 SPECTATOR = Viewer(Role.SPECTATOR)

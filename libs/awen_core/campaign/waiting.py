@@ -32,6 +32,19 @@ class WaitingItem(Value):
     harm: Id | None = None
     """In Edge: the harm concerned."""
 
+    @property
+    def concerns(self) -> list[tuple[str, Id]]:
+        """The kind and id of each thing that it names."""
+        is_edge = self.roll or self.harm
+        named = {
+            "exchange": self.exchange,
+            "edge roll": self.roll,
+            "edge harm": self.harm,
+            "draft": self.draft,
+            "edge character" if is_edge else "character": self.character,
+        }
+        return [(kind, id) for kind, id in named.items() if id]
+
 
 def falls_to(viewer: Viewer, player: str | None, *, hidden: bool = False) -> bool:
     """Whether something of `player`'s is left to the viewer.

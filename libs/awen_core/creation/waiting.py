@@ -29,7 +29,7 @@ def waiting_in_creation(table: Table) -> Iterator[WaitingItem]:
     if table.viewer.is_guide:
         is_new = not (table.all(Draft) or table.outlines(CharacterOutline))
         yield from map(_item, guides_tasks(table) if is_new else for_the_guide.values())
-    elif any(seat.id == table.viewer.player for seat in empty_seats(table)):
+    elif any(table.viewer.speaks_for(seat.id) for seat in empty_seats(table)):
         yield _item(BEGIN)
 
 

@@ -1,8 +1,8 @@
 """The choices that rolls and harm have left to a viewer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from awen_core.campaign.table import Table
+from awen_core.campaign.table import Change, Table
 from awen_core.campaign.waiting import WaitingItem, falls_to
 from awen_core.edge.actions import EdgeAnswerSearch
 from awen_core.edge.bands import RESISTANCE_WILLPOWER
@@ -22,8 +22,24 @@ _ANSWERS = {
 
 def waiting_in_edge(table: Table) -> Iterator[WaitingItem]:
     """Harm that has yet to be settled. Rolls are any number, so each is asked by itself."""
-    for victim in table.visible(EdgeCharacter):
-        if table.viewer.speaks_for(victim.player):
+    return _for_victims(table, table.visible(EdgeCharacter))
+
+
+def waiting_after(table: Table, changes: Sequence[Change]) -> Iterator[WaitingItem]:
+    """The part of what is waiting that some changes can have affected."""
+    changed = [change.entity for change in changes]
+    ids = [each.id for each in changed if isinstance(each, EdgeCharacter)]
+    ids += [each.character for each in changed if isinstance(each, EdgeHarm) and each.character]
+    victims = (table.seen(EdgeCharacter, id) for id in dict.fromkeys(ids))
+    yield from _for_victims(table, filter(None, victims))
+    for each in changed:
+        if isinstance(each, EdgeRoll) and (roll := table.seen(EdgeRoll, each.id)):
+            yield from waiting_on_roll(table, roll)
+
+
+def _for_victims(table: Table, victims: Iterable[EdgeCharacter]) -> Iterator[WaitingItem]:
+    for victim in victims:
+        if victim.pending_harm and table.viewer.speaks_for(victim.player):
             for harm in table.several(EdgeHarm, victim.pending_harm):
                 yield from _for_harm(table, victim, harm)
 

@@ -1,6 +1,6 @@
 """What open exchanges and due series need from a viewer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pydantic.alias_generators import to_camel
 
@@ -20,7 +20,7 @@ from awen_core.exchange.next_steps import (
 from awen_core.exchange.record.calls import Call, Source
 from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.state import Hand, Party
-from awen_core.injuries.series import due_series
+from awen_core.injuries.series import DueSeries, due_series
 
 _PROMPTS = {
     ExchangeStep.RESPOND_TO_EXCHANGE: "{other} is acting against {own}. Respond.",
@@ -33,15 +33,18 @@ _DEAD_HEAT = "It was a dead heat. Throw again for {own}, against {other}."
 
 
 def waiting_in_play(table: Table) -> Iterator[WaitingItem]:
-    exchanges = [exchange for exchange in open_exchanges(table) if exchange.seen_by(table)]
-    for exchange in exchanges:
-        yield from _in_exchange(table, current_exchange(table, exchange.id))
+    for exchange in open_exchanges(table):
+        if exchange.seen_by(table):
+            yield from waiting_in_exchange(table, exchange.id)
     if table.viewer.is_guide:
-        yield from _series(table, exchanges)
+        yield from waiting_on_series(table, due_series(table))
 
 
-def _in_exchange(table: Table, exchange: Exchange) -> Iterator[WaitingItem]:
+def waiting_in_exchange(table: Table, id: str) -> Iterator[WaitingItem]:
     """An exchange that neither side can take further is the Guide's to cancel."""
+    exchange = current_exchange(table, id)
+    if not (table.viewer.is_guide or any(exchange.is_run_by(table, party) for party in Party)):
+        return
     sides = () if standstill(table, exchange) else (ExchangeSide(table, exchange, p) for p in Party)
     due = [(side, may) for side in sides if _is_due(side, may := open_steps(side))]
     for side, may in due:
@@ -104,10 +107,10 @@ def _item(
     )
 
 
-def _series(table: Table, exchanges: list[Exchange]) -> Iterator[WaitingItem]:
+def waiting_on_series(table: Table, series: Iterable[DueSeries]) -> Iterator[WaitingItem]:
     """Those whose turn is already being rolled are left out."""
-    begun = {(each.actor.who.id, each.actor.family) for each in exchanges if each.actor.who}
-    for due in due_series(table):
+    for due in series:
+        begun = {(e.actor.who.id, e.actor.family) for e in open_exchanges(table) if e.actor.who}
         if (due.character, due.family) not in begun:
             bearer = table.get(Character, due.character)
             text = f"{bearer.name}'s {due.family} injuries form a series, which is owed a turn."

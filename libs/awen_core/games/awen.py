@@ -17,6 +17,8 @@ from awen_core.creation.questions import Story
 from awen_core.creation.table_rules import Waivers
 from awen_core.creation.ties import Tie
 from awen_core.creation.waiting import waiting_in_creation
+from awen_core.events import characters, creation, exchanges, scenes
+from awen_core.events.waiting import waiting_after
 from awen_core.exchange.exchanges import Exchange, following_changes, open_exchanges
 from awen_core.exchange.waiting import waiting_in_play
 from awen_core.games.registration import Registration
@@ -83,6 +85,9 @@ AWEN = Registration(
         },
     },
     waiting=lambda table: chain(waiting_in_play(table), waiting_in_creation(table)),
+    waiting_after=waiting_after,
+    narrators=(exchanges.NARRATOR, characters.NARRATOR, *scenes.NARRATORS, *creation.NARRATORS),
+    standing=characters.standing,
     under_way={Exchange: open_exchanges},
     affected_by=following_changes,
     shown_in_rolls=_threat_shown,

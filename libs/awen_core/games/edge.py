@@ -5,6 +5,7 @@ from awen_core.campaign.rulesets import Ruleset
 from awen_core.edge import (
     actions,
     clocks,
+    events,
     harm,
     resisting,
     settings,
@@ -16,7 +17,7 @@ from awen_core.edge import (
 from awen_core.edge.character import EdgeCharacter
 from awen_core.edge.downtime import DOWNTIME
 from awen_core.edge.rolls import EdgeRoll
-from awen_core.edge.waiting import waiting_in_edge, waiting_on_roll
+from awen_core.edge.waiting import waiting_after, waiting_in_edge, waiting_on_roll
 from awen_core.games.registration import Registration
 from awen_core.jobs.edge_tables import EdgeHarmTable, EdgeOddsTable
 
@@ -64,5 +65,8 @@ EDGE = Registration(
         harm.EdgeHarm: {"open": lambda hit: [hit.stage is harm.EdgeHarmStage.PENDING]},
     },
     waiting=waiting_in_edge,
+    waiting_after=waiting_after,
+    narrators=events.NARRATORS,
+    standing=events.standing,
     waiting_on={EdgeRoll: waiting_on_roll},
 )

@@ -7,8 +7,9 @@ from typing import Any
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Entity, Outline
 from awen_core.campaign.facets import Facets
+from awen_core.campaign.narration import Narrator
 from awen_core.campaign.rulesets import Ruleset
-from awen_core.campaign.table import Table
+from awen_core.campaign.table import Change, Table
 from awen_core.campaign.waiting import WaitingItem
 from awen_core.jobs.spec import JobSpec
 
@@ -37,6 +38,12 @@ class Registration:
     """What its lists can be filtered by, besides the fields of their views that name a filter."""
     waiting: Callable[[Table], Iterable[WaitingItem]]
     """What needs the table's viewer now."""
+    waiting_after: Callable[[Table, Sequence[Change]], Iterable[WaitingItem]]
+    """The part of that which some changes can have affected. What is new in it is announced."""
+    narrators: tuple[Narrator, ...]
+    """What makes events of the changes to its entities."""
+    standing: Callable[[Any], str]
+    """A few words on the state of a character, from their view."""
     waiting_on: Mapping[type[Entity], Callable[[Table, Any], Iterable[WaitingItem]]] = field(
         default_factory=dict
     )

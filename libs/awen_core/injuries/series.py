@@ -48,7 +48,11 @@ def why_not_due(table: Table, bearer: Character, family: InjuryFamily) -> str | 
 
 def due_series(table: Table) -> Iterator[DueSeries]:
     injured = [each.id for each in table.outlines(CharacterOutline) if each.injuries]
-    for bearer in table.several(Character, injured):
+    return series_due_from(table, table.several(Character, injured))
+
+
+def series_due_from(table: Table, bearers: Iterable[Character]) -> Iterator[DueSeries]:
+    for bearer in bearers:
         for family in bearer.injuries if bearer.seen_by(table) else ():
             if why_not_due(table, bearer, family) is None:
                 yield DueSeries(character=bearer.id, family=family.name)

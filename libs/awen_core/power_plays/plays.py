@@ -51,6 +51,9 @@ class PowerPlay(Entity):
         whole = read_whole(self.sheet, secrets.names)
         return PowerPlayView.of(whole, pinned=self.pinned, findings=findings, **own)
 
+    def in_hindsight(self, latest: "PowerPlay") -> "PowerPlay":
+        return self.but(revealed=[part for part in self.revealed if part in latest.revealed])
+
     def as_seen(self, table: Table) -> "PowerPlay":
         """The revealed parts alone, rebuilt from the view so that nothing else can slip in."""
         view = self.view(table)

@@ -15,10 +15,10 @@ _HEADERS = [
 ]
 
 
-def event(name: str, data: bytes = b"", id: str | None = None) -> bytes:
+def event(name: str | None, data: bytes = b"", id: str | None = None) -> bytes:
     """`data` is a single line. A client that reconnects sends the last `id` as `Last-Event-ID`."""
-    head = f"event: {name}\nid: {id}" if id else f"event: {name}"
-    return b"%b\ndata:%b%b\n\n" % (head.encode(), data and b" ", data)
+    head = (f"event: {name}\n" if name else "") + (f"id: {id}\n" if id else "")
+    return b"%bdata:%b%b\n\n" % (head.encode(), data and b" ", data)
 
 
 class EventStream(Response):

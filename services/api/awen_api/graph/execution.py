@@ -15,13 +15,12 @@ from strawberry.types.execution import PreExecutionError
 
 from awen_api.base.budget import parsed_size
 from awen_api.context import RequestContext
+from awen_api.features.following import subscription
 from awen_api.graph.documents import Documents, InvalidQuery
 from awen_api.graph.failures import ReplyTooCostly, report_errors
 from awen_api.graph.operations import Operation, Reply, Request
 from awen_api.graph.strawberry_internals import core_schema
-from awen_core.refusals import InvalidInput, RateLimited, Refusal
-
-_TOO_MANY_SUBSCRIPTIONS = "There are too many open subscriptions. Close some, or try again later."
+from awen_core.refusals import InvalidInput, Refusal
 
 
 class NoSuchOperation(InvalidInput):
@@ -93,16 +92,14 @@ class Schema(strawberry.Schema):
     ) -> AsyncGenerator[Reply, None]:
         if refusal := (await context.count_request()).refusal():
             raise refusal
-        scheduler, subscriptions = context.scheduler, context.service.shares.subscriptions
+        scheduler = context.scheduler
         with scheduler.holding(_size_of(request)):
             await scheduler.pace()
             operation = await self.prepare(context, request, may_write=may_write)
             if operation.outline.kind is not OperationType.SUBSCRIPTION:
                 yield await self.reply(context, operation)
                 return
-            if subscriptions.is_used_up(scheduler.account):
-                raise RateLimited(_TOO_MANY_SUBSCRIPTIONS)
-            with subscriptions.holding(scheduler.account, 1):
+            with subscription(context):
                 async with aclosing(await _subscribe(operation, context)) as replies:
                     async for reply in replies:
                         yield reply
@@ -114,8 +111,6 @@ class Schema(strawberry.Schema):
 
 
 async def _subscribe(operation: Operation, context: RequestContext) -> AsyncGenerator[Reply, None]:
-    """From here on, the subscriber waits for their share rather than being refused."""
-    context.scheduler.is_patient = True
     replies = await context.run_read(partial(operation.subscribe, context), cheap=True)
     replies = await replies if isawaitable(replies) else replies
     if isinstance(replies, CoreResult):

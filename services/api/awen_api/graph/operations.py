@@ -11,6 +11,7 @@ from pydantic_core import to_json
 
 from awen_api.base.budget import reply_bytes
 from awen_api.context import RequestContext
+from awen_api.features.events.event import Event
 from awen_api.features.sync.changes import Changes
 from awen_api.graph.documents import Documents, InvalidQuery, Outline
 from awen_api.graph.failures import mark_as_stored, report_errors
@@ -105,6 +106,8 @@ class Operation:
 
 
 def _event_id(event: Value | None) -> str | None:
+    if isinstance(event, Event):
+        return event.id
     if event is None or not isinstance(event, Changes):
         return None
     return f"{event.revision}:{event.cursor}" if event.cursor else str(event.revision)

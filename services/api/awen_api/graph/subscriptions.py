@@ -9,9 +9,10 @@ from functools import partial
 from typing import Annotated, Any
 
 from awen_api.context import RequestContext
+from awen_api.features.following import Selection, follow
 from awen_api.features.jobs.listing import find_job
 from awen_api.features.sync.changes import Changes, kinds_named
-from awen_api.features.sync.subscriptions import Selection, follow
+from awen_api.features.sync.subscriptions import ChangeFeed, Place
 from awen_api.graph.operations import Operation
 from awen_api.graph.types import ById, Fields, Info, OfKinds, described
 from awen_api.storage.jobs import JobStatus, JobView
@@ -27,7 +28,8 @@ def changes(
 ) -> AsyncGenerator[Changes, None]:
     """The campaign's changes as they happen. The first event says where it starts."""
     since, after = root.resumes_from() or (since, after)
-    return follow(info.context, since, root, kinds_named(kinds), after=after)
+    place = None if since is None else Place(since, after)
+    return follow(info.context, ChangeFeed(kinds_named(kinds)), place, root)
 
 
 def job(root: Selection, info: Info, id: ById) -> AsyncGenerator[JobView, None]:

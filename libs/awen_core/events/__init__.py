@@ -1,0 +1,1 @@
+"""Awen's events: the sentences that tell a viewer what has happened."""
