@@ -13,6 +13,8 @@ Names = Mapping[str, str]
 """The present names of factions, groups and characters, by key or id."""
 
 _REFERENCE = re.compile("\x01(.)([^\x02]*)\x02([^\x03]*)\x03")
+# Never within a reference, whose end is at most an id and a name away.
+SENTENCE_BREAK = re.compile(r"(?:(?<=[.!?])|(?<=[.!?]”))\s++(?![^\x01\x03]{0,310}+\x03)")
 ARTICLE = re.compile(r"^[Tt]he (?=\S)")
 
 
@@ -31,6 +33,10 @@ def reference(id: str, name: str, article: Article = Article.SMALL) -> Prose:
 
 def referred_to(prose: Prose) -> list[str]:
     return list(dict.fromkeys(id for _, id, _ in _REFERENCE.findall(prose)))
+
+
+def sentences(prose: Prose) -> list[Prose]:
+    return [sentence for sentence in SENTENCE_BREAK.split(prose.strip()) if sentence]
 
 
 def told(prose: Prose, names: Names) -> str:

@@ -7,6 +7,7 @@ from pydantic import Field
 from awen_core.campaign.commands import AnyGameCommand
 from awen_core.campaign.entities import Concealable, Entity, Identified, Removed
 from awen_core.campaign.groups import Group, StandsForGroups, groups_called, spelling, spelt
+from awen_core.campaign.quotations import refuse_hidden_sentences
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
 from awen_core.campaign.visibility import Private, Public
@@ -132,7 +133,12 @@ class UpdateFaction(
             edits["groups"] = [table.get(Group, id).id for id in dict.fromkeys(self.groups)]
         if "opposed_by" in edits:
             edits["opposed_by"] = _opponents(table, self.id, edits["opposed_by"])
-        return table.put(faction.edited(table, **edits))
+        edited = faction.edited(table, **edits)
+        if faction.hidden and not edited.hidden:
+            shown = edited.retold(table)
+            lines = "\n".join((shown.connection, shown.resources, shown.agenda))
+            refuse_hidden_sentences(table, lines, "faction")
+        return table.put(edited)
 
 
 class DeleteFaction(AnyGameCommand):

@@ -22,15 +22,17 @@ from awen_core.events.waiting import waiting_after
 from awen_core.exchange.exchanges import Exchange, following_changes, open_exchanges
 from awen_core.exchange.waiting import waiting_in_play
 from awen_core.games.registration import Registration
+from awen_core.injuries.corrections import SetInjuries
 from awen_core.injuries.curses import Curse
 from awen_core.jobs.odds_table import OddsTable
 from awen_core.jobs.power_play import PowerPlayJob
 from awen_core.jobs.simulations import FightJob, HealingJob, ProjectJob, RuneDuelJob
 from awen_core.power_plays.plays import PowerPlay
-from awen_core.projects.projects import Project
+from awen_core.projects.environment import SetCondition
+from awen_core.projects.projects import Project, UpdateProject
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.scenes.conditions import Condition
-from awen_core.scenes.scene import Scene
+from awen_core.scenes.scene import Scene, SetScene
 
 
 def _threat_shown(table: Table, entity: Entity) -> object:
@@ -88,6 +90,12 @@ AWEN = Registration(
     waiting_after=waiting_after,
     narrators=(exchanges.NARRATOR, characters.NARRATOR, *scenes.NARRATORS, *creation.NARRATORS),
     standing=characters.standing,
+    corrections={
+        Project: UpdateProject,
+        Condition: SetCondition,
+        Character: SetInjuries,
+        Scene: SetScene,
+    },
     under_way={Exchange: open_exchanges},
     affected_by=following_changes,
     shown_in_rolls=_threat_shown,

@@ -68,5 +68,10 @@ EDGE = Registration(
     waiting_after=waiting_after,
     narrators=events.NARRATORS,
     standing=events.standing,
+    corrections={
+        harm.EdgeHarm: harm.EdgeDealHarm,
+        clocks.EdgeClock: clocks.EdgeTickClock,
+        EdgeCharacter: sheets.EdgeCorrectCharacter,
+    },
     waiting_on={EdgeRoll: waiting_on_roll},
 )

@@ -44,6 +44,8 @@ class Registration:
     """What makes events of the changes to its entities."""
     standing: Callable[[Any], str]
     """A few words on the state of a character, from their view."""
+    corrections: Mapping[type[Entity], type[Command]]
+    """For each kind that a roll can change, likeliest first: the command that does so by hand."""
     waiting_on: Mapping[type[Entity], Callable[[Table, Any], Iterable[WaitingItem]]] = field(
         default_factory=dict
     )

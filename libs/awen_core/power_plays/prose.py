@@ -3,10 +3,16 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from awen_core.references import Article, Names, Prose, redirected, referred_to, told
-
-# Never within a reference, whose end is at most an id and a name away.
-_SENTENCE_BREAK = re.compile(r"(?:(?<=[.!?])|(?<=[.!?]”))\s++(?![^\x01\x03]{0,310}+\x03)")
+from awen_core.references import (
+    SENTENCE_BREAK,
+    Article,
+    Names,
+    Prose,
+    redirected,
+    referred_to,
+    sentences,
+    told,
+)
 
 
 def originals_of(passages: Iterable[Prose], names: Names) -> dict[str, Prose]:
@@ -21,7 +27,7 @@ def originals_of(passages: Iterable[Prose], names: Names) -> dict[str, Prose]:
 
 def restore_references(prose: Prose, originals: Mapping[str, Prose]) -> Prose:
     """Replace each passage or sentence that was copied as plain text with its original."""
-    pieces = re.split(f"({_SENTENCE_BREAK.pattern})", prose)
+    pieces = re.split(f"({SENTENCE_BREAK.pattern})", prose)
     return originals.get(prose) or "".join(originals.get(piece, piece) for piece in pieces)
 
 
@@ -36,10 +42,6 @@ def with_full_stop(text: str) -> str:
     """A user's words with a full stop, if they need one before another sentence follows."""
     text = text.strip()
     return f"{text}." if text and text.rstrip("\"'”’)")[-1:] not in ".!?…" else text  # noqa: RUF001
-
-
-def sentences(prose: Prose) -> list[Prose]:
-    return [sentence for sentence in _SENTENCE_BREAK.split(prose.strip()) if sentence]
 
 
 def joined(parts: Iterable[Prose]) -> Prose:

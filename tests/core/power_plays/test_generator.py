@@ -15,9 +15,9 @@ from awen_core.power_plays.generator.inputs import GeneratorInput
 from awen_core.power_plays.generator.search import PlotSearch
 from awen_core.power_plays.generator.setting import SourceTrait
 from awen_core.power_plays.material import material
-from awen_core.power_plays.prose import sentences
 from awen_core.power_plays.sheet.reading import read_whole
 from awen_core.power_plays.writing.drafts import write_drafts
+from awen_core.references import sentences
 from awen_core.refusals import InvalidInput
 from harness.processes import AWEN, run
 from tests.support.power_plays import empty, findings, first_drafts, sample, search, world

@@ -11,9 +11,9 @@ from awen_core.power_plays.commands.editing import (
 )
 from awen_core.power_plays.commands.revealing import RevealPowerPlay
 from awen_core.power_plays.plays import PowerPlay
-from awen_core.power_plays.prose import sentences
 from awen_core.power_plays.sheet.markdown import as_markdown
 from awen_core.power_plays.sheet.reading import read_whole
+from awen_core.references import sentences
 from awen_core.refusals import AgainstTheRules, InvalidInput
 from tests.support.power_plays import findings, first_drafts, sample, search
 

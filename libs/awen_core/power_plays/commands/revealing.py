@@ -2,6 +2,7 @@
 
 from awen_core.campaign.commands import Command
 from awen_core.campaign.factions import Faction
+from awen_core.campaign.quotations import refuse_hidden_sentences
 from awen_core.campaign.table import Table
 from awen_core.names import listed
 from awen_core.power_plays.commands.adopting import counterpart
@@ -10,6 +11,7 @@ from awen_core.power_plays.plays import PowerPlay
 from awen_core.power_plays.sheet.parts import Heading, Parts
 from awen_core.power_plays.sheet.record import SheetFaction
 from awen_core.power_plays.sheet.secrecy import Secrets, names_on
+from awen_core.references import told
 from awen_core.refusals import AgainstTheRules
 from awen_core.values import Id
 
@@ -43,11 +45,8 @@ class RevealPowerPlay(Command):
                     "table. Reveal that as well, or reword it.",
                     dict.fromkeys(hidden),
                 )
-            if quoted := secrets.quoted_in([*play.sheet.lines(part), *exposed.get(part, ())]):
-                raise AgainstTheRules(
-                    f"Revealing the {part.section} would repeat “{quoted}”, from a tie that is "
-                    "still hidden from the table. Reveal the tie first, or reword it."
-                )
+            lines = "\n".join([*play.sheet.lines(part), *exposed.get(part, ())])
+            refuse_hidden_sentences(table, told(lines, secrets.names), part.section)
         return table.put(play)
 
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from awen_core.campaign.groups import spelling
 from awen_core.names import listed
 from awen_core.power_plays.naming import NameMatcher, mid_sentence
-from awen_core.power_plays.prose import capitalised, sentences
+from awen_core.power_plays.prose import capitalised
 from awen_core.power_plays.sheet.parts import SENTENCES, Heading, SheetPart
 from awen_core.power_plays.sheet.record import Sheet
-from awen_core.references import Names, referred_to, told
+from awen_core.references import Names, referred_to, sentences, told
 from awen_core.values import Id
 
 FEWEST_FACTIONS = 3

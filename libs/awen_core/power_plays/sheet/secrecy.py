@@ -1,4 +1,4 @@
-"""What the table may hear of a sheet: no hidden name, and no words of a hidden tie."""
+"""What the table may hear of a sheet: nothing that names what is hidden."""
 
 from collections import ChainMap
 from collections.abc import Collection, Iterable
@@ -9,17 +9,12 @@ from awen_core.campaign.factions import Faction
 from awen_core.campaign.groups import Group
 from awen_core.campaign.regions import Region
 from awen_core.campaign.table import Table, remembered
-from awen_core.campaign.viewers import GUIDE, SPECTATOR
+from awen_core.campaign.viewers import GUIDE
 from awen_core.characters.character import Character
-from awen_core.creation.ties import Tie
-from awen_core.names import identity
 from awen_core.power_plays.naming import LooseMatcher
-from awen_core.power_plays.prose import sentences
 from awen_core.power_plays.sheet.parts import Heading, SheetPart
 from awen_core.power_plays.sheet.record import Sheet, SheetFaction
 from awen_core.references import Names, Prose, referred_to, told
-
-_SHORTEST_QUOTATION = 20  # A sentence of fewer characters could be anyone's, by chance.
 
 
 def names_on(sheet: Sheet, table: Table) -> Names:
@@ -100,11 +95,6 @@ class Secrets:
         ids = referred_to(prose) + self._matcher.found_in(told(prose, self.names))
         return [self._hidden[id] for id in dict.fromkeys(ids) if id in self._hidden]
 
-    def quoted_in(self, lines: Iterable[Prose]) -> str | None:
-        """A sentence of a hidden tie that some text repeats."""
-        text = identity(told("\n".join(lines), self.names))
-        return next((said for key, said in self._unheard.items() if key in text), None)
-
     def fit_to_show(self) -> Sheet:
         """The sheet without those quarrels whose subject is itself a secret."""
         factions = [
@@ -125,15 +115,3 @@ class Secrets:
     def _matcher(self) -> LooseMatcher:
         known, hidden = _matchers(self._table)
         return LooseMatcher(self._own_known) | known | LooseMatcher(self._own_hidden) | hidden
-
-    @cached_property
-    def _unheard(self) -> dict[str, str]:
-        """The sentences that only hidden ties hold, by how they read without case or full stop."""
-        heard = _sentences_of(self._table.seen_as(SPECTATOR).visible(Tie))
-        every = _sentences_of(self._table.visible(Tie))
-        return {key: said for key, said in every.items() if key not in heard}
-
-
-def _sentences_of(ties: Iterable[Tie]) -> dict[str, str]:
-    said = (one.rstrip(".") for tie in ties for one in sentences(tie.note))
-    return {identity(one): one for one in said if len(one) >= _SHORTEST_QUOTATION}

@@ -6,10 +6,10 @@ from awen_core.names import listed
 from awen_core.power_plays.generator.groups import ECHOED, STATED, Connection, ListedGroup
 from awen_core.power_plays.material import Phrasing, material
 from awen_core.power_plays.naming import NameMatcher, without_article
-from awen_core.power_plays.prose import capitalised, joined, sentences, with_full_stop
+from awen_core.power_plays.prose import capitalised, joined, with_full_stop
 from awen_core.power_plays.sheet.record import Quarrel, SheetFaction
 from awen_core.power_plays.writing.templates import TemplateFiller
-from awen_core.references import Prose
+from awen_core.references import Prose, sentences
 
 _NOTES_A_FACTION = 3
 _SHORTEST_NOTE = 12

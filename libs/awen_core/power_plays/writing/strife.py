@@ -4,10 +4,10 @@ from awen_core.power_plays.generator.groups import ListedGroup
 from awen_core.power_plays.generator.inputs import Prequel
 from awen_core.power_plays.material import material
 from awen_core.power_plays.naming import without_article
-from awen_core.power_plays.prose import joined, sentences, with_full_stop
+from awen_core.power_plays.prose import joined, with_full_stop
 from awen_core.power_plays.sheet.record import Openness
 from awen_core.power_plays.writing.templates import TemplateFiller
-from awen_core.references import Prose
+from awen_core.references import Prose, sentences
 
 
 def write_timing(filler: TemplateFiller, prequel: Prequel | None) -> Prose:

@@ -11,8 +11,8 @@ from awen_core.power_plays.generator.search import Plot
 from awen_core.power_plays.generator.setting import Setting
 from awen_core.power_plays.material import Resource, material
 from awen_core.power_plays.naming import mid_sentence
-from awen_core.power_plays.prose import capitalised, joined, sentences, with_full_stop
-from awen_core.references import Prose, reference
+from awen_core.power_plays.prose import capitalised, joined, with_full_stop
+from awen_core.references import Prose, reference, sentences
 from awen_core.values import Id, Identifier
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import partial
+from typing import get_type_hints
 
 from pydantic import AwareDatetime
 from pydantic_core import to_json
@@ -14,11 +15,17 @@ from awen_api.storage.log import LogEntry, Outline, Position
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import Role
+from awen_core.games import COMMANDS, PAGED, game_of
 from awen_core.values import Document, Id, Value
 
 MAX_TOUCHED = 200
 _LOG_BYTES_A_PAGE = 8 * 1024**2
 _BYTES_PER_CHANGE = 2000  # Even the smallest takes about as long as reading this much.
+_ROLL_CHANGED_BY = {
+    command.mutation(): kind.kind
+    for command in COMMANDS
+    if (kind := get_type_hints(command.apply)["return"]) in PAGED
+}
 
 
 class Touched(Value):
@@ -94,11 +101,21 @@ def _history_entry(span: Span, entry: LogEntry) -> HistoryEntry | None:
         at=datetime.fromtimestamp(entry.at, UTC),
         author=entry.author,
         role=Role(entry.role),
-        command=entry.command,
+        command=_command_as_seen(span, entry, touched),
         undid=entry.undid,
         touched=tuple(touched),
         more_touched=more,
     )
+
+
+def _command_as_seen(span: Span, entry: LogEntry, touched: list[Touched]) -> str:
+    """What a roll that the viewer cannot see has done looks like the Guide's own correction."""
+    subject, kinds = _ROLL_CHANGED_BY.get(entry.command), [thing.kind for thing in touched]
+    if subject is None or subject in kinds or entry.role != Role.GUIDE or span.now.viewer.is_guide:
+        return entry.command
+    game = game_of(span.now)
+    kind = next((kind for kind in game.corrections if kind.kind in kinds), game.character)
+    return game.corrections[kind].mutation()
 
 
 def _touched(span: Span, revision: int) -> tuple[list[Touched], bool]:

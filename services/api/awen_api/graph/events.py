@@ -22,6 +22,8 @@ from awen_core.campaign.campaigns import CampaignView
 from awen_core.games import ENTITIES
 from awen_core.validation import validated
 
+strawberry.enum(EventView, description=EventView.__doc__)
+
 _Size = Annotated[int | None, described("How many, up to 200. By default, the first 100.")]
 _Types = Annotated[
     list[str] | None,
