@@ -25,6 +25,7 @@ from awen_core.games import ENTITIES
 from harness.clients import ADMIN_KEY, Client
 from harness.databases import POSTGRESQL, database_for, sqlite_only
 from harness.processes import run
+from tests.support.events import events, told
 from tests.support.exports import numbered
 from tests.support.manual import contains
 from tests.support.phone import Phone
@@ -144,3 +145,16 @@ def test_its_export_imports_with_everything_in_it(release, admin):
     guide = admin.using(imported["tokens"]["guide"])
     again = guide.get(f"/v1/campaigns/{imported['campaign']}/export").text
     assert contains(numbered(again), numbered(document.decode()))
+
+
+@each_release
+def test_its_past_is_told_as_events(release, tmp_path):
+    url, sample = install(release, tmp_path)
+    with closing(Database.open(url)) as database:
+        anyone = Client(TestClient(create_app(Service(database, ADMIN_KEY))))
+        guide, player = (anyone.using(sample["tokens"][role]) for role in ("guide", "player"))
+        exchanges = guide.read(f"campaigns/{guide.campaign_id}/exchanges")["nodes"]
+        rolls = [each["concerns"][0]["id"] for each in events(guide, type="exchange.rolled")]
+        assert sorted(rolls) == sorted(each["id"] for each in exchanges if each["winner"]) != []
+        assert "Hidden Ones" in str(told(guide))
+        assert "Hidden Ones" not in str(events(player))

@@ -9,6 +9,7 @@ import pytest
 from awen_api.storage.database import Database
 from harness.databases import POSTGRESQL, database_for, sqlite_only
 from harness.processes import Server
+from tests.support.events import events, told
 from tests.support.phone import Phone
 
 
@@ -122,3 +123,13 @@ def test_a_restart_is_no_restore(guide, database, tmp_path):
     with closing(Database.open(database_for(tmp_path))):
         write_notes(guide, 1)
     assert guide.campaign("revision") == {"revision": 2}
+
+
+def test_a_cursor_of_events_from_the_lost_past_goes_on_with_what_is_new(guide, back_up):
+    restore = back_up()
+    write_notes(guide, 3)
+    lost = events(guide)[-1]["id"]
+    restore()
+    assert events(guide, after=lost) == []
+    guide.do("createNote", name="New")
+    assert told(guide, after=lost) == [("note.created", "In secret: The note “New” is written.")]

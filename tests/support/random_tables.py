@@ -18,8 +18,8 @@ _FAVOURITES = ["Duellist", "Stonebreaker", "Apothecary", "Ice-fog Walker", "Edge
 
 
 class RandomTable(Play):
-    def __init__(self, seed):
-        super().__init__(Game(StartCampaign(name="Random"), LoadedDice()))
+    def __init__(self, seed, game=None):
+        super().__init__(game or Game(StartCampaign(name="Random"), LoadedDice()))
         self.chance = Random(seed)
 
     def maybe(self, chance=0.5):

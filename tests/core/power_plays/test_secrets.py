@@ -158,3 +158,11 @@ def test_an_accent_tells_a_hidden_name_from_a_known_one(game):
     assert reveal_deed(game, "Rose did it.") == "Rose did it."
     with pytest.raises(AgainstTheRules, match="Rosé"):
         reveal_deed(game, "Rosé did it.")
+
+
+def test_a_faction_that_quotes_a_hidden_tie_stays_hidden_until_it_is_reworded(game, spy):
+    owls = game.run(CreateFaction(name="Owls", connection=f"Old friends. {SECRET}", hidden=True)).id
+    game.run(CreateTie(character=spy.id, faction=owls, note=SECRET, hidden=True))
+    with pytest.raises(AgainstTheRules, match="from a tie that is still hidden"):
+        game.run(UpdateFaction(id=owls, hidden=False))
+    assert not game.run(UpdateFaction(id=owls, hidden=False, connection="Old friends.")).hidden
