@@ -9,13 +9,15 @@ from typing import Any, Self, TypeVar, get_type_hints
 from starlette.types import Scope
 
 from awen_api.base.budget import REQUEST, UNLIMITED, start_transaction
-from awen_api.base.callers import ADMIN, Caller
+from awen_api.base.callers import ADMIN, NOT_A_BOT, SEAT_HEADER, Caller
 from awen_api.base.odds_budget import OddsBudget
+from awen_api.base.origins import Origin
 from awen_api.base.rate_limit import Allowance
 from awen_api.base.scheduler import Scheduler
 from awen_api.base.shares import Account
 from awen_api.service import Service
 from awen_api.storage import Connection, tokens
+from awen_api.storage.bots import Claim, check_claims
 from awen_api.storage.campaigns import StoredCampaign, no_such_campaign
 from awen_api.storage.idempotency import run_once
 from awen_core.campaign.commands import Command, Undoing
@@ -24,13 +26,16 @@ from awen_core.campaign.performing import perform
 from awen_core.campaign.table import State, Table
 from awen_core.campaign.undo import Undo
 from awen_core.campaign.viewers import Viewer
-from awen_core.refusals import TooCostly, Unauthenticated
+from awen_core.refusals import Forbidden, Refusal, TooCostly, Unauthenticated
 from awen_core.values import Id, Identifier, Value
 
 T = TypeVar("T")
 V = TypeVar("V", bound=Value)
 
 _NO_LONGER_VALID = "This token is unknown, revoked or expired."
+_SEAT_HEADER = SEAT_HEADER.lower().encode()
+_LONGEST_SEAT = 2400  # The longest name, percent-encoded.
+_NO_ORIGIN = Origin()
 
 
 def new_id() -> Id:
@@ -46,6 +51,14 @@ def view_type(viewable: type[Viewable]) -> type[Value]:
 def reply_type(command: type[Command]) -> type[Value]:
     """The view that a command answers with."""
     return view_type(get_type_hints(command.apply)["return"])
+
+
+def _header_text(sent: bytes) -> str:
+    """curl sends UTF-8, and browsers Latin-1."""
+    try:
+        return sent.decode()
+    except UnicodeDecodeError:
+        return sent.decode("latin-1")
 
 
 class RequestContext:
@@ -65,19 +78,31 @@ class RequestContext:
         self.service = service
         self.address = address
         self.authorization = authorization
+        self.seat: str | None = None  # The id or name of the seat that a bot asks to act for.
+        self.origin = _NO_ORIGIN
         self.connection_params: dict[str, Any] = {}  # A WebSocket's `connection_init` payload.
         self.uncacheable = False  # Whether the reply depends on more than the campaign and book.
         self.has_written = False
+        self.retry_after = 0  # Seconds, from a limit that knows how long its refusal will last.
         self.odds_budget = OddsBudget()
         self.scheduler = Scheduler(service.shares, Account(f"@{address}", ""))
         self._identity: tuple[Caller | None, int] | None = (caller, 0) if caller else None
+        self._seat_refusal: Refusal | None = None
         self._connection: Connection | None = None
         self._table: Table | None = None
 
     @classmethod
     def from_scope(cls, service: Service, scope: Scope) -> Self:
-        authorization = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1")
-        return cls(service, authorization, str(scope["client"][0]) if scope.get("client") else "")
+        headers = dict(scope["headers"])
+        authorization = headers.get(b"authorization", b"").decode("latin-1")
+        self = cls(service, authorization, str(scope["client"][0]) if scope.get("client") else "")
+        self.origin = Origin(scope["scheme"], headers.get(b"host", b""), scope.get("server"))
+        if _SEAT_HEADER in headers:  # Even an empty one, which must not leave a bot its own role.
+            self.name_seat(_header_text(headers[_SEAT_HEADER]))
+        return self
+
+    def name_seat(self, seat: str) -> None:
+        self.seat = seat[:_LONGEST_SEAT].strip()
 
     def __enter__(self) -> Self:
         return self
@@ -87,7 +112,9 @@ class RequestContext:
 
     def for_operation(self) -> "RequestContext":
         """A new context for one operation on a WebSocket or an event stream."""
-        return RequestContext(self.service, self.authorization, self.address)
+        context = RequestContext(self.service, self.authorization, self.address)
+        context.seat, context.origin = self.seat, self.origin
+        return context
 
     def release(self) -> None:
         """Let go of the snapshot, so that the next read sees what has been written since."""
@@ -119,7 +146,7 @@ class RequestContext:
     async def count_request(self) -> Allowance:
         """Count this request against its token or, with no valid one, against its address."""
         if caller := (await self._identify())[0]:
-            self.scheduler.account = Account(caller.id, caller.campaign or caller.id)
+            self.scheduler.account = Account(caller.token_id, caller.campaign or caller.id)
         return self.service.rate_limit.spend(self.scheduler.account.caller)
 
     async def revalidate(self) -> int:
@@ -127,14 +154,26 @@ class RequestContext:
         self._identity = None
         caller, revision = await self._identify()
         if caller is None:
-            raise Unauthenticated(_NO_LONGER_VALID)
+            raise self._seat_refusal or Unauthenticated(_NO_LONGER_VALID)
         return revision
 
     async def _identify(self) -> tuple[Caller | None, int]:
         is_remote = self._identity is None and not self.service.database.is_local
         if is_remote and (secret := self.secret) and not self._is_admin_key(secret):
-            self._identity = await self.service.token_checks.look_up(secret) or (None, 0)
+            if self.seat is None:
+                self._identity = await self.service.token_checks.look_up(secret) or (None, 0)
+            else:
+                answer = await self.service.seat_checks.look_up(Claim(secret, self.seat))
+                self._identity = self._take_seat(answer)
         return self.identity
+
+    def _take_seat(self, answer: tokens.Identity | Refusal | None) -> tuple[Caller | None, int]:
+        """A bot that is refused its seat is nobody, so that it never falls back on its own role."""
+        self._seat_refusal = answer if isinstance(answer, Refusal) else None
+        if answer is None or isinstance(answer, Refusal):
+            return None, 0
+        self.seat = answer[0].require_seat()[1].player  # Its name may come to mean another.
+        return answer
 
     def _is_admin_key(self, secret: str) -> bool:
         return secrets.compare_digest(secret.encode(), self.service.admin_key.encode())
@@ -150,7 +189,12 @@ class RequestContext:
         if self._identity is None:
             secret = self.secret
             if self._is_admin_key(secret):
-                self._identity = ADMIN, 0
+                is_plain = self.seat is None
+                self._identity = (ADMIN, 0) if is_plain else self._take_seat(Forbidden(NOT_A_BOT))
+            elif secret and self.seat is not None:
+                claim = Claim(secret, self.seat)
+                answers = check_claims(self.service.database, [claim])
+                self._identity = self._take_seat(answers.get(claim))
             else:
                 found = secret and tokens.authenticate(self.service.database, secret)
                 self._identity = found or (None, 0)
@@ -163,14 +207,14 @@ class RequestContext:
     @property
     def token_id(self) -> str | None:
         """For the log: the id of the token, if one has been found valid."""
-        return self._identity[0].id if self._identity and self._identity[0] else None
+        return self._identity[0].token_id if self._identity and self._identity[0] else None
 
     @property
     def caller(self) -> Caller:
         if caller := self.identity[0]:
             return caller
         if self.secret:
-            raise Unauthenticated(_NO_LONGER_VALID)
+            raise self._seat_refusal or Unauthenticated(_NO_LONGER_VALID)
         raise Unauthenticated('Send a token, in the header "Authorization: Bearer TOKEN".')
 
     @property
@@ -206,7 +250,8 @@ class RequestContext:
         with self.service.database.writing() as connection:
             yield connection
         self.has_written = True
-        if changed := campaign or self.caller.campaign:
+        caller = self.identity[0]  # Whoever redeems an invitation has no token.
+        if changed := campaign or (caller and caller.campaign):
             self.service.notifier.notify(changed)
 
     def write_idempotently(
@@ -243,7 +288,7 @@ class RequestContext:
         outcome = perform(command, table, expected)
         changes = table.changes()
         if changes or command.undoing is Undoing.REVERSES:
-            campaign.record(command, changes, self.caller.name, viewer.role)
+            campaign.record(command, changes, self.caller, viewer.role)
         return outcome.view(table)
 
     def table_at(self, state: State, viewer: Viewer) -> Table:

@@ -9,9 +9,11 @@ from awen_api.base.batcher import Batcher
 from awen_api.base.notifier import ChangeNotifier
 from awen_api.base.rate_limit import DEFAULT_RATE, RateLimit
 from awen_api.base.shares import Shares
+from awen_api.storage.bots import Claim, check_claims
 from awen_api.storage.database import Database
 from awen_api.storage.tokens import Identity, authenticate_all
 from awen_core.dice import Dice, RandomDice
+from awen_core.refusals import Refusal
 
 
 @dataclass(frozen=True)
@@ -29,3 +31,8 @@ class Service:
     def token_checks(self) -> Batcher[str, Identity]:
         """For a database that the event loop must not wait for."""
         return Batcher(partial(authenticate_all, self.database))
+
+    @cached_property
+    def seat_checks(self) -> Batcher[Claim, Identity | Refusal]:
+        """Likewise, for requests that name a seat."""
+        return Batcher(partial(check_claims, self.database))

@@ -6,16 +6,29 @@ from awen_core.campaign.viewers import Viewer
 from awen_core.refusals import Forbidden
 from awen_core.values import Id
 
+SEAT_HEADER = "Awen-Seat"
+NOT_A_BOT = f"Only a bot's token can act for a seat. Leave out {SEAT_HEADER}."
+
 
 @dataclass(frozen=True)
 class Caller:
-    """The admin and batch tokens have no `campaign` and no `viewer`."""
+    """The admin and batch tokens have no `campaign` and no `viewer`.
+
+    A bot is a different caller for each seat that it acts for, with the `id` "TOKEN/SEAT". So what
+    is kept under that id, such as a job or an idempotency key, never passes between its seats.
+    """
 
     id: str
     name: str
     campaign: Id | None = None
     viewer: Viewer | None = None
     read_only: bool = False
+    acting_for: str | None = None
+    """The name of the seat, while a bot acts for one."""
+
+    @property
+    def token_id(self) -> str:
+        return self.id.partition("/")[0]
 
     @property
     def is_admin(self) -> bool:

@@ -20,10 +20,10 @@ class Allowance(NamedTuple):
     remaining: int
     seconds: int
 
-    def headers(self, status: int) -> list[tuple[bytes, bytes]]:
-        """A caller who is refused for any other limit on their share is told to wait a second."""
-        seconds = self.seconds if self.remaining < 0 else 1
-        wait = [(b"retry-after", b"%d" % seconds)] if status == 429 else []
+    def headers(self, status: int, retry_after: int = 0) -> list[tuple[bytes, bytes]]:
+        """A caller who is refused for another limit waits a second, unless it has `retry_after`."""
+        seconds = self.seconds if self.remaining < 0 else retry_after or 1
+        wait = [(b"retry-after", b"%d" % seconds)] if status == 429 or retry_after else []
         return [
             (b"ratelimit-limit", b"%d" % self.limit),
             (b"ratelimit-remaining", b"%d" % max(self.remaining, 0)),

@@ -30,17 +30,20 @@ class Me(Value):
     """For a player: their seat."""
     read_only: bool
     """Whether it is barred from changing anything."""
+    acting_for: str | None
+    """For a bot that has named a seat: the seat's name. `role` and `player` are then the seat's."""
 
 
 def identify(context: RequestContext) -> Me:
     caller, viewer = context.caller, context.caller.viewer
     return Me(
-        id=Identifier(caller.id),
+        id=Identifier(caller.token_id),
         name=caller.name,
         campaign=caller.campaign,
         role=viewer.role if viewer else None,
         player=viewer.player if viewer else None,
         read_only=caller.read_only,
+        acting_for=caller.acting_for,
     )
 
 

@@ -8,12 +8,15 @@ from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
 from awen_api.context import view_type
+from awen_api.features.joining.devices import Device
+from awen_api.features.joining.invitations import Invitation
 from awen_api.features.me import Me
 from awen_api.features.tokens import IssuedToken
 from awen_api.graph.identity import RENAMED
 from awen_api.graph.interfaces import Playable
 from awen_api.graph.loading import Key, Link, loader
 from awen_api.graph.types import Fields, Info, Resolver, by_owner, declare
+from awen_api.storage.invitations import PendingInvitation
 from awen_api.storage.tokens import Token
 from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.entities import Entity
@@ -48,6 +51,7 @@ from awen_core.simulation.estimates import Risk
 
 _Kinds = tuple[type[Entity], ...]
 _MEMBER = Character, Draft
+_TOKENS = Token, IssuedToken, Device
 
 
 class Reference(NamedTuple):
@@ -72,10 +76,11 @@ class Reference(NamedTuple):
 REFERENCES = (
     Reference(Me, "campaign", "campaign_details", Campaign),
     Reference(Me, "player", "seat", Player),
-    Reference(Token, "campaign", "campaign_details", Campaign),
-    Reference(Token, "player", "seat", Player),
-    Reference(IssuedToken, "campaign", "campaign_details", Campaign),
-    Reference(IssuedToken, "player", "seat", Player),
+    *(Reference(token, "campaign", "campaign_details", Campaign) for token in _TOKENS),
+    *(Reference(token, "player", "seat", Player) for token in _TOKENS),
+    *(Reference(token, "acts_for", "seats_acted_for", Player) for token in _TOKENS),
+    Reference(PendingInvitation, "player", "seat", Player),
+    Reference(Invitation, "player", "seat", Player),
     Reference(WaitingItem, "character", "sheet", (*_MEMBER, EdgeCharacter)),
     Reference(WaitingItem, "draft", "draft_sheet", Draft),
     Reference(WaitingItem, "exchange", "open_exchange", Exchange),

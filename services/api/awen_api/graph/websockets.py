@@ -10,6 +10,7 @@ from strawberry.asgi import GraphQL
 from strawberry.exceptions import ConnectionRejectionError
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 
+from awen_api.base.callers import SEAT_HEADER
 from awen_api.context import RequestContext
 from awen_api.graph.schema import schema
 from awen_api.graph.strawberry_internals import TOO_MANY_OPERATIONS
@@ -50,10 +51,13 @@ class WebSocketEndpoint(GraphQL[RequestContext, None]):
         return context
 
     async def on_ws_connect(self, context: RequestContext) -> None:
-        """A bad token closes the socket with 4403. With none, it serves the catalog and odds."""
+        """A bad token or seat closes the socket with 4403. No token gets the catalog and odds."""
         for name, value in context.connection_params.items():
             if name.lower() == "authorization":
                 context.authorization = str(value)[:1000].encode(errors="replace").decode()
+            elif name.lower() == SEAT_HEADER.lower():
+                seat = value if isinstance(value, str) else ""
+                context.name_seat(seat.encode(errors="replace").decode())
         context.connection_params, context = {}, context.for_operation()
         with suppress(Unavailable, RateLimited):  # Each operation checks again, and will say so.
             await context.count_request()

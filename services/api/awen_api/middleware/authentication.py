@@ -20,6 +20,7 @@ class Authentication:
     """Leaves the request's `RequestContext` in `scope["context"]`.
 
     Requests that arrive together with one token share a check, which begins after they all came.
+    One that names a seat has a check of its own.
     """
 
     def __init__(self, app: ASGIApp, service: Service) -> None:
@@ -31,7 +32,8 @@ class Authentication:
         if scope["type"] != "http" or scope["path"] in _UNCOUNTED:
             return await self.app(scope, receive, send)
         scope["context"] = context = RequestContext.from_scope(self.service, scope)
-        if checked := self._checked.get(context.authorization):
+        is_shared = context.seat is None
+        if is_shared and (checked := self._checked.get(context.authorization)):
             context.identity = checked
         try:
             allowance = await context.count_request()
@@ -39,12 +41,13 @@ class Authentication:
             response = error_response(error)
             response.headers["Retry-After"] = "1"
             return await response(scope, receive, send)
-        if self.service.database.is_local:  # Otherwise others have come while it waited.
+        if is_shared and self.service.database.is_local:  # Or others came while it waited.
             self._checked.keep(context.authorization, context.identity)
 
         def send_with_allowance(message: Message) -> Awaitable[None]:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *allowance.headers(message["status"])]
+                added = allowance.headers(message["status"], context.retry_after)
+                message["headers"] = [*message["headers"], *added]
             return send(message)
 
         refusal = allowance.refusal()

@@ -11,7 +11,8 @@ from awen_api.context import RequestContext
 MAX_BYTES = 16 * 1024 * 1024
 _MAX_REPLY_BYTES = 1024 * 1024
 _OVERHEAD_BYTES = 2048
-_VARIES_BY = (b"authorization", b"accept", b"accept-encoding", b"content-type")
+_VARIES_BY = (b"authorization", b"awen-seat", b"accept", b"accept-encoding", b"content-type")
+_FOR_CLIENTS = [(b"cache-control", b"private, no-cache"), (b"vary", b"Authorization, Awen-Seat")]
 
 
 @dataclass(slots=True)
@@ -35,7 +36,7 @@ class _Reply:
 class ResponseCache:
     """Never stale, whichever process wrote.
 
-    A reply is stamped with the token and the revision that authentication read from the database
+    A reply is stamped with the caller and the revision that authentication read from the database
     before it was made, and is served only while authentication reads the same again.
     """
 
@@ -92,5 +93,5 @@ def _is_cacheable(start: Message, context: RequestContext) -> bool:
 def _reply(stamp: object, start: Message, end: Message, key_size: int) -> _Reply:
     # The tag comes from the bytes, so a release that changes a reply changes its tag.
     etag = b'"%s"' % sha256(end["body"]).hexdigest()[:24].encode()
-    headers = [*start["headers"], (b"etag", etag), (b"cache-control", b"private, no-cache")]
+    headers = [*start["headers"], (b"etag", etag), *_FOR_CLIENTS]
     return _Reply(stamp, etag, headers, end["body"], len(end["body"]) + key_size + _OVERHEAD_BYTES)

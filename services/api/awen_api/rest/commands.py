@@ -8,6 +8,7 @@ from pydantic import Field
 from pydantic.alias_generators import to_snake
 
 from awen_api.context import RequestContext
+from awen_api.features.joining.redeeming import RedeemInvitation
 from awen_api.features.mutations import MUTATIONS, Mutation, mutate
 from awen_api.rest.operations import Operations, Work
 from awen_core.names import unknown
@@ -52,4 +53,5 @@ for _name, _mutation in MUTATIONS.items():
         description=getdoc(_mutation.request),
         types=partial(_types, _mutation),
         work=Work.WRITE,
+        needs_token=_mutation.request is not RedeemInvitation,
     )

@@ -14,6 +14,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, JsonSchemaV
 from pydantic_core import core_schema
 from starlette.responses import Response
 
+from awen_api.base.callers import SEAT_HEADER
 from awen_api.problems import MEDIA_TYPE, STATUSES, ProblemDocument
 from awen_api.rest.operations import Operation
 
@@ -31,6 +32,13 @@ _KEY = {
     "name": "idempotency-key",
     "in": "header",
     "description": "Send the same key again to get the first result, not a second one.",
+    "schema": _TEXT,
+}
+_SEAT = {
+    "name": SEAT_HEADER.lower(),
+    "in": "header",
+    "required": False,
+    "description": "For a bot: the id or name of the seat to act for.",
     "schema": _TEXT,
 }
 _UPLOAD = {"type": "object", "description": "An export, just as it was downloaded."}
@@ -122,6 +130,8 @@ def _parameters(operation: Operation, query: Json) -> Iterator[Json]:
         yield where | {"description": description, "schema": schema}
     if "idempotency_key" in operation.parameters:
         yield _KEY
+    if operation.needs_token:
+        yield _SEAT
 
 
 def _replies(operation: Operation, schema: Json | None) -> Json:

@@ -63,6 +63,8 @@ class _ExportedAction(Value):
     """When, in seconds since 1970."""
     author: str
     """The name of the token that sent it."""
+    acting_for: str | None = None
+    """Only where a bot acted for a seat: the seat's name at the time."""
     role: Role
     """Their place at the table."""
     command: str

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from awen_api.base.budget import checkpoint
+from awen_api.base.callers import Caller
 from awen_api.storage.deltas import Encoded, Versions, compress, encode
 from awen_api.storage.entity_cache import cache_for
 from awen_api.storage.log import CampaignLog, Position
@@ -154,7 +155,7 @@ class StoredCampaign:
         made = [change.parse() for change in self.log.changes(Position(revision), revision)]
         return LoggedAction(revision, entry.command, made)
 
-    def record(self, command: Command, made: Sequence[Change], author: str, role: Role) -> None:
+    def record(self, command: Command, made: Sequence[Change], author: Caller, role: Role) -> None:
         """Store what a command changed, log it, and advance the campaign's revision."""
         revision, connection = self.revision + 1, self.connection
         # Reads come first, so that on PostgreSQL all the writes can go with the commit.
@@ -226,11 +227,12 @@ def sample_id(connection: Connection) -> Id | None:
 
 
 def log_row(
-    campaign: Id, revision: int, author: str, role: Role, command: str, input: str
+    campaign: Id, revision: int, author: Caller, role: Role, command: str, input: str
 ) -> dict[str, Any]:
     place = {"campaign": campaign, "revision": revision, "at": time.time()}
     sent = {"command": command, "input": compress(input.encode())}
-    return place | {"author": author, "role": role, "imported": None} | sent
+    by = {"author": author.name, "acting_for": author.acting_for, "role": role}
+    return place | by | {"imported": None} | sent
 
 
 def entity_row(campaign: Id, entity: Entity, body: str) -> dict[str, Any]:

@@ -28,7 +28,9 @@ _after = tuple_(*_position) > tuple_(
     *(bindparam(f"after_{c.name}", type_=c.type) for c in _position)
 )
 
-_ENTRIES = select(*log.c["revision", "at", "author", "role", "command", "undid", "imported"])
+_ENTRIES = select(
+    *log.c["revision", "at", "author", "role", "command", "undid", "imported", "acting_for"]
+)
 _LATER = (
     _ENTRIES.where(_logged, log.c.revision > bindparam("after"))
     .order_by(log.c.revision)
@@ -110,6 +112,8 @@ class LogEntry(NamedTuple):
     command: str
     undid: int | None
     imported: bool | None
+    acting_for: str | None = None
+    """Where the author is a bot that acted for a seat: the seat's name at the time."""
 
 
 class Outline(NamedTuple):

@@ -72,6 +72,7 @@ log = Table(
     Column("imported", Boolean),  # True where it happened in another campaign.
     Column("next_to_undo", Integer),  # The top of the undo stack, just after this entry.
     Column("input", LargeBinary, nullable=False),  # The command's JSON, compressed.
+    Column("acting_for", Text),  # Where the author is a bot: the name of the seat.
 )
 
 changes = Table(
@@ -113,6 +114,37 @@ tokens = Table(
     Column("read_only", Boolean, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("expires_at", Double),
+    Column("device", Text),
+    Column("device_of", Text),  # Not a foreign key, since a device outlives one that signs out.
+    Column("acts_for", Text),  # For a bot, a JSON list of seats. Null for any other token.
+    Column("acts_for_all", Boolean),
+)
+
+invitations = Table(
+    "invitations",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("digest", Text, nullable=False, unique=True),
+    Column(
+        "made_by", Text, ForeignKey("tokens.id", ondelete="CASCADE"), nullable=False, index=True
+    ),
+    Column("name", Text, nullable=False),
+    Column("role", Text, nullable=False),
+    Column("player", Text),
+    Column("read_only", Boolean, nullable=False),
+    Column("device", Text),
+    Column("token_expires_at", Double),
+    Column("used", Boolean, nullable=False),
+    Column("created_at", Double, nullable=False),
+    # Once it has been used, this is the end of its redeemer's time to retry.
+    Column("expires_at", Double, nullable=False, index=True),
+)
+
+guessers = Table(
+    "guessers",
+    metadata,
+    Column("id", Text, primary_key=True),  # A keyed digest of an address.
+    Column("expires_at", Double, nullable=False, index=True),
 )
 
 replies = Table(

@@ -75,7 +75,8 @@ def _write_entities(spool: IO[bytes], bodies: Iterable[Body]) -> None:
 def _write_part(spool: IO[bytes], entries: Iterable[StoredEntry], *, is_first: bool) -> int | None:
     """Gives the revision at which it stopped, or None if it reached the end."""
     for entry, input, changes in entries:
-        head = to_json({field: getattr(entry, field) for field in _ENTRY_FIELDS})
+        acting_for = {"acting_for": entry.acting_for} if entry.acting_for else {}
+        head = to_json({field: getattr(entry, field) for field in _ENTRY_FIELDS} | acting_for)
         spool.write(
             b'%s\n%s,"input":%s,"changes":[' % (b"" if is_first else b",", head[:-1], input)
         )

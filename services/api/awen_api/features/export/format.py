@@ -62,6 +62,7 @@ class ExportedAction(Envelope):
     revision: int = Field(ge=1, lt=2**30)
     at: float = Field(ge=0, lt=2**35)
     author: Name
+    acting_for: Name | None = None
     role: Role
     command: Name
     undid: int | None = Field(ge=1, lt=2**30)

@@ -90,7 +90,7 @@ class ExportReader:
         for _ in cursor.items():
             action = ExportedAction.read(cursor)
             columns = action.revision, action.at, action.author, action.role, action.command
-            entry = LogEntry(*columns, action.undid, imported=True)
+            entry = LogEntry(*columns, action.undid, imported=True, acting_for=action.acting_for)
             if not isinstance(input := action.input.parse(), dict):
                 raise InvalidInput(f"In {cursor.where}: input {OBJECT}.")
             input = bytes(self._ids.replace(to_json(input)))
