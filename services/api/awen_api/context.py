@@ -96,7 +96,8 @@ class RequestContext:
         headers = dict(scope["headers"])
         authorization = headers.get(b"authorization", b"").decode("latin-1")
         self = cls(service, authorization, str(scope["client"][0]) if scope.get("client") else "")
-        self.origin = Origin(scope["scheme"], headers.get(b"host", b""), scope.get("server"))
+        scheme = scope.get("scheme", "http")
+        self.origin = Origin(scheme, headers.get(b"host", b""), scope.get("server"))
         if _SEAT_HEADER in headers:  # Even an empty one, which must not leave a bot its own role.
             self.name_seat(_header_text(headers[_SEAT_HEADER]))
         return self

@@ -14,6 +14,7 @@ SYNC = """changes(since: 0) {
 }"""
 # Each of these names means two different things, and released programs read both.
 NEED_AN_ALIAS = {
+    "code",
     "dice",
     "gear",
     "groups",

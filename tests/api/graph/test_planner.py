@@ -141,7 +141,7 @@ def test_random_queries_of_a_campaign_get_graphql_cores_reply(service, anyone):
         return context
 
     with context:
-        replies = compare(AWEN, 120, values, afresh)
+        replies = compare(AWEN, 180, values, afresh)
     assert sum(len(to_json(reply.data)) > 500 for reply in replies) > 30
 
 

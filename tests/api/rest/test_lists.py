@@ -127,7 +127,7 @@ def test_the_manual_has_every_list_with_its_filters():
     words = re.compile(r"[\w-]+").findall
     shown = {things: set(words(filters)) for row, filters in rows for things in words(row)}
     offered = {
-        path.rpartition("/")[2]: names - {"id", "first", "after", "last", "before"}
+        path.rpartition("/")[2]: names - {"id", "first", "after", "last", "before", "awen-seat"}
         for path, operation in operations("get").items()
         if {"first", "last"} <= (names := {each["name"] for each in operation["parameters"]})
     }

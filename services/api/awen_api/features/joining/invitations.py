@@ -37,7 +37,7 @@ class Invitation(PendingInvitation):
     link: str
     """The address of the table page, with the code in it."""
     qr: str
-    """The link as a QR code: an SVG document."""
+    """The link as a QR code: the text of an `image/svg+xml` file."""
 
 
 class _SaltedInvitation(Value):

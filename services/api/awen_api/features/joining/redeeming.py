@@ -28,7 +28,7 @@ class Admission(Value):
     """A new token, for whoever redeemed an invitation. Its secret is never shown again."""
 
     token: str
-    """The secret, to send as `Authorization: Bearer TOKEN`."""
+    """The secret, to send as `Authorization: Bearer SECRET`."""
     name: str
     """The token's name."""
     campaign: str
