@@ -35,6 +35,8 @@ class Entity(Identified, Marked, Viewable):
 
     kind: ClassVar[str]
     limit: ClassVar[int | None] = None
+    verbatim: ClassVar[frozenset[str]] = frozenset()
+    """The fields that other programs read, in which an import takes nothing for an id."""
 
     ordinal: Private[int] = Field(0, ge=0, lt=10**14)
     """Its place in the order of creation."""

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from awen_core.campaign.entities import Concealable, Entity, Identified
+from awen_core.campaign.portraits import Portrait
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
 from awen_core.campaign.visibility import Private, Public
@@ -69,6 +70,8 @@ class CharacterFields(Value):
     """The seat that plays them. None if the Guide does."""
     notes: Public[Text] = ""
     """Anything else on the sheet."""
+    portrait: Public[Portrait | None] = None
+    """The http or https address of their picture."""
     traits: Public[tuple[Trait, ...]] = ()
     """The ten traits, highest rating first."""
     threat: Private[Threat | None] = None
@@ -104,6 +107,7 @@ class Character(Concealable, CharacterFields, Entity):
     kind = "character"
     limit = 2000
     keeps_views = True
+    verbatim = frozenset({"portrait"})
 
     def seen_by(self, table: Table) -> bool:
         return not self.hidden or table.viewer.speaks_for(self.player)

@@ -7,6 +7,7 @@ from pydantic import Field
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.entities import Concealable, Removed
 from awen_core.campaign.players import seat_for
+from awen_core.campaign.portraits import Portrait
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
 from awen_core.catalog.homebrew import catalog_of
@@ -41,6 +42,8 @@ class CreateCharacter(Concealable, Command):
     """The seat that will play them. A player's own characters need not say."""
     notes: Text = ""
     """Anything else for the sheet."""
+    portrait: Portrait | None = None
+    """The http or https address of their picture."""
 
     def apply(self, table: Table) -> Character:
         if self.hidden or self.guide_notes:
@@ -75,6 +78,8 @@ class CreateOpponent(Concealable, Command):
     """Keep those dice, and the odds against them, from the table."""
     notes: Text = ""
     """Anything else for the sheet."""
+    portrait: Portrait | None = None
+    """The http or https address of their picture."""
 
     def apply(self, table: Table) -> Character:
         return put_numbered(table, Character.of(self, id=table.new_id(), wealth=0))
@@ -84,9 +89,12 @@ class UpdateCharacter(
     Update,
     Command,
     of=Character,
-    fields="name notes traits threat threat_hidden wealth hidden guide_notes",
+    fields="name notes portrait traits threat threat_hidden wealth hidden guide_notes",
 ):
-    """Change a sheet. What is left out stays as it is. A player may change only name and notes."""
+    """Change a sheet. What is left out stays as it is.
+
+    A player may change only the name, notes and portrait.
+    """
 
     roles = AT_THE_TABLE
 
@@ -104,8 +112,8 @@ class UpdateCharacter(
         edits = self.edits("traits")
         if self.threat is None:  # Only being given traits takes an opponent's threat away.
             edits.pop("threat", None)
-        if self.traits is not None or edits.keys() - {"name", "notes"}:
-            table.require_guide("change more of a sheet than its name and notes")
+        if self.traits is not None or edits.keys() - {"name", "notes", "portrait"}:
+            table.require_guide("change more of a sheet than its name, notes and portrait")
         if self.traits is not None:
             catalog = catalog_of(table)
             traits = [choice.trait(catalog, character.traits) for choice in self.traits]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from awen_core.campaign.commands import AT_THE_TABLE, Command
 from awen_core.campaign.entities import Entity, Identified, Removed
 from awen_core.campaign.players import seat_for
+from awen_core.campaign.portraits import Portrait
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
 from awen_core.campaign.viewers import Role
@@ -25,6 +26,8 @@ class DraftFields(Value):
     """The seat that is making them. None if the Guide is."""
     notes: Public[Text] = ""
     """Anything else for the sheet."""
+    portrait: Public[Portrait | None] = None
+    """The http or https address of their picture."""
     origins: Public[Origins] = Origins()
     """Their ancestry and career."""
     affinities: Public[tuple[Name, ...]] = ()
@@ -53,6 +56,7 @@ class DraftView(DraftFields, Identified):
 class Draft(DraftFields, Entity):
     kind = "draft"
     limit = 200
+    verbatim = frozenset({"portrait"})
 
     def view(self, table: Table) -> DraftView:
         return self.show(
@@ -133,13 +137,15 @@ class StartDraft(Command):
     """Their name, which can wait."""
     player: Id | None = None
     """The seat that will play them. A player's own drafts need not say."""
+    portrait: Portrait | None = None
+    """The http or https address of their picture."""
 
     def apply(self, table: Table) -> Draft:
         return table.put(Draft.of(self, id=table.new_id(), player=seat_for(table, self.player)))
 
 
-class UpdateDraft(Update, DraftCommand, of=Draft, fields="name notes"):
-    """Name a draft, or change its notes. What is left out stays as it is."""
+class UpdateDraft(Update, DraftCommand, of=Draft, fields="name notes portrait"):
+    """Name a draft, or change its notes or portrait. What is left out stays as it is."""
 
     def revise(self, draft: Draft, table: Table) -> Draft:
         return draft.but(**self.edits())

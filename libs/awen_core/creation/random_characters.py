@@ -8,6 +8,7 @@ from typing import TypeVar
 from pydantic import Field
 
 from awen_core.campaign.commands import AT_THE_TABLE, Command
+from awen_core.campaign.portraits import Portrait
 from awen_core.campaign.table import Table
 from awen_core.catalog.catalog import Catalog
 from awen_core.catalog.entries import Kith
@@ -102,6 +103,8 @@ class CreateRandomCharacter(Command):
     """The seat that will play them. A player's own characters need not say."""
     hidden: bool = False
     """For the Guide: keep them from the table."""
+    portrait: Portrait | None = None
+    """The http or https address of their picture."""
 
     def apply(self, table: Table) -> Character:
         chance = seeded(table, self.seed)

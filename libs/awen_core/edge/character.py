@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field
 
 from awen_core.campaign.entities import Concealable, Entity, Identified
+from awen_core.campaign.portraits import Portrait
 from awen_core.campaign.regions import Place, StoredPlace, seen_place
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
@@ -53,6 +54,8 @@ class ProfileFields(Value):
     """What their advancements are drawn from."""
     notes: Public[Text] = ""
     """Anything else on the sheet."""
+    portrait: Public[Portrait | None] = None
+    """The http or https address of their picture."""
     search_questions: Public[Names] = ()
     """The questions that they can always ask in a Search."""
     bonus_resistance: Public[Attributes] = ()
@@ -106,6 +109,7 @@ class EdgeCharacterView(Concealable, SheetFields, Identified):
 class EdgeCharacter(Concealable, SheetFields, Entity):
     kind = "edge character"
     limit = 2000
+    verbatim = frozenset({"portrait"})
 
     place: Private[StoredPlace | None] = None
 

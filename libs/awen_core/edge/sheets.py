@@ -60,7 +60,7 @@ class EdgeCreateCharacter(Concealable, ProfileFields, EdgeMove):
 
 
 class EdgeUpdateCharacter(
-    Update, EdgeMove, of=EdgeCharacter, fields="name archetype notes search_questions"
+    Update, EdgeMove, of=EdgeCharacter, fields="name archetype notes portrait search_questions"
 ):
     """Reword your own sheet. What is left out stays as it is."""
 

@@ -61,6 +61,7 @@ class Playable(_Interface):
     id: strawberry.ID = _field("Their id.")
     name: str | None = _field("Their name. Only a draft can be without one.")
     notes: str = _field("Notes that the whole table can read.")
+    portrait: str | None = _field("The http or https address of their picture.")
     player: strawberry.ID | None = _field("The id of their seat. Null if they are the Guide's.")
     seat: PlayerView | None = _field("The player whose id is in `player`.")
 

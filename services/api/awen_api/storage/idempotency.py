@@ -43,7 +43,9 @@ _REMOVE = Statement(delete(replies).where(_this))
 
 # A stored key has to match its retry after an upgrade. So a field that requests have gained since
 # the first release is left out of the digest while it is null.
-_UNUSED_NEW_FIELD = re.compile(r',"(allows_wealth|depth|staple)":null|,"groups":null(?=,"hidden")')
+_UNUSED_NEW_FIELD = re.compile(
+    r',"(allows_wealth|depth|portrait|staple)":null|,"groups":null(?=,"hidden")'
+)
 
 
 def run_once(
