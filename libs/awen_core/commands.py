@@ -1,7 +1,7 @@
 """The commands of every campaign, and then Awen's. Each becomes a mutation of the same name."""
 
 from awen_core import passing_time
-from awen_core.campaign import campaigns, factions, notes, players, regions, undo
+from awen_core.campaign import campaigns, factions, notes, players, plugin_commands, regions, undo
 from awen_core.campaign.commands import Command
 from awen_core.catalog import homebrew
 from awen_core.characters import outfitting
@@ -42,6 +42,8 @@ ANY_GAME: tuple[type[Command], ...] = (
     notes.CreateNote,
     notes.UpdateNote,
     notes.DeleteNote,
+    plugin_commands.SetPluginData,
+    plugin_commands.DeletePluginData,
     undo.Undo,
 )
 

@@ -1,9 +1,9 @@
 """A campaign with nothing in it but what one viewer knows, so that no figure can betray more."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TypeVar, cast
 
-from awen_core.campaign.entities import Entity, stored_kind
+from awen_core.campaign.entities import Entity, Term, stored_kind
 from awen_core.campaign.table import Table
 from awen_core.campaign.viewers import GUIDE
 from awen_core.characters.character import Character
@@ -30,6 +30,13 @@ class _VisibleState:
 
     def count(self, kind: type[Entity]) -> int:
         return len(self.all(kind))
+
+    def indexed(self, kind: type[E], terms: Collection[Term]) -> Sequence[E]:
+        """Notes and plugin data, which are all that is indexed, bear on no figure."""
+        return ()
+
+    def measure(self, kind: type[Entity], term: Term) -> tuple[int, int]:
+        return 0, 0
 
     def last_action(self) -> None:
         return None

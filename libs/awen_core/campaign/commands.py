@@ -34,6 +34,10 @@ class Command(Value):
     def apply(self, table: Table) -> Viewable:
         """Make the change, or raise a `Refusal`. Returns the thing that the caller asked about."""
 
+    def undoing_for(self, role: Role) -> Undoing:
+        """How it stands to `Undo` when this role sends it."""
+        return self.undoing
+
     @classmethod
     def mutation(cls) -> str:
         """The name by which clients and the log know it."""

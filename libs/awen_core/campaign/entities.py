@@ -5,12 +5,22 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import ConfigDict, Field, ValidationError
 
+from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.viewers import Viewer
 from awen_core.campaign.visibility import GuideOnly, Marked, Private, Public, V
 from awen_core.values import Id, Text, Value
 
 if TYPE_CHECKING:
     from awen_core.campaign.table import Table
+
+Term = tuple[str, ...]
+"""Something that storage finds entities by, without reading the rest of their kind."""
+
+OF_ANY_SEAT: Term = ("seat",)
+
+
+def of_seat(seat: str) -> Term:
+    return "seat", seat
 
 
 class Viewable(Value):
@@ -37,6 +47,7 @@ class Entity(Identified, Marked, Viewable):
     limit: ClassVar[int | None] = None
     verbatim: ClassVar[frozenset[str]] = frozenset()
     """The fields that other programs read, in which an import takes nothing for an id."""
+    holds_plugin_data: ClassVar[bool] = True
 
     ordinal: Private[int] = Field(0, ge=0, lt=10**14)
     """Its place in the order of creation."""
@@ -52,6 +63,18 @@ class Entity(Identified, Marked, Viewable):
     def seen_by(self, table: "Table") -> bool:
         """Whether the table's viewer may know that this exists."""
         return True
+
+    def seen_through(self, table: "Table") -> list[tuple[type["Entity"], str]]:
+        """What `seen_by` will look up, so that a list can read it ahead."""
+        return []
+
+    def charged_to(self) -> Id | None:
+        """The seat whose own room this takes up. It then does not count toward `limit`."""
+        return None
+
+    def index_terms(self) -> list[Term]:
+        """What `Table.indexed` finds this by. Storage works them out only when it is written."""
+        return [of_seat(seat), OF_ANY_SEAT] if (seat := self.charged_to()) else []
 
     def visibility_key(self, table: "Table") -> object:
         """Which parts of this the viewer can see, and anything that other views depend on."""
@@ -83,6 +106,7 @@ class Singleton(Entity):
     """An entity that every campaign has one of. Its id is its kind."""
 
     limit = 1
+    plays: ClassVar[Ruleset] = Ruleset.AWEN
 
     @classmethod
     def at(cls, table: "Table") -> Self:

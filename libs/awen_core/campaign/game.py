@@ -1,14 +1,14 @@
 """A campaign held in memory, for scripts and trials that need no server."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import copy
 from itertools import count
 from typing import Any, TypeVar, cast
 
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.commands import Command, Undoing
-from awen_core.campaign.entities import Entity, stored_kind
+from awen_core.campaign.entities import Entity, Term, stored_kind
 from awen_core.campaign.performing import perform
 from awen_core.campaign.table import LoggedAction, Table
 from awen_core.campaign.viewers import GUIDE, Viewer
@@ -44,7 +44,7 @@ class Game:
         self.revision += 1
         if command.undoing is Undoing.REVERSES:
             self._actions.pop()
-        elif command.undoing is Undoing.CAN_BE_UNDONE and changes:
+        elif command.undoing_for(viewer.role) is Undoing.CAN_BE_UNDONE and changes:
             self._actions.append(LoggedAction(self.revision, command.mutation(), changes))
         return outcome
 
@@ -75,6 +75,13 @@ class Game:
 
     def count(self, kind: type[Entity]) -> int:
         return len(self.entities[kind])
+
+    def indexed(self, kind: type[E], terms: Collection[Term]) -> list[E]:
+        return [each for each in self.all(kind) if any(t in terms for t in each.index_terms())]
+
+    def measure(self, kind: type[Entity], term: Term) -> tuple[int, int]:
+        found = self.indexed(kind, [term])
+        return len(found), sum(len(each.model_dump_json()) for each in found)
 
     def last_action(self) -> LoggedAction | None:
         return self._actions[-1] if self._actions else None

@@ -6,6 +6,7 @@ from awen_core.campaign.campaigns import require_ruleset
 from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Entity, Viewable
 from awen_core.campaign.players import Player
+from awen_core.campaign.plugin_data import remove_stranded
 from awen_core.campaign.sizes import check_size
 from awen_core.campaign.table import Change, Table
 from awen_core.campaign.viewers import SPECTATOR, Role, Viewer
@@ -44,6 +45,7 @@ def perform(command: Command, table: Table, expected_revision: int | None = None
                 check_size(change)
     if table.viewer.is_guide:
         _keep_secrets(table, changes)
+    remove_stranded(table, changes)
     return outcome
 
 
@@ -65,7 +67,11 @@ class _Onlooker(Viewer):
 
 
 def _keep_secrets(table: Table, changes: list[Change]) -> None:
-    """No revision may betray a change that looks like none to all but the Guide."""
+    """No revision may betray a change that looks like none to all but the Guide.
+
+    A player's secret is always a whole note or entry of plugin data. Others see no revision of
+    it until it is shared, and sharing it is a change that they do see.
+    """
     unchanged = table.seen_as(table.viewer, unchanged=True)
     secrets = [
         (change.before, change.after)

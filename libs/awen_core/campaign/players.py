@@ -44,7 +44,7 @@ class AddPlayer(PlayerFields, AnyGameCommand):
 
 
 class RemovePlayer(AnyGameCommand):
-    """Take a seat away. Its tokens stop working, and its characters pass to the Guide."""
+    """Take a seat away. Its tokens stop working, and what it owns passes to the Guide."""
 
     undoing = Undoing.IS_PASSED_OVER
 

@@ -1,14 +1,14 @@
 """The working copy of a campaign that one viewer reads and one command changes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import wraps
 from operator import attrgetter
 from typing import Any, Protocol, TypeVar, cast
 
-from awen_core.campaign.entities import Entity, Outline, Removed
+from awen_core.campaign.entities import OF_ANY_SEAT, Entity, Outline, Removed, Term
 from awen_core.campaign.viewers import Viewer
 from awen_core.dice import Dice
 from awen_core.refusals import Forbidden, NotFound, TooLarge
@@ -73,6 +73,12 @@ class State(Protocol):
     def some(self, kind: type[E], ids: Sequence[str]) -> Sequence[E]: ...
 
     def count(self, kind: type[Entity]) -> int: ...
+
+    def indexed(self, kind: type[E], terms: Collection[Term]) -> Sequence[E]:
+        """Those that have any of `terms` among their `index_terms`."""
+
+    def measure(self, kind: type[Entity], term: Term) -> tuple[int, int]:
+        """How many have a term, and the characters of their JSON. None of them is parsed."""
 
     def last_action(self) -> LoggedAction | None:
         """The latest action that can be undone and has not been."""
@@ -142,6 +148,15 @@ class Table:
         found = (self.find(kind, id) for id in self._indexes[kind][keys].get(key, ()))
         return sorted((e for e in found if e and key in keys(e)), key=attrgetter("ordinal"))
 
+    def indexed(self, kind: type[E], terms: Iterable[Term]) -> list[E]:
+        """As `having`, through the state's own index, so that the rest of the kind is not read."""
+        wanted = set(terms)
+        stored = self.state.indexed(kind, wanted) if wanted else ()
+        self._stored.update(((kind, entity.id), entity) for entity in stored)
+        ids = {entity.id for entity in stored} | {id for k, id in self._written if k is kind}
+        found = (e for id in ids if (e := self.find(kind, id)) and wanted & {*e.index_terms()})
+        return sorted(found, key=attrgetter("ordinal", "id"))
+
     def expect(self, wanted: Iterable[tuple[type[Entity], str]]) -> None:
         """Read ahead, with one query for each kind."""
         unread = defaultdict[type[Entity], list[str]](list)
@@ -190,7 +205,7 @@ class Table:
         revision = self.state.revision + 1
         stamp = {"revision": revision, "public_revision": public_revision}
         if current is None and not entity.ordinal:
-            self._make_room(kind)
+            self._make_room(entity)
             stamp["ordinal"] = revision * _ORDINALS_PER_REVISION + len(self._written)
         stamped = entity.model_copy(update=stamp)
         self._write(kind, entity.id, stamped)
@@ -223,7 +238,7 @@ class Table:
         self._answers: dict[tuple[type[Entity], ...], dict[Hashable, Any]] = {}
 
     def _write(self, kind: type[E], id: str, entity: E | None) -> None:
-        self._added[kind] += bool(entity) - bool(self.find(kind, id))
+        self._added[kind] += _takes_room(entity) - _takes_room(self.find(kind, id))
         self._written[kind, id] = entity
         for kinds in [kinds for kinds in self._answers if kind in kinds or not kinds]:
             del self._answers[kinds]
@@ -268,8 +283,12 @@ class Table:
             self._counted[kind] = self.state.count(kind)
         return self._counted[kind]
 
-    def _make_room(self, kind: type[Entity]) -> None:
-        if kind.limit is not None and self._count(kind) + self._added[kind] >= kind.limit:
+    def _make_room(self, entity: Entity) -> None:
+        kind = type(entity)
+        if kind.limit is None or not _takes_room(entity):
+            return
+        excess = self._count(kind) + self._added[kind] - kind.limit
+        if excess >= 0 and excess >= self.state.measure(kind, OF_ANY_SEAT)[0]:
             raise TooLarge(
                 f"There is no room for another {kind.kind}: a campaign holds {kind.limit:,}."
             )
@@ -290,6 +309,10 @@ def remembered(*kinds: type[Entity]) -> Callable[[F], F]:
         return cast(F, recall)
 
     return decorate
+
+
+def _takes_room(entity: Entity | None) -> bool:
+    return entity is not None and not entity.charged_to()
 
 
 def _add_to(index: _Index, keys: Keys[E], entity: E) -> None:

@@ -38,6 +38,8 @@ class Undo(AnyGameCommand):
             raise AgainstTheRules("There is nothing left to undo.")
         for change in action.changes:
             current = table.find(type(change.entity), change.entity.id)
+            if change.after and not current:
+                continue  # It has been deleted by an action that is passed over, and stays so.
             restored = current.undone(change.before) if current else change.before
             if restored:
                 table.put(restored)

@@ -22,6 +22,7 @@ class DepartedView(DepartedFields, Identified):
 class Departed(DepartedFields, Entity):
     kind = "departed"
     limit = 100_000
+    holds_plugin_data = False
 
     def seen_by(self, table: Table) -> bool:
         return table.viewer.is_guide

@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Self
 
+from pydantic import Field
+
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.groups import Group, GroupSpec
+from awen_core.campaign.plugin_data import PluginData, add_travelling
 from awen_core.campaign.table import Table
 from awen_core.catalog.homebrew import AddHomebrew, Homebrew
 from awen_core.catalog.packs import FaultyPack, Pack, Section, needed_for
@@ -34,6 +37,8 @@ class ImportCharacter(Command):
     groups: tuple[Group, ...]
     ties: tuple[Tie, ...]
     pack: Pack
+    plugin_data: tuple[PluginData, ...] = Field((), exclude=True)
+    """The log has these among its changes, and needs no second copy."""
 
     @classmethod
     def from_entities(cls, entities: Iterable[Entity]) -> Self:
@@ -47,6 +52,7 @@ class ImportCharacter(Command):
             groups=tuple(entity for entity in found if isinstance(entity, Group)),
             ties=tuple(entity for entity in found if isinstance(entity, Tie)),
             pack=next((entity.pack for entity in found if isinstance(entity, Homebrew)), Pack()),
+            plugin_data=tuple(entity for entity in found if isinstance(entity, PluginData)),
         )
 
     def apply(self, table: Table) -> Character:
@@ -67,6 +73,7 @@ class ImportCharacter(Command):
                 table.put(
                     tie.but(id=table.new_id(), ordinal=0, character=id, group=here.id, place=None)
                 )
+        add_travelling(table, self.character, self.plugin_data)
         arrived = self.character.but(ordinal=0, player=None, set_aside=None)
         return table.put(arrived) if arrived.traits else put_numbered(table, arrived)
 

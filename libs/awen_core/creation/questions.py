@@ -48,6 +48,7 @@ class Story(StoryFields, Entity):
 
     kind = "story"
     limit = 10_000
+    holds_plugin_data = False
 
     def seen_by(self, table: Table) -> bool:
         return seen_member(table, self.id) is not None

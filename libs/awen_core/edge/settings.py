@@ -1,6 +1,7 @@
 """What the rules sheet leaves to the table."""
 
 from awen_core.campaign.entities import Identified, Singleton
+from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
 from awen_core.campaign.visibility import Public
@@ -22,6 +23,7 @@ class EdgeSettingsView(SettingsFields, Identified):
 
 class EdgeSettings(SettingsFields, Singleton):
     kind = "edge settings"
+    plays = Ruleset.EDGE
 
     def view(self, table: Table) -> EdgeSettingsView:
         return self.show(EdgeSettingsView, table.viewer)

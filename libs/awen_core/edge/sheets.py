@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from typing import Self
 
+from pydantic import Field
+
 from awen_core.campaign.entities import Concealable, Entity, Removed
 from awen_core.campaign.players import seat_for
+from awen_core.campaign.plugin_data import PluginData, add_travelling
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
 from awen_core.edge.character import (
@@ -144,15 +147,20 @@ class EdgeImportCharacter(EdgeCommand):
     imports = True
 
     character: EdgeCharacter
+    plugin_data: tuple[PluginData, ...] = Field((), exclude=True)
+    """The log has these among its changes, and needs no second copy."""
 
     @classmethod
     def from_entities(cls, entities: Iterable[Entity]) -> Self:
-        match list(entities):
+        found = list(entities)
+        data = tuple(entity for entity in found if isinstance(entity, PluginData))
+        match [entity for entity in found if not isinstance(entity, PluginData)]:
             case [EdgeCharacter() as character]:
-                return cls(character=character)
+                return cls(character=character, plugin_data=data)
         raise InvalidInput("The export of an Edge character holds that one sheet and no more.")
 
     def apply(self, table: Table) -> EdgeCharacter:
         if table.find(EdgeCharacter, self.character.id):
             raise Conflict(f"{self.character.name} has the id of a character who is already here.")
+        add_travelling(table, self.character, self.plugin_data)
         return table.put(self.character.but(ordinal=0, player=None, place=None, pending_harm=()))

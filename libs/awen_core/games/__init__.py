@@ -13,6 +13,7 @@ from awen_core.campaign.factions import Faction
 from awen_core.campaign.groups import Group
 from awen_core.campaign.notes import Note
 from awen_core.campaign.players import Player
+from awen_core.campaign.plugin_data import PluginData
 from awen_core.campaign.regions import Region
 from awen_core.campaign.table import Table
 from awen_core.commands import ANY_GAME
@@ -24,7 +25,7 @@ from awen_core.jobs.spec import JobSpec
 GAMES = (AWEN, EDGE)
 
 COMMANDS = (*ANY_GAME, *(command for game in GAMES for command in game.commands))
-SHARED: tuple[type[Entity], ...] = (Region, Campaign, Group, Faction, Note, Player)
+SHARED: tuple[type[Entity], ...] = (Region, Campaign, Group, Faction, Note, Player, PluginData)
 ENTITIES = {kind.kind: kind for kind in (*SHARED, *(e for game in GAMES for e in game.entities))}
 FACETS: dict[type[Entity], Facets] = {
     Group: {"region": region_of},

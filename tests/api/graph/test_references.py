@@ -18,6 +18,7 @@ OBJECT_OF = {
 }
 WRITTEN_OUT = {
     ("Touched", "entityId"): "entity",
+    ("PluginData", "entityId"): "entity",
     ("Bonus", "gear"): "item",
     ("NewCampaign", "campaign"): "summary",
 }

@@ -109,7 +109,7 @@ def test_edges_lists_have_filters_too(edge):
         ("notes?first=2&last=2", "not both"),
         ("notes?first=201", "first must be at most 200."),
         ("notes?after=x", "is not a cursor"),
-        ("notes?player=a", "player is not a known field."),
+        ("notes?region=a", "region is not a known field."),
         ("exchanges?open=perhaps", "open must be true or false."),
         ("edge-rolls", "is part of Edge, and this campaign plays Awen"),
         ("changes?kinds=charcter", "Did you mean character?"),

@@ -56,7 +56,8 @@ def test_every_reply_is_typed():
             [(status, reply)] = (each for each in operation["responses"].items() if each[0] < "3")
             for content in () if status == "204" else reply["content"].values():
                 found += untyped(content["schema"], path, followed)
-    assert found == ["ExportedAction.input"]  # It is whatever an earlier release accepted.
+    # One is a plugin's own, and the other is whatever an earlier release accepted.
+    assert sorted(found) == ["ExportedAction.input", "PluginDataView.data"]
 
 
 def test_operations_and_models_have_plain_names_of_their_own():
@@ -85,6 +86,7 @@ def play_awen(guide, sample):
     heidrun, jif, zarrin = sample.characters
     guide.command("setScene", present=[jif])
     guide.command("createNote", name="Tides")
+    guide.command("setPluginData", plugin="vtt", entity_id=jif, key="a", data={"x": [1]})
     guide.command("startDraft")
     guide.command("deleteCharacter", id=guide.command("createOpponent", name="A", threat=1)["id"])
     guide.command("startProject", character=zarrin, name="Wall", target=9, threat=1)
@@ -144,6 +146,7 @@ def ids_for(path, ids):
 
 def test_replies_about_real_things_keep_to_the_document(schema, tables):
     required = {"name": "a", "position": "daring", "dice": 2, "against": 1}
+    required |= {"plugin": "vtt", "key": "a"}
     unanswered = set(operations("get"))
     for guide, ids in tables:
         for path, operation in operations("get").items():

@@ -1,5 +1,6 @@
 """Lists of any kind of entity, narrowed by filters and cut into pages."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from operator import attrgetter, gt, lt
@@ -13,10 +14,12 @@ from awen_api.context import RequestContext, view_type
 from awen_api.features.paging import END, Window, fill_page
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.facets import Facet
+from awen_core.campaign.plugin_data import PluginData, entries_seen, keyed, on, stored_id
+from awen_core.campaign.plugin_json import PluginName
 from awen_core.campaign.table import Table
 from awen_core.games import FACETS, GAMES
 from awen_core.names import fold, identity, is_latin, unaccented
-from awen_core.values import Id, Value
+from awen_core.values import Id, Name, Value
 
 _SKIPPED_BYTES = 5 * 1024**2
 """A page ends once the filters have passed over this much."""
@@ -43,6 +46,17 @@ class Filters(Value):
     """If true, only those that are still under way. If false, only those that are over."""
     hidden: bool | None = None
     """If true, only those that are hidden from the table. If false, only the others."""
+    plugin: PluginName | None = None
+    """Only this plugin's."""
+    entity_id: Id | None = None
+    """Only those on this entity."""
+    key: Name | None = None
+    """Only those with this key, in the same letter case."""
+
+
+def plural(kind: type[Entity]) -> str:
+    noun = kind.kind
+    return noun if noun.endswith(("ed", "data")) else re.sub("(?<![aeiou])y$", "ie", noun) + "s"
 
 
 @cache
@@ -53,7 +67,7 @@ def filter_type(kind: type[Entity]) -> type[Value] | None:
         for name, field in Filters.model_fields.items()
         if name in facets_of(kind)
     }
-    doc = f"Which {kind.kind}s to list. All that is given must hold."
+    doc = f"Which {plural(kind)} to list. All that is given must hold."
     return _model(kind, "Filter", doc, fields) if fields else None
 
 
@@ -69,7 +83,7 @@ def page_type(kind: type[Entity]) -> type[Value]:
         "nodes": (nodes, Field(description="The items, oldest first.")),
         "cursor": (str | None, Field(description=cursor)),
     }
-    return _model(kind, "Page", f"A page of {kind.kind}s.", fields)
+    return _model(kind, "Page", f"A page of {plural(kind)}.", fields)
 
 
 def list_all(table: Table, kind: type[Entity], filters: Value | None = None) -> list[Value]:
@@ -81,6 +95,8 @@ def list_page(
     context: RequestContext, kind: type[Entity], window: Window, filters: Value | None = None
 ) -> Value:
     """A `page_type(kind)`. Only what the viewer can see ever ends a page or sets its cursor."""
+    if filters and (id := getattr(filters, "entity_id", None)):
+        filters = filters.but(entity_id=stored_id(context.table, id) or id)
     table, passes, backwards = context.table, _test(kind, filters), window.is_backwards
 
     def found() -> Iterator[tuple[int, Value | None]]:
@@ -104,6 +120,7 @@ def seen_in_order(
     read, edge = (campaign.latest, END) if backwards else (campaign.earliest, -1)
     reached = edge if start is None else start
     while entities := read(kind, reached, _ROWS_AT_ONCE):
+        table.expect(key for entity in entities for key in entity.seen_through(table))
         yield from (entity for entity in entities if entity.seen_by(table))
         reached = entities[-1].ordinal
 
@@ -112,11 +129,24 @@ def _candidates(
     context: RequestContext, kind: type[Entity], window: Window, filters: Value | None
 ) -> Iterable[Entity]:
     table, start, backwards = context.table, window.start, window.is_backwards
-    if not (kind in _UNDER_WAY and getattr(filters, "open", None)):
+    if (found := _found_directly(table, kind, dict(filters or ()))) is None:
         return seen_in_order(context, kind, start, backwards=backwards)
     is_beyond = lt if backwards else gt
-    few = sorted(_UNDER_WAY[kind](table), key=attrgetter("ordinal"), reverse=backwards)
+    few = sorted(found, key=attrgetter("ordinal"), reverse=backwards)
     return (e for e in few if e.seen_by(table) and (start is None or is_beyond(e.ordinal, start)))
+
+
+def _found_directly(
+    table: Table, kind: type[Entity], wanted: dict[str, Any]
+) -> Iterable[Entity] | None:
+    """The few that may pass, where the filters give a way to them that reads none of the rest."""
+    if kind in _UNDER_WAY and wanted.get("open"):
+        return _UNDER_WAY[kind](table)
+    if kind is PluginData and wanted.get("entity_id"):
+        return entries_seen(table, [on(wanted["entity_id"], wanted["plugin"])])
+    if kind is PluginData and wanted.get("plugin") and wanted["key"]:
+        return entries_seen(table, [keyed(wanted["plugin"], wanted["key"])])
+    return None
 
 
 @cache

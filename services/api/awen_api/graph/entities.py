@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from awen_api.context import view_type
-from awen_api.features.listing import filter_type, list_all, list_page, page_type
+from awen_api.features.listing import filter_type, list_all, list_page, page_type, plural
 from awen_api.features.paging import DEFAULT_PAGE, Window
 from awen_api.graph.identity import keys_for
 from awen_api.graph.interfaces import Node
@@ -23,11 +23,13 @@ from awen_api.graph.types import (
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.factions import Faction
+from awen_core.campaign.plugin_data import PluginData
 from awen_core.campaign.regions import Region
 from awen_core.games import GAMES, LISTED, PAGED
 from awen_core.values import Value
 
 _Kinds = tuple[type[Entity], ...]
+_BY_PAGE: _Kinds = (*LISTED, *PAGED, PluginData)
 _BY_ID: _Kinds = (Region, Faction, *(k for g in GAMES for k in g.by_id))
 
 First = Annotated[int | None, described("How many from the start, up to 200.")]
@@ -83,7 +85,7 @@ def _page(kind: type[Entity]) -> Resolver:
 
     name = f"{field_name(kind)}s" if is_log else f"{field_name(kind)}_page"
     start = f"latest {_LATEST}" if is_log else f"first {DEFAULT_PAGE}"
-    description = f"A page of {kind.kind}s, oldest first. By default, the {start}."
+    description = f"A page of {plural(kind)}, oldest first. By default, the {start}."
     return declare(resolve, name, description, page_type(kind), filter=_filter(kind))
 
 
@@ -95,5 +97,5 @@ def _filter(kind: type[Entity]) -> Any:
 
 FIELDS: Fields = {
     "Query": (node, *map(_by_id, _BY_ID)),
-    CampaignView: (*map(_list, LISTED), *map(_page, (*LISTED, *PAGED))),
+    CampaignView: (*map(_list, LISTED), *map(_page, _BY_PAGE)),
 }

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 import strawberry
 
 from awen_api.context import view_type
+from awen_api.graph import plugin_entries
 from awen_api.graph.strawberry_internals import implement, make_nullable
-from awen_api.graph.types import register_output, type_name
+from awen_api.graph.types import make_field, register_output, type_name
 from awen_core.campaign.players import PlayerView
 from awen_core.games import ENTITIES
 
@@ -66,6 +67,12 @@ class Playable(_Interface):
     seat: PlayerView | None = _field("The player whose id is in `player`.")
 
 
+@strawberry.interface(description="An entity on which plugins can keep data.")
+class HoldsPluginData(_Interface):
+    id: strawberry.ID = _field("Its id.")
+    plugin_data = make_field(plugin_entries.plugin_data)
+
+
 def add_to_entities() -> None:
     """Fragments can be combined only if their fields agree on being nullable, so these all are."""
     for view in _VIEWS:
@@ -74,3 +81,6 @@ def add_to_entities() -> None:
         for interface in (Node, Versioned, Named, Concealable, Playable):
             if interface.__annotations__.keys() - {"seat"} <= view.model_fields.keys():
                 implement(view, interface)
+    for kind in ENTITIES.values():
+        if kind.holds_plugin_data:
+            implement(view_type(kind), HoldsPluginData)

@@ -1,7 +1,7 @@
 """Following ids for one reply, with a query for each kind and not for each item."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
@@ -15,6 +15,7 @@ from awen_core.campaign.facets import Facet
 from awen_core.campaign.table import Table, remembered
 
 T = TypeVar("T")
+M = TypeVar("M", bound=BaseModel)
 
 Key = tuple[type[Entity], str]
 
@@ -34,7 +35,7 @@ class Loader:
         self._table_ref = ref(table)  # The table holds its loader, and a cycle would outlive both.
         self._views: dict[Key, Any] = {}
         self._in_reply: list[object] = []
-        self._searched = Counter[Link]()
+        self._searched = Counter[Hashable]()
         self._indexes: dict[object, dict[object, list[Any]]] = {}
 
     @property
@@ -46,12 +47,16 @@ class Loader:
     def note(self, item: object) -> None:
         self._in_reply.append(item)
 
+    def newly_in_reply(self, wanted: type[M], asker: Hashable) -> list[M]:
+        """Every `wanted` that has been noted since this asker last asked."""
+        unsearched = self._in_reply[self._searched[asker] :]
+        self._searched[asker] += len(unsearched)
+        return [found for item in unsearched for found in _within(item, wanted)]
+
     def follow(self, link: Link, source: BaseModel) -> list[Any]:
         keys = list(link.keys(source))
         if any(key not in self._views for key in keys):
-            unsearched = self._in_reply[self._searched[link] :]
-            self._searched[link] += len(unsearched)
-            owners = (owner for item in unsearched for owner in _within(item, link.owner))
+            owners = self.newly_in_reply(link.owner, asker=link)
             keys_of_all = [*keys, *(key for owner in owners for key in link.keys(owner))]
             self._table.expect(keys_of_all)
             for key in keys_of_all:
@@ -93,7 +98,7 @@ def in_reply(info: Info, result: T) -> T:
     return result
 
 
-def _within(item: Any, wanted: type[BaseModel]) -> Iterator[BaseModel]:
+def _within(item: Any, wanted: type[M]) -> Iterator[M]:
     """Every `wanted` that is the item or a part of it."""
     if isinstance(item, wanted):
         yield item

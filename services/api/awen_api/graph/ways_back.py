@@ -14,6 +14,7 @@ from awen_api.graph.types import Fields, Info, Resolver, by_owner, declare, fiel
 from awen_core.campaign.entities import Entity, Identified
 from awen_core.campaign.factions import Faction, FactionView
 from awen_core.campaign.groups import Group, GroupView
+from awen_core.campaign.notes import Note
 from awen_core.campaign.players import PlayerView
 from awen_core.campaign.regions import RegionView
 from awen_core.campaign.table import Table, remembered
@@ -35,6 +36,7 @@ _WAYS_BACK: tuple[tuple[type[BaseModel], type[Entity], str, str], ...] = (
     (PlayerView, Character, "player", "The characters of this seat."),
     (PlayerView, Draft, "player", "The drafts of this seat."),
     (PlayerView, EdgeCharacter, "player", "In Edge: the characters of this seat."),
+    (PlayerView, Note, "player", "The notes that this seat wrote, or that are addressed to it."),
     (RegionView, Group, "region", "The groups and people who are found here."),
     (RegionView, Tie, "region", "The ties to this region, or that were made in it."),
     (RegionView, EdgeCharacter, "region", "In Edge: the characters who are here now."),

@@ -1,13 +1,12 @@
 """A list of each kind of entity, and a read of each by its id."""
 
-import re
 from functools import partial
 from typing import Any
 
 from pydantic import Field, create_model
 
 from awen_api.context import RequestContext, view_type
-from awen_api.features.listing import filter_type, list_page, page_type
+from awen_api.features.listing import filter_type, list_page, page_type, plural
 from awen_api.features.paging import MAX_PAGE, Window
 from awen_api.rest.operations import Operations, Work
 from awen_core.campaign.campaigns import Campaign, require_ruleset
@@ -70,12 +69,8 @@ def _add(name: str, path: str, description: str, handle: Any, types: Any) -> Non
     operations.add("GET", path.replace(" ", "-"), handle, work=Work.QUICK_READ, **described)
 
 
-def _plural(noun: str) -> str:
-    return noun if noun.endswith("ed") else re.sub("(?<![aeiou])y$", "ie", noun) + "s"
-
-
 def _add_operations(kind: type[Entity]) -> None:
-    one, many = kind.kind, _plural(kind.kind)
+    one, many = kind.kind, plural(kind)
     if issubclass(kind, Singleton):
         read, types = partial(_read_only_one, kind), partial(_read_types, kind)
         _add(f"get {one}", f"/campaigns/{{id}}/{one}", f"The campaign's {one}.", read, types)

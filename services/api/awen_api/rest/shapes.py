@@ -16,6 +16,7 @@ from awen_api.context import view_type
 from awen_api.features.export import FORMAT, VERSION
 from awen_api.features.history import HistoryEntry, HistoryPage, Touched
 from awen_api.features.jobs.results import TABLES, row_page_type
+from awen_api.features.plugins import Keyed
 from awen_api.features.sync.changes import Changed, Changes
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.viewers import Role
@@ -96,6 +97,10 @@ class _Export(Value):
 def changes() -> Any:
     changed = _by_kind(Changed, lambda kind: {"data": view_type(kind) | None})
     return _retyped(Changes, changes=_many(changed))
+
+
+def keyed() -> Any:
+    return _by_kind(Keyed, lambda kind: {"data": view_type(kind)})
 
 
 def history_page() -> Any:

@@ -1,7 +1,7 @@
 """A campaign's entities and log in SQL."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
@@ -17,9 +17,10 @@ from awen_api.storage.parsing import parse_entity
 from awen_api.storage.restores import is_in_gap, lock_if_unrestored, skip_lost_revisions, timeline
 from awen_api.storage.statements import Statement, Values, as_list, is_one_of
 from awen_api.storage.tables import IN_ORDER, campaigns, changes, entities, log, mentions
+from awen_api.storage.terms import IS_INDEXED, digest, reindexing
 from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.commands import Command, Undoing
-from awen_core.campaign.entities import Entity
+from awen_core.campaign.entities import Entity, Term
 from awen_core.campaign.table import Change, LoggedAction
 from awen_core.campaign.viewers import Role
 from awen_core.games import ENTITIES
@@ -46,6 +47,10 @@ _FIND = Statement(_bodies.where(entities.c.id == bindparam("entity")))
 _ALL = Statement(_bodies.where(IN_ORDER).order_by(entities.c.ordinal))
 _SOME = Statement(_bodies.where(is_one_of(entities.c.id, "ids")))
 _COUNT = Statement(select(func.count()).where(_of_kind))
+_INDEXED = Statement(_bodies.where(IS_INDEXED))
+_MEASURE = Statement(
+    select(func.count(), func.sum(func.length(entities.c.body))).where(_of_kind, IS_INDEXED)
+)
 _LATEST = Statement(
     _bodies.where(IN_ORDER, entities.c.ordinal < bindparam("before"))
     .order_by(entities.c.ordinal.desc())
@@ -141,6 +146,14 @@ class StoredCampaign:
     def some(self, kind: type[E], ids: Sequence[str]) -> list[E]:
         return self._read(_SOME, kind, ids=as_list(ids))
 
+    def indexed(self, kind: type[E], terms: Collection[Term]) -> list[E]:
+        return self._read(_INDEXED, kind, digests=as_list(map(digest, terms)))
+
+    def measure(self, kind: type[Entity], term: Term) -> tuple[int, int]:
+        wanted = self._where(kind, digests=as_list([digest(term)]))
+        count, characters = _MEASURE.first(self.connection, wanted) or (0, 0)
+        return count, characters or 0
+
     def require_issued(self, revision: int) -> None:
         """Refuse a revision that this campaign has never had, as after a restore from a backup."""
         if revision > self.revision or is_in_gap(self.connection, self.id, revision):
@@ -158,7 +171,7 @@ class StoredCampaign:
         """Store what a command changed, log it, and advance the campaign's revision."""
         revision, connection = self.revision + 1, self.connection
         # Reads come first, so that on PostgreSQL all the writes can go with the commit.
-        stack = self._undo_stack(command.undoing)
+        stack = self._undo_stack(command.undoing_for(role))
         rows = [row for change in made for row in self._rows_for(change, revision)]
         sent = command.model_dump_json(exclude_defaults=True)
         entry = log_row(self.id, revision, author, role, command.mutation(), sent)
@@ -200,6 +213,7 @@ class StoredCampaign:
         yield _LOG_CHANGE, change_row(self.id, position, encode(revision, versions, keyframe))
         for row in mention_rows(self.id, entity, after, before, revision):
             yield _MENTION, row
+        yield from reindexing(self.id, change)
 
     def _read(self, query: Statement, kind: type[E], **more: object) -> list[E]:
         parse = partial(cache_for(kind).parse, self.id, kind)

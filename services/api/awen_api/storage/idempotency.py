@@ -15,6 +15,8 @@ from awen_api.storage.deltas import compress, decompress
 from awen_api.storage.log import CampaignLog, Position
 from awen_api.storage.statements import Statement
 from awen_api.storage.tables import replies
+from awen_core.campaign.notes import CreateNote, UpdateNote
+from awen_core.campaign.plugin_commands import SetPluginData
 from awen_core.refusals import Conflict, InvalidInput
 from awen_core.values import Id
 
@@ -59,8 +61,10 @@ def run_once(
     """Do `work` and store its reply. If the caller has used `key` before, give that reply."""
     if key is None:
         return work()
-    json = _UNUSED_NEW_FIELD.sub("", request.model_dump_json())
-    id, sent = _reply_id(caller, key), _digest(f"{type(request).__name__} {json}")
+    id, sent = (
+        _reply_id(caller, key),
+        _digest(f"{type(request).__name__} {_as_first_released(request)}"),
+    )
     advisory_lock(connection, f"{caller.id} {key}")
     first = _find(connection, id)
     if first and first.expires_at > time.time():
@@ -73,6 +77,15 @@ def run_once(
     row = {"id": id, "request": sent, "expires_at": time.time() + KEPT_SECONDS}
     _ADD.send(connection, row | _compressed(connection, caller.campaign, reply))
     return reply
+
+
+def _as_first_released(request: BaseModel) -> str:
+    match request:
+        case SetPluginData():  # A plugin's own JSON can have fields of any name.
+            return request.model_dump_json(exclude_unset=True)
+        case CreateNote(player=None) | UpdateNote(player=None):  # Others always had this field.
+            return request.model_dump_json(exclude={"player"})
+    return _UNUSED_NEW_FIELD.sub("", request.model_dump_json())
 
 
 def is_used(database: Database, caller: Caller, key: str) -> bool:

@@ -12,6 +12,7 @@ from awen_api.storage.deltas import Encoder, Versions, compress
 from awen_api.storage.log import LogEntry, Position
 from awen_api.storage.mentions import mention_rows
 from awen_api.storage.tables import changes, entities, log, mentions
+from awen_api.storage.terms import term_rows
 from awen_core.campaign.entities import Entity
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id
@@ -37,7 +38,8 @@ class NewRow(NamedTuple):
 
 def entity_rows(campaign: Id, entity: Entity) -> list[NewRow]:
     body = entity.model_dump_json()
-    mentioned = (NewRow(mentions, row, 0) for row in mention_rows(campaign, entity, body))
+    indexed = *mention_rows(campaign, entity, body), *term_rows(campaign, entity)
+    mentioned = (NewRow(mentions, row, 0) for row in indexed)
     return [*mentioned, NewRow(entities, entity_row(campaign, entity, body), len(body))]
 
 

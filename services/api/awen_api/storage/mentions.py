@@ -19,6 +19,7 @@ from sqlalchemy import (
 
 from awen_api.storage.tables import entities, mentions
 from awen_core.campaign.entities import Entity
+from awen_core.campaign.plugin_data import PluginData
 from awen_core.campaign.table import revision_of_birth
 from awen_core.games import ENTITIES
 from awen_core.values import Id
@@ -56,6 +57,8 @@ def mention_rows(
     campaign: Id, entity: Entity, json: str, json_before: str = "", revision: int | None = None
 ) -> list[dict[str, Any]]:
     """The rows for what an entity mentions and did not before. By default, from its birth."""
+    if isinstance(entity, PluginData):  # What looks like an id in a plugin's JSON is not ours.
+        json, json_before = json and entity.entity_id, json_before and entity.entity_id
     at = revision or revision_of_birth(entity)
     source = {"campaign": campaign, "kind": entity.kind, "revision": at, "entity": entity.id}
     added = _ids_in(entity.id, json).items() - _ids_in(entity.id, json_before).items()
