@@ -19,7 +19,9 @@ from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.factions import Faction, FactionView
 from awen_core.campaign.groups import Group
+from awen_core.campaign.notes import NoteView
 from awen_core.campaign.players import Player
+from awen_core.campaign.plugin_data import PluginDataView
 from awen_core.campaign.regions import Place, Region, RegionView
 from awen_core.campaign.table import Table, remembered
 from awen_core.campaign.waiting import WaitingItem
@@ -88,6 +90,8 @@ REFERENCES = (
     Reference(FactionView, "groups", "linked_groups", Group),
     Reference(PowerPlayFaction, "faction", "campaign_faction", Faction),
     Reference(Visitor, "character", "sheet", _MEMBER),
+    Reference(NoteView, "player", "seat", Player),
+    Reference(PluginDataView, "player", "seat", Player),
     # Characters
     Reference(CharacterView, "player", "seat", Player),
     Reference(DraftView, "player", "seat", Player),

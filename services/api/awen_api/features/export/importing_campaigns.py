@@ -74,7 +74,7 @@ class _Copy:
         self._database, self._author = context.service.database, context.caller.name
         self._reader, self._logged = reader, logged
         self._id = reader.campaign_id()
-        self._counts = Counter[str]()
+        self._counts = Counter[tuple[str, Id | None]]()
         self._revision = 0  # The latest that anything mentions so far.
 
     def write(self) -> None:
@@ -105,8 +105,9 @@ class _Copy:
             batch.clear()  # Or it would be held while the next is made.
 
     def _admit(self, entity: Entity) -> list[NewRow]:
-        self._counts[entity.kind] += 1
-        if entity.limit and self._counts[entity.kind] > entity.limit:
+        room = entity.kind, entity.charged_to()
+        self._counts[room] += 1
+        if entity.limit and self._counts[room] > entity.limit:
             raise TooLarge(
                 f"There is no room for each {entity.kind}: a campaign holds {entity.limit:,}."
             )

@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import IO, NamedTuple
 
 from cachetools import LRUCache
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from awen_api.base.documents import ENCODING, decoding
 from awen_api.features.export import FORMAT, VERSION
@@ -29,6 +29,8 @@ from awen_api.storage.log import LogEntry
 from awen_api.storage.scratch import DiskSet
 from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.entities import Entity
+from awen_core.campaign.plugin_commands import SetPluginData
+from awen_core.campaign.plugin_data import PluginData
 from awen_core.games import ENTITIES
 from awen_core.names import LONGEST_NAME, pick, same
 from awen_core.refusals import InvalidInput, TooLarge
@@ -93,8 +95,11 @@ class ExportReader:
             entry = LogEntry(*columns, action.undid, imported=True)
             if not isinstance(input := action.input.parse(), dict):
                 raise InvalidInput(f"In {cursor.where}: input {OBJECT}.")
-            input = bytes(self._ids.replace(to_json(input)))
-            yield ImportedEntry(entry, input, self._changes(action.changes))
+            sent = bytes(self._ids.replace(to_json(input)))
+            if action.command == SetPluginData.mutation():
+                kept = {name: input[name] for name in PluginData.verbatim & input.keys()}
+                sent = to_json(from_json(sent) | kept)
+            yield ImportedEntry(entry, sent, self._changes(action.changes))
 
     def _changes(self, cursor: Cursor) -> Iterator[ImportedChange]:
         for _ in cursor.items():
@@ -124,7 +129,11 @@ class ExportReader:
     def _entity(self, kind: str, data: Record, cursor: Cursor) -> Entity:
         with locating_faults(lambda: cursor.where + _naming(kind, data)):
             model = ENTITIES.get(kind) or pick(kind, ENTITIES, "a kind of entity")
-            return model.model_validate_json(self._ids.replace(data.text))
+            entity = model.model_validate_json(self._ids.replace(data.text))
+            if given := [name for name in model.verbatim if getattr(entity, name)]:
+                written = data.parse()
+                return entity.but(**{name: written[name] for name in given if name in written})
+            return entity
 
     def _survey(self, file: IO[bytes]) -> _Digest:
         """Check the file's encoding, collect its ids and take its digest."""

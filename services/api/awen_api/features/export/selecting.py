@@ -12,6 +12,7 @@ from awen_api.storage.export import stream_entities
 from awen_api.storage.parsing import parse_entity
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.groups import Group
+from awen_core.campaign.plugin_data import PluginData, on, travelling_with
 from awen_core.campaign.table import Table
 from awen_core.catalog.homebrew import Homebrew
 from awen_core.creation.questions import Story
@@ -58,12 +59,15 @@ def character_bodies(context: RequestContext, kind: str, id: str) -> Generator[B
     with stream_entities(campaign.connection, campaign.id, (Tie.kind, id)) as stored:
         found = (parse_entity(Tie, each.body) for each in stored)
         ties = {t.id: t.group for t in found if t.character == id and t.group and t.seen_by(table)}
+    entries = (each for each in table.indexed(PluginData, [on(id)]) if each.seen_by(table))
+    data = travelling_with(table.get(ENTITIES[kind], id), entries)
     keys: list[tuple[type[Entity], str | None]] = [
         (ENTITIES[kind], id),
         (Story, id),
         *((Group, group) for group in dict.fromkeys(ties.values())),
         *((Tie, tie) for tie in ties),
         (Homebrew, Homebrew.kind),
+        *((PluginData, entry.id) for entry in data),
     ]
     yield from _as_seen(table, filter(None, (table.find(*key) for key in keys)))
 

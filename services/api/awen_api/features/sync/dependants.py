@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from awen_api.features.revisions import Key, Span
 from awen_api.storage.mentions import Mention, Mentions
 from awen_core.campaign.entities import Entity
+from awen_core.campaign.plugin_data import PluginData
 from awen_core.campaign.table import Change, Table
 from awen_core.games import ENTITIES, GAMES
 from awen_core.values import Id, Identifier
@@ -60,8 +61,13 @@ class Dependants:
             rolls = self._in_sight(batch)
             found = {m.entity: {m.key: bool(was)} for m, (was, _) in rolls.items()}
             moved = [mention.entity for mention, sides in rolls.items() if not all(sides)]
+            taken_by = {id: id for id in moved}
             for mention, (was, _) in self._in_sight(self._mentions.of(moved, _ROLLS)).items():
                 found[Identifier(mention.target)][mention.key] = bool(was)
+                taken_by.setdefault(mention.entity, Identifier(mention.target))
+            data = self._mentions.of(list(taken_by), [PluginData.kind])
+            for mention, (was, _) in self._in_sight(data).items():
+                found[taken_by[Identifier(mention.target)]][mention.key] = bool(was)
             yield from ((mention, found.get(mention.entity, {})) for mention in batch)
 
     def _follow_edit(self, was: Entity, now: Entity) -> None:
