@@ -29,6 +29,8 @@ services:
       AWEN_ADMIN_KEY: ${AWEN_ADMIN_KEY:?Set it in .env to a long random string}
       AWEN_LOG_LEVEL:
       AWEN_RATE_LIMIT:
+      AWEN_WEBHOOK_ALLOW:
+      AWEN_WEBHOOK_KEY:
       FORWARDED_ALLOW_IPS:
     ports: ["${API_ADDRESS:-127.0.0.1:8000}:8000"]
     networks: [default, database, queue]

@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from awen_api.base.documents import read_text
 from awen_api.base.private_files import PRIVATE, make_private
 from awen_api.base.rate_limit import DEFAULT_RATE
+from awen_api.base.webhook_settings import WebhookSettings, parse_networks
 
 
 class Settings(BaseSettings):
@@ -23,6 +24,8 @@ class Settings(BaseSettings):
     admin_key: SecretStr | None = None
     public_url: HttpUrl | None = None
     rate_limit: str = DEFAULT_RATE
+    webhook_allow: str = ""
+    webhook_key: SecretStr | None = None
     log_level: Annotated[Literal["info", "warning", "error"], BeforeValidator(str.lower)] = "info"
 
     @field_validator("rate_limit")
@@ -35,6 +38,16 @@ class Settings(BaseSettings):
         if not (only and only.amount):
             raise ValueError("must look like 100/second")
         return rate
+
+    @field_validator("webhook_allow")
+    @classmethod
+    def _check_networks(cls, networks: str) -> str:
+        parse_networks(networks)
+        return networks
+
+    def webhooks(self) -> WebhookSettings:
+        key = self.webhook_key.get_secret_value().strip() if self.webhook_key else None
+        return WebhookSettings(parse_networks(self.webhook_allow), key)
 
     def data_folder(self) -> Path:
         """The data folder, closed to other users if it has to be made."""
