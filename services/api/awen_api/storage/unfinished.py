@@ -12,6 +12,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, bindparam, delete, func, literal, select, update
 
+from awen_api.storage import webhooks
 from awen_api.storage.batches import BATCH_ITEMS, batches
 from awen_api.storage.database import Database
 from awen_api.storage.tables import (
@@ -56,6 +57,7 @@ def start_deleting(connection: Connection, id: Id) -> None:
     """Make a campaign vanish. `delete_some` and the sweep then remove its rows."""
     _mark(connection, campaigns.c.id == id, unfinished_at=0, sample=None)
     connection.execute(delete(tokens).where(tokens.c.campaign == id))
+    webhooks.remove_all(connection, id)
 
 
 def delete_some(database: Database, id: Id, idle_since: float = 0) -> bool:
