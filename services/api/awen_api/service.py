@@ -9,6 +9,8 @@ from awen_api.base.batcher import Batcher
 from awen_api.base.notifier import ChangeNotifier
 from awen_api.base.rate_limit import DEFAULT_RATE, RateLimit
 from awen_api.base.shares import Shares
+from awen_api.base.wakeups import Wakeups
+from awen_api.base.webhook_settings import WebhookSettings
 from awen_api.storage.database import Database
 from awen_api.storage.tokens import Identity, authenticate_all
 from awen_core.dice import Dice, RandomDice
@@ -24,6 +26,8 @@ class Service:
     notifier: ChangeNotifier = field(default_factory=ChangeNotifier)
     public_url: str | None = None
     jobs_waiting: Event = field(default_factory=Event)  # Wakes this process's dispatcher.
+    webhooks: WebhookSettings = field(default_factory=WebhookSettings)
+    webhook_wakeups: Wakeups = field(default_factory=Wakeups)
 
     @cached_property
     def token_checks(self) -> Batcher[str, Identity]:

@@ -1,6 +1,6 @@
 """What Prometheus can scrape."""
 
-from prometheus_client import Gauge, Histogram
+from prometheus_client import Counter, Gauge, Histogram
 
 REQUESTS = Histogram(
     "awen_request_seconds",
@@ -16,4 +16,7 @@ JOB_TIMES = Histogram(
 )
 UNFINISHED_JOBS = Gauge("awen_jobs_unfinished", "Jobs queued or running, in all processes.")
 QUEUE_DEPTH = Gauge("awen_queue_depth", "Parts of jobs that are not yet done, in all processes.")
+WEBHOOK_ATTEMPTS = Counter(
+    "awen_webhook_attempts", "Attempts by this process to deliver to a webhook.", ["outcome"]
+)
 SUBSCRIBERS = Gauge("awen_subscribers", "Subscriptions to campaigns' changes in this process.")

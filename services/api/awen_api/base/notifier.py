@@ -71,6 +71,7 @@ class ChangeNotifier:
         self._polling: asyncio.Task[None] | None = None
         self.closed = False
         self.fanout: Callable[[str], None] | None = None
+        self.watcher: Callable[[str], None] | None = None  # Hears of every campaign.
 
     def notify(self, campaign: str) -> None:
         """Wake subscribers in every process. Any thread may call this."""
@@ -79,6 +80,8 @@ class ChangeNotifier:
             self.fanout(campaign)
 
     def notify_locally(self, campaign: str) -> None:
+        if watcher := self.watcher:
+            watcher(campaign)
         if channel := self._channels.get(campaign):
             with suppress(RuntimeError):  # The server has stopped.
                 channel.loop.call_soon_threadsafe(channel.notify)

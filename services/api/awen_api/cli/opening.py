@@ -58,6 +58,7 @@ def open_service(settings: Settings) -> Iterator[Service]:
             admin_key,
             rate_limit=RateLimit(settings.rate_limit),
             public_url=str(settings.public_url) if settings.public_url else None,
+            webhooks=settings.webhooks(),
         )
 
 

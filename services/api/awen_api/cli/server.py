@@ -24,6 +24,7 @@ from awen_api.features.jobs.dispatcher import Dispatcher
 from awen_api.features.jobs.embedded_queue import embedded_queue
 from awen_api.features.jobs.queues import Queues
 from awen_api.features.sample import add_sample
+from awen_api.features.webhooks.deliverer import Deliverer
 from awen_api.middleware.body_limit import MAX_BODY_BYTES
 from awen_api.service import Service
 from awen_api.storage.stamps import noticing_copies
@@ -65,6 +66,7 @@ def run_server(
         if settings.redis_url:
             start(redis_fanout(service.notifier, redis_url))
         start(Dispatcher(service, queues))
+        start(Deliverer(service))
         start(Housekeeping(service.database))
         start(child_workers(workers, redis_url))
         config = uvicorn.Config(
