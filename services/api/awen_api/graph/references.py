@@ -10,6 +10,8 @@ from pydantic.alias_generators import to_camel
 from awen_api.context import view_type
 from awen_api.features.me import Me
 from awen_api.features.tokens import IssuedToken
+from awen_api.features.webhooks.editing import NewWebhook
+from awen_api.features.webhooks.listing import Webhook
 from awen_api.graph.identity import RENAMED
 from awen_api.graph.interfaces import Playable
 from awen_api.graph.loading import Key, Link, loader
@@ -81,6 +83,8 @@ REFERENCES = (
     Reference(WaitingItem, "exchange", "open_exchange", Exchange),
     Reference(WaitingItem, "roll", "edge_roll", EdgeRoll),
     Reference(WaitingItem, "harm", "edge_harm", EdgeHarm),
+    Reference(Webhook, "player", "seat", Player),
+    Reference(NewWebhook, "player", "seat", Player),
     # The world
     Reference(Place, "region", "in_region", Region),
     Reference(RegionView, "neighbours", "neighbouring_regions", Region),
