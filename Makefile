@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 RUN := $(UV) run --frozen
 
-.PHONY: serve test check bench faults schema
+.PHONY: serve test check bench faults schema client-types
 
 serve: $(UV)
 	$(RUN) --no-dev awen serve --demo
@@ -34,6 +34,16 @@ faults: $(UV)
 
 schema: $(UV)
 	$(RUN) awen schema > schema.graphql
+
+# `npm pack` runs this, so it needs Node.js too. npx keeps node_modules out of the Python package.
+CLIENT := services/api/awen_api/page/client
+NPX := npx --yes --no-dry-run -p openapi-typescript@7.13.0 -p typescript@5.9.3
+
+client-types: $(UV)
+	$(RUN) awen schema --openapi | $(NPX) openapi-typescript -o $(CLIENT)/openapi.d.ts >&2
+	rm -f $(CLIENT)/client.d.ts
+	$(NPX) tsc $(CLIENT)/client.js --checkJs --strict --declaration --emitDeclarationOnly \
+		--module nodenext --target es2022 >&2
 
 .tools/bin/uv:
 	$(PYTHON) -m venv .tools

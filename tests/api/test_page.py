@@ -32,6 +32,15 @@ def test_a_browser_checks_for_a_newer_module_each_time(anyone):
     assert again.status_code == 304
 
 
+def test_any_origin_may_import_the_client_which_imports_nothing(anyone):
+    reply = anyone.get("/client.js", headers={"Origin": "https://tabletop.example"})
+    assert reply.headers["content-type"].startswith("text/javascript")
+    assert reply.headers["access-control-allow-origin"] == "*"
+    assert reply.headers["cache-control"] == "no-cache"
+    assert "export class Awen " in reply.text
+    assert not re.search(r"^import|import\(", reply.text, re.MULTILINE)
+
+
 def test_media_types_do_not_depend_on_the_machine(service):
     files = {file.suffix: file for file in STATIC.rglob("*.*")}
     for suffix in files:

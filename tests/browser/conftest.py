@@ -56,7 +56,6 @@ def visit(browser, complaints):
         context.on("console", lambda line: line.type == "error" and complaints.append(line.text))
         context.on("weberror", lambda error: complaints.append(error.error.stack))
         page = context.new_page()
-        page.on("websocket", lambda socket: addresses.append(socket.url))
         page.goto(address)
         return page
 

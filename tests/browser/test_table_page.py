@@ -140,7 +140,8 @@ def test_a_campaign_is_started_and_a_player_makes_a_character(server, visit, com
     button(guides, "Begin play here").click()
     button(guides, "Shared experiences").click()
     guides.get_by_label("Their name").fill("North")
-    button(guides, "Make a join link").click()
+    guides.get_by_label("A link that keeps working").check()
+    button(guides, "Invite them").click()
 
     page = visit(guides.get_by_label("North's link", exact=True).input_value(), viewport=PHONE)
     button(page, "Make a character").click()
@@ -233,7 +234,7 @@ def test_the_page_catches_up_after_the_server_restarts(tmp_path, visit, complain
         expect(button(page, "Ice bear")).to_be_visible()
         expect(page.get_by_text("Live", exact=True)).to_be_visible()
         page.close()
-    complaints[:] = [each for each in complaints if not re.search("net::|WebSocket", each)]
+    complaints[:] = [each for each in complaints if "net::" not in each]
 
 
 def test_a_change_whose_reply_is_lost_is_made_once(guide, visit, complaints):
@@ -268,7 +269,7 @@ def tabletop(server, tmp_path):
 def test_a_player_joins_inside_another_origins_frame_with_no_storage(guide, visit, tabletop):
     player = guide.invite("PLAYER", "North")
     frame = visit(tabletop, before=BLOCK_STORAGE).main_frame.child_frames[0]
-    frame.get_by_label("Join link or token").fill(link(player))
+    frame.get_by_label("Code, link or token").fill(link(player))
     button(frame, "Join the table").click()
     button(frame, "Make a character").click()
     frame.get_by_label("Name", exact=True).fill("Tiri")
@@ -278,6 +279,31 @@ def test_a_player_joins_inside_another_origins_frame_with_no_storage(guide, visi
     with frame.expect_navigation():
         frame.evaluate("location.reload()")
     expect(sheet).to_be_visible()
+
+
+def test_another_origin_imports_the_client_and_hears_a_roll(server, guide, visit, tabletop):
+    player, heidrun = seated(guide)
+    plugin = """async ([url, token, character]) => {
+        const { Awen } = await import(`${url}/client.js`);
+        const awen = new Awen({ url, token });
+        await awen.command("rollExchange", { character, calls: ["Jotunn"], threat: 1 });
+        for await (const { text } of awen.events({ types: ["exchange.rolled"] })) return text;
+    }"""
+    assert "Heidrun" in visit(tabletop).evaluate(plugin, [server.url, player.token, heidrun])
+
+
+def test_a_hidden_tab_lets_go_of_its_stream_and_catches_up_when_shown(guide, visit):
+    page = visit(link(guide))
+    show = """(shown) => {
+        Object.defineProperty(document, "hidden", { value: !shown, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    expect(page.get_by_text("Live", exact=True)).to_be_visible()
+    with page.expect_event("requestfailed", lambda request: "subscription" in request.post_data):
+        page.evaluate(show, False)
+    guide.do("createOpponent", name="Ice bear", threat=4)
+    page.evaluate(show, True)
+    expect(button(page, "Ice bear")).to_be_visible()
 
 
 def test_a_roll_by_keyboard_is_not_disturbed_by_live_changes(guide, visit):

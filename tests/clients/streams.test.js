@@ -82,13 +82,13 @@ describe("across a dropped line", { concurrency: true }, () => {
       return () => source.close();
     }));
 
-  test("the example plugin", (context) =>
+  test("a program with generated types", (context) =>
     hearsEachRollOnce(context, async (table, line, heard) => {
       const seat = { name: "Plugin", role: "PLAYER" };
       const { secret, player } = await table.run("issueToken", seat, "... on IssuedToken { secret player }");
       await table.run("assignCharacter", { id: table.hero, player });
-      const plugin = spawn(process.execPath, ["--import", "tsx", "plugin.ts", "--stay"], {
-        cwd: new URL("../../examples/plugin", import.meta.url),
+      const plugin = spawn(process.execPath, ["--import", "tsx", "plugin.ts"], {
+        cwd: new URL("codegen", import.meta.url),
         env: { ...process.env, AWEN_URL: line.origin, AWEN_TOKEN: secret },
         stdio: ["ignore", "pipe", "inherit"],
       });

@@ -1,15 +1,11 @@
-"""The programs in examples/ work, with real client libraries, against a running server."""
+"""The Python programs in examples/ work, with real client libraries, against a running server."""
 
 import json
 import sys
-from pathlib import Path
 
 import pytest
 
 from harness.processes import AWEN, Server, run
-from tests.support.needs import needs
-
-PLUGIN = Path("examples/plugin")
 
 
 @pytest.fixture(scope="module")
@@ -49,9 +45,3 @@ def test_the_sync_client_starts_again_when_its_revision_has_been_lost(table, tmp
 def test_the_batch_job_prints_its_table(table):
     rows = table[1](sys.executable, "examples/batch_job.py").splitlines()
     assert (len(rows), sum("173483/279936" in row for row in rows)) == (25, 1)
-
-
-@needs((PLUGIN / "node_modules").exists(), "npm install in examples/plugin")
-def test_the_plugin_type_checks_against_the_schema_and_hears_its_roll(table):
-    table[1]("npm", "--prefix", PLUGIN, "run", "types")
-    assert "Heidrun calls Jotunn 4." in table[1]("npm", "--prefix", PLUGIN, "start")

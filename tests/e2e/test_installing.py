@@ -27,4 +27,5 @@ def test_the_wheel_serves_the_sample_from_outside_the_checkout(tmp_path, monkeyp
         sample = json.loads(run(installed, "demo", "--data-dir", "data").stdout)
         player = server.anyone.using(sample["tokens"]["player"])
         assert len(player.campaign("regions { id }")["regions"]) == 5
+        assert "export class Awen " in server.anyone.get("/client.js").text
         assert rows_of(player, submit(player, dice=[1], against=[1]))[0]["win"] == 0.5

@@ -1,5 +1,6 @@
 """`awen export`, `import`, `backup` and `schema`. They work on the data folder, live or not."""
 
+import json
 from codecs import iterdecode
 from pathlib import Path
 from typing import Annotated
@@ -69,9 +70,15 @@ def backup(
         context.service.database.back_up(file)
 
 
-def schema() -> None:
+def schema(
+    openapi: Annotated[
+        bool, typer.Option("--openapi", help="Print REST's OpenAPI document instead.")
+    ] = False,
+) -> None:
     """Print the GraphQL schema."""
     from awen_api.graph.schema import schema as graph
+    from awen_api.rest.api import OPERATIONS
+    from awen_api.rest.openapi import openapi_document
 
     with writing_to(None) as write:
-        write(f"{graph}\n")
+        write(f"{json.dumps(openapi_document(OPERATIONS)) if openapi else graph}\n")

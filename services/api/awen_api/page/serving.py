@@ -1,4 +1,4 @@
-"""Serving the page's files, under a policy that lets them reach nothing but this service."""
+"""Serving the page and the JavaScript client. The page may reach nothing but this service."""
 
 import mimetypes
 from pathlib import Path
@@ -51,8 +51,12 @@ def page_routes() -> list[BaseRoute]:
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     files = _Files(directory=Path(__file__).with_name("static"))
+    package = _Files(directory=Path(__file__).with_name("client"))
 
     async def index(request: Request) -> Response:
         return await files.get_response("index.html", request.scope)
 
-    return [Route("/", index), Mount("/page", files)]
+    async def client(request: Request) -> Response:
+        return await package.get_response("client.js", request.scope)
+
+    return [Route("/", index), Route("/client.js", client), Mount("/page", files)]

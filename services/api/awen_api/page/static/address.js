@@ -1,20 +1,27 @@
 // Where the token and the open view are kept, so that reloading the page loses neither.
-// A token arrives in the fragment, which browsers never send. It moves to this tab's storage,
-// and stays in the fragment only where storage is blocked.
+// A token or an invitation arrives in the fragment, which browsers never send. A token moves to
+// this tab's storage, and stays in the fragment only where storage is blocked.
 
 const KEY = "awen-token";
 
-export const joinLink = (token) => new URL(`#token=${token}`, location.href.split(/[?#]/)[0]).href;
+const linkWith = (fragment) => new URL(`#${fragment}`, location.href.split(/[?#]/)[0]).href;
 
-/** The token in a pasted join link, or a pasted token itself. */
-export const tokenIn = (text) => text.trim().split("token=").at(-1).split("&")[0];
+export const joinLink = (token) => linkWith(`token=${token}`);
+
+/** The `token` or the `invite` in what someone has typed: either one, or a link that holds it. */
+export function entryIn(text) {
+  const [, name, value] = text.match(/(token|invite)=([^&\s]*)/) ?? [];
+  if (name) return { [name]: new URLSearchParams(`${name}=${value}`).get(name) };
+  return text.startsWith("awen_") ? { token: text } : { invite: text };
+}
 
 /** Anything else could not be sent in a header. */
 export const couldBeToken = (text) => /^[ -~]+$/.test(text);
 
 export function recall() {
   const fragment = new URLSearchParams(location.hash.slice(1));
-  return { token: fragment.get("token") ?? stored(), view: fragment.get("view") };
+  const [invite, view] = [fragment.get("invite"), fragment.get("view")];
+  return { token: fragment.get("token") ?? stored(), invite, view };
 }
 
 export function remember({ token, view }) {

@@ -11,9 +11,11 @@ const hasRightToLeft = (text) => typeof text === "string" && RIGHT_TO_LEFT.test(
 const names = new Set();
 let cutter = cutterFor(names);
 
-/** A reviver for `JSON.parse`, which notes the right-to-left names in a reply. */
-export function noteName(field, value) {
-  if (NAMING_FIELDS.includes(field) && hasRightToLeft(value) && !names.has(value)) {
+/** Note the right-to-left names anywhere in a reply, and give the reply. */
+export function noteNames(value, field) {
+  if (value && typeof value === "object") {
+    for (const [name, inner] of Object.entries(value)) noteNames(inner, name);
+  } else if (NAMING_FIELDS.includes(field) && hasRightToLeft(value) && !names.has(value)) {
     cutter = cutterFor(names.add(value));
   }
   return value;

@@ -4,13 +4,14 @@ import { recall, remember } from "./address.js";
 import { button, quiet } from "./controls.js";
 import { isolatedPlainly } from "./direction.js";
 import { h, render } from "./dom.js";
-import { join, leave } from "./session.js";
+import { join, leave, redeem } from "./session.js";
 import { isEdge, mayGuide, onChange, state, update } from "./state.js";
 import { catalogView } from "./views/catalog.js";
 import { charactersView } from "./views/characters.js";
 import { edgeView } from "./views/edge.js";
 import { awaitsMe } from "./views/exchange.js";
 import { guideView } from "./views/guide.js";
+import { devicesView } from "./views/invitations.js";
 import { joinView } from "./views/join.js";
 import { oddsView } from "./views/odds.js";
 import { latestRoll, playView } from "./views/play.js";
@@ -27,15 +28,16 @@ const TABS = {
   guide: { label: "Guide", draw: guideView },
   odds: { label: "Odds", draw: oddsView },
   catalog: { label: "Catalog", draw: catalogView },
+  devices: { label: "Devices", draw: devicesView },
 };
 
 function offered() {
   if (!state.token) return ["join", "odds", "catalog"];
   if (!state.campaign) return [];
   const guide = mayGuide() ? ["guide"] : [];
-  if (isEdge()) return ["sheets", "world", ...guide];
+  if (isEdge()) return ["sheets", "world", ...guide, "devices"];
   const plays = mayGuide() || state.campaign.powerPlays.length ? ["plays"] : [];
-  return ["table", "characters", "world", ...plays, ...guide, "odds", "catalog"];
+  return ["table", "characters", "world", ...plays, ...guide, "odds", "catalog", "devices"];
 }
 
 function page() {
@@ -97,9 +99,10 @@ const notice = ({ text, refused, offer }) =>
   );
 
 function arrive() {
-  const { token, view } = recall();
+  const { token, invite, view } = recall();
   if (token && token !== state.token) join(token, view);
   else update({ view });
+  if (invite) redeem(invite, view);
 }
 
 onChange(() => {

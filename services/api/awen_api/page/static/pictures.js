@@ -1,6 +1,6 @@
 // The service's pictures. An <img> or <iframe> cannot send a token, so each is shown from a blob.
 
-import { request } from "./api.js";
+import { client } from "./api.js";
 import { ask } from "./asking.js";
 import { button, quiet, row, warning } from "./controls.js";
 import { h } from "./dom.js";
@@ -8,7 +8,7 @@ import { state } from "./state.js";
 
 function fetched(slot, path, type, show) {
   const { value, error } = ask(slot, [path, state.campaign?.revision], async (old) => {
-    const text = await request(state.token, path);
+    const text = await client(state.token).get(path);
     if (text === old?.text) return old;
     if (old) URL.revokeObjectURL(old.url);
     return { text, url: URL.createObjectURL(new Blob([text], { type })) };

@@ -1,38 +1,73 @@
 // A seat at the table: joining it, keeping up with it, and changing it.
 
 import { couldBeToken } from "./address.js";
-import { mutate, pause, query, Refusal } from "./api.js";
-import { listen } from "./live.js";
+import { client, mutate, pause, query } from "./api.js";
+import { button } from "./controls.js";
 import { RULESET, TABLE } from "./queries.js";
 import { AT_THE_DOOR, state, update } from "./state.js";
 
 const NO_SEAT = "That link opens no table. It may have been revoked: ask your Guide for a new one.";
-
-let seat = new AbortController();
+const SHUT_OUT = ["UNAUTHENTICATED", "FORBIDDEN", "NOT_FOUND"];
+const OUT_OF_REACH = ["UNREACHABLE", "TIMEOUT", "UNAVAILABLE"];
 
 export function join(token, view = null) {
   if (!couldBeToken(token)) return leave(NO_SEAT);
   leave();
   update({ token, view });
   refresh();
-  listen(token, {
-    signal: seat.signal,
-    heard() {
-      update({ live: true });
-      refresh();
-    },
-    lost() {
-      update({ live: false });
-      refresh(); // Finds out whether it was the token that ended.
-    },
-  });
+  follow();
+}
+
+/** If the reply to a code is lost, only the same key can get its token again. */
+const keys = new Map();
+
+/** Join with an invitation's code. If it is refused, any seat that the page has is kept. */
+export async function redeem(code, view) {
+  try {
+    join((await client().redeem(code, { idempotencyKey: keys.get(code) })).token, view);
+    const offer = button("Show it", () => update({ view: "devices", notice: null }));
+    update({ notice: { text: "You have joined. To come back later, keep your own link.", offer } });
+    return true;
+  } catch (error) {
+    keys.set(code, error.idempotencyKey);
+    const offer =
+      OUT_OF_REACH.includes(error.code) && button("Try again", () => redeem(code, view));
+    update({ notice: { text: error.message, refused: true, offer } });
+  }
 }
 
 export function leave(why) {
-  seat.abort();
-  seat = new AbortController();
+  following.abort();
   update({ ...AT_THE_DOOR, notice: why && { text: why, refused: true } });
 }
+
+let following = new AbortController();
+
+/**
+ * Read the table again after each change, and after each reconnection. A hidden tab lets go of its
+ * stream, since over HTTP/1.1 a browser has only six connections to a host for all its tabs.
+ */
+async function follow() {
+  following.abort();
+  const { signal } = (following = new AbortController());
+  const onStatus = (status) => {
+    if (status === "closed") return;
+    update({ live: status === "live" });
+    if (state.live) refresh();
+  };
+  while (state.token && !document.hidden && !signal.aborted) {
+    try {
+      const pages = client(state.token).changes({ since: "now", signal, onStatus });
+      for await (const { changes } of pages) if (changes.length) refresh();
+    } catch (error) {
+      fail(error);
+      update({ live: false });
+      await pause(5_000);
+    }
+  }
+}
+
+document.addEventListener("visibilitychange", follow);
 
 let reading = Promise.resolve();
 let waiting = null;
@@ -53,10 +88,15 @@ async function read(token) {
     if (token === state.token) update(table);
   } catch (error) {
     if (token !== state.token) return;
-    if (["UNAUTHENTICATED", "FORBIDDEN", "NOT_FOUND"].includes(error.code)) return leave(NO_SEAT);
-    if (error instanceof Refusal) refuse(error);
+    fail(error);
     if (state.live) pause(2_000).then(refresh);
   }
+}
+
+/** The heading already says when the server is out of reach. */
+function fail(error) {
+  if (SHUT_OUT.includes(error.code)) leave(NO_SEAT);
+  else if (!OUT_OF_REACH.includes(error.code)) refuse(error);
 }
 
 const refuse = (error) => update({ notice: { text: error.message, refused: true } });

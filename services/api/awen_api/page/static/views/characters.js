@@ -42,7 +42,7 @@ export const sheetPicker = (sheets, open, remark) =>
 // A player's sheet is a handout, whoever prints it. The Guide's own characters are for the Guide.
 export function sheetOf({ id, name, player }) {
   const copy = isGuide() && !player ? "?copy=guide" : "";
-  return printable(`${name}'s sheet`, `v1/characters/${id}/sheet.html${copy}`);
+  return printable(`${name}'s sheet`, `/characters/${id}/sheet.html${copy}`);
 }
 
 const finished = (character) =>

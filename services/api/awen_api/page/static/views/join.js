@@ -1,11 +1,11 @@
 // Before there is a token: joining a table, or starting one.
 
-import { couldBeToken, tokenIn } from "../address.js";
+import { couldBeToken, entryIn } from "../address.js";
 import { mutate } from "../api.js";
 import { card, quiet } from "../controls.js";
 import { h } from "../dom.js";
 import { form } from "../forms.js";
-import { attempt, join } from "../session.js";
+import { attempt, join, redeem } from "../session.js";
 import { die } from "./dice.js";
 
 export const joinView = () => [
@@ -23,7 +23,7 @@ export const joinView = () => [
     "div.halves",
     card(
       "Join a table",
-      quiet("Open the link that your Guide sent you, or paste it here."),
+      quiet("Open the link that your Guide sent you, or type its code here."),
       joining(),
     ),
     card("Start a campaign", quiet("You will be its Guide."), founding()),
@@ -34,11 +34,13 @@ const joining = () =>
   form(
     "join",
     (f) => [
-      f.text("link", "Join link or token", { required: true, wide: true }),
+      f.text("link", "Code, link or token", { required: true, wide: true, spellcheck: "false" }),
       f.submit("Join the table"),
     ],
     ({ link = "" }) => {
-      join(tokenIn(link));
+      const { token, invite } = entryIn(link);
+      if (invite) return redeem(invite);
+      join(token ?? "");
       return true;
     },
   );

@@ -49,13 +49,17 @@ function answer(actor, opposition) {
   if (error) return warning(error.message);
   return h(
     "div",
-    chart("The chance of each number of successes", `v1/odds.svg?${chartQuery(actor, opposition)}`),
+    chart("The chance of each number of successes", `/odds.svg?${chartQuery(actor, opposition)}`),
     h("div.unseen", value && oddsBar(value.odds, "The actor wins")),
   );
 }
 
-const chart = (alt, href) =>
-  h("div.stack", picture(alt, href), h("a", { href, target: "_blank" }, "A link to this chart"));
+const chart = (alt, path) =>
+  h(
+    "div.stack",
+    picture(alt, path),
+    h("a", { href: `v1${path}`, target: "_blank" }, "A link to this chart"),
+  );
 
 function chartQuery(actor, opposition) {
   const extras = ({ place, boost, helpers }, prefix) =>

@@ -83,7 +83,7 @@ function kept(play) {
         primary("Adopt its factions", adopt),
         button("Delete", () => act("deletePowerPlay", { id })),
       ),
-    printable(titleOf(play), `v1/power-plays/${id}/sheet.html`),
+    printable(titleOf(play), `/power-plays/${id}/sheet.html`),
   );
 }
 

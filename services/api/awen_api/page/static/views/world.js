@@ -8,7 +8,7 @@ import { state } from "../state.js";
 export function worldView() {
   const { id, premise, regions, factions } = state.campaign;
   const drawing = (alt, file) =>
-    h("div.panorama", { tabindex: 0 }, picture(alt, `v1/campaigns/${id}/${file}`));
+    h("div.panorama", { tabindex: 0 }, picture(alt, `/campaigns/${id}/${file}`));
   return [
     premise && h("p.action", premise),
     regions.length ? drawing("The map", "map.svg") : quiet("The map has yet to be drawn."),

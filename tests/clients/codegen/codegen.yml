@@ -1,5 +1,5 @@
-schema: ../../schema.graphql
-documents: plugin.ts
+schema: ../../../schema.graphql
+documents: "*.ts"
 emitLegacyCommonJSImports: false
 generates:
   generated/:

@@ -1,6 +1,5 @@
-// A plugin in miniature: it listens to the table, rolls once, and prints the roll as it arrives.
-//   npm install && npm run types && AWEN_TOKEN=... npm start
-// With `npm start -- --stay`, it goes on to print everyone's rolls, even if the line drops.
+// A plugin made of graphql-ws and GraphQL Code Generator alone. It rolls once, and then prints
+// everyone's rolls, even if the line drops. streams.test.js runs it.
 import { createClient } from "graphql-ws";
 import WebSocket from "ws";
 import type {
@@ -69,7 +68,6 @@ client.subscribe<EventsSubscription>(
       for (const { entity } of changes) {
         if (entity?.__typename !== "Exchange" || entity.stage !== "DONE") continue;
         console.log(entity.account.join("\n"));
-        if (!process.argv.includes("--stay")) client.dispose();
       }
     },
     error: fail,
