@@ -19,6 +19,7 @@ check: $(UV)
 
 bench: $(UV)
 	$(RUN) python -m benchmarks.api
+	$(RUN) python -m benchmarks.events
 	$(RUN) python -m benchmarks.scale
 	$(RUN) python -m benchmarks.operations
 	$(RUN) python -m benchmarks.bounds

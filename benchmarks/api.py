@@ -35,7 +35,7 @@ from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.viewers import GUIDE
 from awen_core.creation.random_characters import CreateRandomCharacter
 from awen_core.exchange.one_step import RollExchange
-from benchmarks.load import CONNECTIONS, Connections, event_delay, throughput
+from benchmarks.load import CONNECTIONS, Connections, subscribers_delay, throughput
 from harness.processes import AWEN, Process, Server, eventually, free_port, run
 from harness.raw_clients import graphql, request
 
@@ -58,6 +58,7 @@ TABLE = f"""{{ campaign {{
 }} }}"""
 TINY = "{ campaign { id revision } }"
 READS = {"One sheet": SHEET, "The whole table": TABLE, "Two fields": TINY}
+CHANGES = "subscription { changes { revision changes { kind id removed data } } }"
 PAY = "mutation ($id: ID!) { adjustWealth(input: {character: $id, by: 1}) { __typename } }"
 ROLL = {"calls": ["Raider", "Seafarers", "Jotunn"], "threat": 3}
 
@@ -209,8 +210,8 @@ def time_awen(server, tables, seconds):
     }
     guide = server.anyone.using(first.guide)
     audience = [guide.invite(role).token for role in ["PLAYER"] * 5 + ["SPECTATOR"] * 195]
-    delay = event_delay(url, audience, by_rest)
-    return figures | {"Write to event, 200 subscribers (ms, p99)": delay}
+    delay = subscribers_delay(url, [(token, CHANGES) for token in audience], by_rest)
+    return figures | {"Write to change, 200 subscribers (ms, p99)": delay}
 
 
 def time_peers(folder, replies, tables, seconds):

@@ -81,21 +81,23 @@ def _body(reply):
     return body if _LENGTH.search(head) else b"".join(body.split(b"\r\n")[1::2])
 
 
-def event_delay(url, tokens, write, count=60):
-    """The 99th percentile, in ms, from sending a write to a subscriber's having its event."""
-    query = "subscription { changes { revision changes { kind id removed data } } }"
+def subscribers_delay(url, subscriptions, write, count=60):
+    """The 99th percentile, in ms, from sending a roll to a subscriber's having heard of it.
 
-    async def subscribe(token):
+    Each subscription is a token and a query. It must give one reply at once, and one for each roll.
+    """
+
+    async def subscribe(token, query):
         events = by_websocket(url, token, query)
         await anext(events)
         return events
 
     async def arrival(line):
-        assert b'"exchange"' in await anext(line)
+        assert b'"exchange' in await anext(line)
         return time.perf_counter()
 
     async def measure():
-        lines, delays = [await subscribe(token) for token in tokens], []
+        lines, delays = [await subscribe(*each) for each in subscriptions], []
         _, writer = await asyncio.open_connection("127.0.0.1", urlsplit(url).port)
         for _ in range(count):
             arrivals = asyncio.gather(*map(arrival, lines))

@@ -12,6 +12,7 @@ const posted = existsSync(log) ? readFileSync(log, "utf8").match(/^\S+/gm) : nul
 
 const rolls = awen.events({
   types: ["exchange.rolled"],
+  view: "spectator", // Everyone reads the chat, so even the Guide's token posts no hidden roll.
   after: posted?.at(-1),
   onStatus: (status) => console.error(`(${status})`),
 });

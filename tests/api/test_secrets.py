@@ -1,15 +1,23 @@
 """Secrets are planted everywhere, and then every field and route in the schemas is searched."""
 
+import json
 import re
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
 import pytest
 
+from awen_api.base.webhook_settings import WebhookSettings, parse_networks
 from awen_api.features.sample import add_sample
+from awen_api.features.webhooks.deliverer import Deliverer
+from harness.processes import eventually
+from harness.receiver import LOOPBACK, Receiver
 from tests.support.edge import STARTING
+from tests.support.events import events, recap
 from tests.support.routes import every_post_tried, operations
 from tests.support.sweeping import GRAPH, everything_read, everything_tried, players_moves
+from tests.support.webhooks import rewind_webhooks
 
 WOUND = {"outcome": "INJURE", "injury": {"name": "Wounded"}}
 SECRET_NUMBER = 53  # More than anyone's wealth, and on no chart.
@@ -26,6 +34,11 @@ class Planted(NamedTuple):
     """The ids of the hidden things."""
     holders: list
     """The ids of those that only hold something hidden, the player's character first."""
+
+
+@pytest.fixture
+def service(service):
+    return replace(service, webhooks=WebhookSettings(parse_networks(LOOPBACK)))
 
 
 def plant_in_awen(admin, service):
@@ -145,9 +158,20 @@ def plant_in_edge(admin):
     )
 
 
+def plant_plugin_data(guide, planted):
+    """The Guide's own on what is in sight, and open data on what is hidden. The sweep sends "e"."""
+    entry = {"plugin": "e", "key": "e", "data": {"plan": "SECRET"}}
+    entries = [
+        guide.command("setPluginData", entity_id=planted.holders[0], **entry),
+        guide.command("setPluginData", entity_id=planted.unseen[0], visibility="everyone", **entry),
+    ]
+    return planted._replace(unseen=planted.unseen + [each["id"] for each in entries])
+
+
 @pytest.fixture(params=["awen", "edge"])
 def planted(request, admin, service):
-    return plant_in_awen(admin, service) if request.param == "awen" else plant_in_edge(admin)
+    planted = plant_in_awen(admin, service) if request.param == "awen" else plant_in_edge(admin)
+    return plant_plugin_data(admin.using(planted.tokens["guide"]), planted)
 
 
 def leaks(replies, unseen):
@@ -181,6 +205,30 @@ def test_no_field_or_route_gives_a_secret_away(admin, planted, who):
         if "INTERNAL" in reply or "This query costs" in reply
     ] == []
     assert who != "stranger" or not any("Saltgate" in reply for reply in replies.values())
+
+
+def test_the_whole_past_and_its_recap_give_no_secret_away(anyone, planted):
+    def told(who, **view):
+        client = anyone.using(planted.tokens[who])
+        found = events(client, **view), recap(client, after="0", **view)
+        return leaks({who: json.dumps(found, separators=",:")}, planted.unseen)
+
+    assert told("player", view="own") == told("spectator") == told("guide", view="spectator") == {}
+    assert "SECRET" in told("guide", view="own")["guide"]
+
+
+def test_only_a_webhook_with_the_guides_view_is_sent_a_secret(anyone, service, planted):
+    guide, player = (anyone.using(planted.tokens[who]) for who in ("guide", "player"))
+    views = [{}, {"format": "discord"}, {"player": player.read("me")["player"]}, {"view": "guide"}]
+    with Receiver() as receiver:
+        for number, view in enumerate(views):
+            guide.command("createWebhook", url=f"{receiver.url}/{number}", **view)
+        rewind_webhooks(service.database, planted.campaign)
+        guide.command("createFaction", name="The End")
+        with Deliverer(service):
+            eventually(lambda: sum(b"The End" in e.body for e in receiver.accepted) == 4, "the end")
+    sent = {f"{e.path} {n}": e.body.decode() for n, e in enumerate(receiver.accepted)}
+    assert {request.split()[0] for request in leaks(sent, planted.unseen)} == {"/hook/3"}
 
 
 def test_no_reply_to_a_players_move_gives_a_secret_away(anyone, planted):

@@ -3,7 +3,7 @@
 import json
 import time
 from collections import Counter
-from itertools import product
+from itertools import product, zip_longest
 
 from sqlalchemy import select
 
@@ -14,6 +14,7 @@ from tests.chaos.following import fresh_sync
 from tests.chaos.misbehaviour import PEAK_MEGABYTES
 from tests.chaos.playing import faces
 from tests.chaos.record import Entry
+from tests.support.events import events
 
 IDLE_MEGABYTES = 150
 GROWTH_MEGABYTES = 25
@@ -69,6 +70,39 @@ def every_subscriber_has_the_whole_sequence(run):
             yield f"The copy of {campaign.id} differs from a fresh sync"
         if subscriber.repeats:
             yield f"One of {campaign.id} was sent revisions {subscriber.repeats} again"
+
+
+def every_listener_got_each_event_once_and_in_order(run):
+    settled = _settling(run.record)
+    for listener in run.listeners:
+        yield from _unheard(listener, events(run.anyone.using(listener.token)), settled)
+
+
+def every_webhook_got_each_event_in_order(run):
+    settled = _settling(run.record)
+    for recipient in run.recipients:
+        spectator = run.anyone.using(recipient.campaign.spectator)
+        yield from _unheard(recipient, events(spectator, after=recipient.start), settled)
+
+
+def every_roll_is_one_event(run):
+    rolled = Counter(
+        event["concerns"][0]["id"]
+        for campaign in run.campaigns
+        for event in events(run.anyone.using(campaign.spectator), type="exchange.rolled")
+    )
+    for id in rolled.keys() | run.record.rolls.keys():
+        if rolled[id] != 1 or id not in run.record.rolls:
+            yield f"{id} is told {rolled[id]} times"
+
+
+def _unheard(hearer, told, settled):
+    ids = [event["id"] for event in told]
+    while hearer.heard[-1:] != ids[-1:] and not settled():
+        pass
+    if (heard := hearer.heard) != ids:
+        at = next(n for n, (a, b) in enumerate(zip_longest(heard, ids)) if a != b)
+        yield f"One of {hearer.campaign.id} got {heard[at : at + 3]} for {ids[at : at + 3]}"
 
 
 def no_read_was_stale(run):
@@ -154,6 +188,9 @@ CHECKS = [
     wealth_adds_up,
     no_exchange_has_two_rolls,
     every_subscriber_has_the_whole_sequence,
+    every_listener_got_each_event_once_and_in_order,
+    every_webhook_got_each_event_in_order,
+    every_roll_is_one_event,
     no_read_was_stale,
     every_job_finishes_once_with_the_right_result,
     no_reply_was_a_500,

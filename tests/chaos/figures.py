@@ -8,7 +8,10 @@ def figures(run):
     record = run.record
     statuses = Counter(attempt.status for attempt in record.attempts)
     victims = Counter(name for fault in run.faults for name in fault.victims)
-    resumed = sum(subscriber.connections - 1 for subscriber in run.subscribers)
+    followers = run.subscribers + run.listeners
+    resumed = sum(each.connections - 1 for each in followers)
+    delivered = sum(len(each.heard) for each in run.recipients)
+    repeated = sum(len(each.receiver.accepted) for each in run.recipients) - delivered
     yield "Faults", ", ".join(f"{name} x{victims[name]}" for name in run.members)
     yield "Commands", f"{len(record.answered):,}, with {len(record.refused):,} refused by the rules"
     yield "Log entries", f"{len(record.entries):,}"
@@ -16,7 +19,9 @@ def figures(run):
         "Exchanges; jobs; reads",
         f"{len(record.rolls):,}; {len(record.jobs)}; {len(record.reads):,}",
     )
-    yield "Subscribers", f"{len(run.subscribers)}, which resumed {resumed} times"
+    yield "Subscribers", f"{len(followers)}, which resumed {resumed} times"
+    yield "Events sent to subscribers", f"{sum(len(each.heard) for each in run.listeners):,}"
+    yield "Events sent to webhooks", f"{delivered:,}, and {repeated} again"
     yield "Retries", f"{statuses[None]:,} after no reply, {statuses[503]:,} after a 503"
     if run.outages:
         yield from _outages(run)

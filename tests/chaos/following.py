@@ -1,4 +1,4 @@
-"""A subscriber that keeps a copy of a campaign, and resumes wherever it was cut off."""
+"""Subscribers to changes and to events, which resume wherever they were cut off."""
 
 from contextlib import suppress
 from itertools import cycle
@@ -7,34 +7,58 @@ from websockets.exceptions import WebSocketException
 
 from tests.support.sockets import socket_to
 
+_EVENTS = "subscription ($after: String) { events(after: $after) { id } }"
 
-class Subscriber:
+
+class Follower:
     def __init__(self, campaign, token, record):
         self.campaign, self.token, self.record = campaign, token, record
-        self.copy, self.revision = {}, 0
-        self.repeats, self.connections = [], 0
+        self.connections = 0
 
     def follow(self, apis):
         """Runs until the record is stopped."""
         for api in cycle(apis):
             with suppress(OSError, WebSocketException), socket_to(api, self.token) as line:
                 self.connections += 1
-                self._listen(line)
+                self.listen(line)
             if self.record.stopped.wait(0.2):
                 return
 
-    def _listen(self, line):
-        line.subscribe(since=self.revision)
-        is_first = True
+    def replies(self, line):
         while (message := line.receive())["type"] == "next" and "errors" not in message["payload"]:
-            page = message["payload"]["data"]["changes"]
-            only_says_where = is_first and page == {"revision": self.revision, "changes": []}
+            yield from message["payload"]["data"].values()
+        if "UNAVAILABLE" not in str(message):
+            self.record.failures.append(f"A subscription ended with {message}")
+
+
+class Subscriber(Follower):
+    """Keeps a copy of the campaign."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.copy, self.revision, self.repeats = {}, 0, []
+
+    def listen(self, line):
+        line.subscribe(since=self.revision)
+        for number, page in enumerate(self.replies(line)):
+            only_says_where = not number and page == {"revision": self.revision, "changes": []}
             if page["revision"] <= self.revision and not only_says_where:
                 self.repeats.append(page["revision"])
             keep(self.copy, page)
-            self.revision, is_first = page["revision"], False
-        if "UNAVAILABLE" not in str(message):
-            self.record.failures.append(f"A subscription ended with {message}")
+            self.revision = page["revision"]
+
+
+class Listener(Follower):
+    """Keeps the id of each event that it is sent."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.heard = []
+
+    def listen(self, line):
+        line.subscribe(_EVENTS, after=self.heard[-1] if self.heard else "0")
+        for event in self.replies(line):
+            self.heard.append(event["id"])
 
 
 def keep(copy, page):

@@ -10,11 +10,13 @@ from sqlalchemy import make_url
 from awen_api.storage.database import Database
 from harness import cluster
 from harness.clients import ADMIN_KEY
+from harness.receiver import LOOPBACK
 from harness.scratch import PostgreSQL, SmallDisk, scratch_space
-from tests.chaos.following import Subscriber
+from tests.chaos.following import Listener, Subscriber
 from tests.chaos.havoc import APIS, DATABASES, inflict, schedule
 from tests.chaos.misbehaviour import Misbehaviour
 from tests.chaos.playing import Player, found, keep_reading
+from tests.chaos.receiving import Recipient
 from tests.chaos.record import Record
 from tests.chaos.retrying import Retrying, connections
 
@@ -32,7 +34,7 @@ class Run:
         self.record = Record(deadline=time.monotonic() + MOST_SECONDS)
         self.members = {}  # In the order in which they have to start.
         self.faults, self.outages = [], []
-        self._threads = stack.enter_context(ThreadPoolExecutor(2 * CAMPAIGNS * CLIENTS_EACH))
+        self._threads = stack.enter_context(ThreadPoolExecutor(3 * CAMPAIGNS * CLIENTS_EACH))
         self._start_cluster(stack, storage)
         stack.callback(self.record.stopped.set)
         self.memory = {name: [self.members[name].megabytes()] for name in APIS}
@@ -40,10 +42,15 @@ class Run:
         self.anyone = Retrying(stack.enter_context(connections()), None, urls, self.record)
         admin = self.anyone.using(ADMIN_KEY)
         self.campaigns = [found(admin, number, CLIENTS_EACH) for number in range(CAMPAIGNS)]
-        self.subscribers = [
-            Subscriber(campaign, token, self.record)
+        audience = [
+            (campaign, token, self.record)
             for campaign in self.campaigns
             for token in (campaign.guides[0], campaign.spectator)
+        ]
+        self.subscribers = [Subscriber(*each) for each in audience]
+        self.listeners = [Listener(*each) for each in audience]
+        self.recipients = [
+            Recipient(stack, each, self.anyone.using(each.guides[0])) for each in self.campaigns
         ]
 
     @property
@@ -68,7 +75,7 @@ class Run:
         ]
         self._tasks = [*players, *readers, start(self._sample_memory, commands)] + [
             start(subscriber.follow, apis[:: (-1) ** n])
-            for n, subscriber in enumerate(self.subscribers)
+            for n, subscriber in enumerate(self.subscribers + self.listeners)
         ]
         self.faults = schedule(list(self.members), commands, faults, seed)
         for fault in self.faults:
@@ -116,6 +123,8 @@ class Run:
         redis = cluster.redis(scratch.folder)
         self.members |= {"Redis": redis}
         self.members |= {f"worker {n}": cluster.worker(redis.url) for n in (1, 2)}
-        self.members |= {name: cluster.api(data, self._url, redis.url) for name in APIS}
+        self.members |= {
+            name: cluster.api(data, self._url, redis.url, webhook_allow=LOOPBACK) for name in APIS
+        }
         for member in self.processes.values():
             stack.enter_context(cluster.running(member))

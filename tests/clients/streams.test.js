@@ -30,55 +30,74 @@ async function hearsEachRollOnce(context, listen) {
 const manual = readFileSync(new URL("../../docs/clients.md", import.meta.url), "utf8");
 const resuming = new Function(`return ${manual.match(/^function resuming.*?^}/ms)[0]}`)();
 
-const FROM_THE_START = { since: 0 };
-
-function follow(client, heard) {
-  const sink = { next: ({ data }) => heard.add(...rollsIn(data)), error: assert.ifError, complete() {} };
-  return resuming(client).subscribe({ query: ROLLS, variables: FROM_THE_START }, sink);
-}
+const FEEDS = {
+  changes: { query: ROLLS, variables: { since: 0 }, namesIn: rollsIn },
+  events: {
+    query: `subscription ($after: String) { events(after: $after, types: ["exchange.rolled"]) { id text } }`,
+    variables: { after: "0" },
+    namesIn: ({ events }) => [events.text[0]],
+  },
+};
 
 function socket(table, line) {
   const options = { connectionParams: bearer(table.token), webSocketImpl: WebSocket };
   return ws.createClient({ url: line.url.replace("http", "ws"), ...options });
 }
 
+function eventSource(address, table) {
+  return new EventSource(address, {
+    fetch: (address, options) =>
+      fetch(address, { ...options, headers: { ...options.headers, ...bearer(table.token) } }),
+  });
+}
+
 describe("across a dropped line", { concurrency: true }, () => {
-  test("graphql-ws", (context) =>
-    hearsEachRollOnce(context, (table, line, heard) => follow(socket(table, line), heard)));
+  for (const [feed, { query, variables, namesIn }] of Object.entries(FEEDS)) {
+    const tell = (heard) => ({ data }) => heard.add(...namesIn(data));
+    const follow = (client, heard) =>
+      resuming(client).subscribe({ query, variables }, { next: tell(heard), error: assert.ifError, complete() {} });
 
-  test("graphql-sse", (context) =>
-    hearsEachRollOnce(context, (table, line, heard) =>
-      follow(sse.createClient({ url: line.url, headers: bearer(table.token) }), heard),
-    ));
+    test(`${feed} by graphql-ws`, (context) =>
+      hearsEachRollOnce(context, (table, line, heard) => follow(socket(table, line), heard)));
 
-  test("Apollo Client", (context) =>
+    test(`${feed} by graphql-sse`, (context) =>
+      hearsEachRollOnce(context, (table, line, heard) =>
+        follow(sse.createClient({ url: line.url, headers: bearer(table.token) }), heard),
+      ));
+
+    test(`${feed} by Apollo Client`, (context) =>
+      hearsEachRollOnce(context, (table, line, heard) => {
+        const link = new GraphQLWsLink(resuming(socket(table, line)));
+        const following = new ApolloClient({ cache: new InMemoryCache(), link })
+          .subscribe({ query: gql(query), variables })
+          .subscribe(tell(heard));
+        return () => following.unsubscribe();
+      }));
+
+    test(`${feed} by urql`, (context) =>
+      hearsEachRollOnce(context, (table, line, heard) => {
+        const client = resuming(socket(table, line));
+        const forwardSubscription = (request) => ({
+          subscribe: (sink) => ({ unsubscribe: client.subscribe(request, sink) }),
+        });
+        return new urql.Client({ url, exchanges: [urql.subscriptionExchange({ forwardSubscription })] })
+          .subscription(query, variables)
+          .subscribe(tell(heard)).unsubscribe;
+      }));
+
+    test(`${feed} by EventSource, with Last-Event-ID alone`, (context) =>
+      hearsEachRollOnce(context, (table, line, heard) => {
+        const search = new URLSearchParams({ query, variables: JSON.stringify(variables) });
+        const source = eventSource(`${line.url}?${search}`, table);
+        source.addEventListener("next", ({ data }) => tell(heard)(JSON.parse(data)));
+        return () => source.close();
+      }));
+  }
+
+  test("REST's events by EventSource", (context) =>
     hearsEachRollOnce(context, (table, line, heard) => {
-      const link = new GraphQLWsLink(resuming(socket(table, line)));
-      const following = new ApolloClient({ cache: new InMemoryCache(), link })
-        .subscribe({ query: gql(ROLLS), variables: FROM_THE_START })
-        .subscribe(({ data }) => heard.add(...rollsIn(data)));
-      return () => following.unsubscribe();
-    }));
-
-  test("urql", (context) =>
-    hearsEachRollOnce(context, (table, line, heard) => {
-      const client = resuming(socket(table, line));
-      const forwardSubscription = (request) => ({
-        subscribe: (sink) => ({ unsubscribe: client.subscribe(request, sink) }),
-      });
-      return new urql.Client({ url, exchanges: [urql.subscriptionExchange({ forwardSubscription })] })
-        .subscription(ROLLS, FROM_THE_START)
-        .subscribe(({ data }) => heard.add(...rollsIn(data))).unsubscribe;
-    }));
-
-  test("EventSource, by Last-Event-ID alone", (context) =>
-    hearsEachRollOnce(context, (table, line, heard) => {
-      const query = new URLSearchParams({ query: ROLLS, variables: '{"since": 0}' });
-      const source = new EventSource(`${line.url}?${query}`, {
-        fetch: (address, options) =>
-          fetch(address, { ...options, headers: { ...options.headers, ...bearer(table.token) } }),
-      });
-      source.addEventListener("next", ({ data }) => heard.add(...rollsIn(JSON.parse(data).data)));
+      const source = eventSource(`${line.origin}/v1/campaigns/${table.id}/events?type=exchange.rolled`, table);
+      source.onmessage = ({ data }) => heard.add(JSON.parse(data).text[0]);
       return () => source.close();
     }));
 

@@ -1,5 +1,7 @@
 """A webhook as its Guide and its receiver know it."""
 
+from awen_api.features.events.ids import latest_cursor
+from awen_api.storage import webhooks
 from harness.processes import eventually
 
 
@@ -54,3 +56,10 @@ def happen(guide, *names):
     """One event for each name, which every viewer sees."""
     for name in names:
         guide.command("createFaction", name=str(name))
+
+
+def rewind_webhooks(database, campaign):
+    """As if they had been made before anything happened."""
+    with database.writing() as connection:
+        for each in webhooks.webhooks_of(connection, campaign):
+            webhooks.save(connection, each.but(cursor=latest_cursor(0), caught_up=0))

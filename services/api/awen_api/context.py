@@ -53,14 +53,6 @@ def reply_type(command: type[Command]) -> type[Value]:
     return view_type(get_type_hints(command.apply)["return"])
 
 
-def _header_text(sent: bytes) -> str:
-    """curl sends UTF-8, and browsers Latin-1."""
-    try:
-        return sent.decode()
-    except UnicodeDecodeError:
-        return sent.decode("latin-1")
-
-
 class RequestContext:
     """Nothing is looked up until it is needed, and every read sees the same snapshot.
 
@@ -99,7 +91,7 @@ class RequestContext:
         scheme = scope.get("scheme", "http")
         self.origin = Origin(scheme, headers.get(b"host", b""), scope.get("server"))
         if _SEAT_HEADER in headers:  # Even an empty one, which must not leave a bot its own role.
-            self.name_seat(_header_text(headers[_SEAT_HEADER]))
+            self.name_seat(headers[_SEAT_HEADER].decode(errors="replace"))
         return self
 
     def name_seat(self, seat: str) -> None:

@@ -40,7 +40,7 @@ class WatchedGame(Game):
         with self.service.database.writing() as connection:
             campaign = StoredCampaign.open(connection, self.id, lock=True)
             made = [change for change in changes if change.before is not change.after]
-            campaign.record(command, made, "Anyone", viewer.role)
+            campaign.record(command, made, Caller("id", "Anyone"), viewer.role)
         for each in self.viewers():
             self.watch(each)
         return outcome

@@ -52,6 +52,17 @@ def test_it_has_the_seats_rights_and_not_its_own(guide, player, bjorn, bot):
     assert (bot.read("me")["role"], bot.read("me")["acting_for"]) == ("guide", None)
 
 
+def test_events_and_the_history_name_both_the_bot_and_the_seat(player, bot):
+    hero = player.add_character()
+    ActingFor(bot, "First player").do("rollExchange", character=hero, threat=1)
+    by = "author actingFor role"
+    told = player.campaign(
+        f"events(last: 1) {{ events {{ {by} }} }} history(last: 1) {{ nodes {{ {by} }} }}"
+    )
+    both = {"author": "Dice bot", "actingFor": "First player", "role": "PLAYER"}
+    assert told["events"]["events"] == told["history"]["nodes"] == [both]
+
+
 def test_a_spectator_bot_plays_edge_for_a_seat_unless_it_is_read_only(admin):
     guide = admin.found(ruleset="EDGE")
     bots = [guide.invite("SPECTATOR", actsForAll=True, readOnly=flag) for flag in (False, True)]
@@ -93,7 +104,7 @@ def test_each_seat_has_its_own_idempotency_keys_and_jobs(player, bjorn, bot):
     assert [status_of(by_name, "deleteJob", id=job) for job in jobs] == [404, 200, 404]
 
 
-@pytest.mark.parametrize("name", ["BJØRN".encode(), " bjørn ".encode("latin-1"), quote("Bjørn")])
+@pytest.mark.parametrize("name", ["BJØRN".encode(), " bjørn ".encode(), quote("Bjørn")])
 def test_a_name_can_be_in_any_case_and_as_any_client_encodes_it(bjorn, bot, name):
     assert seat_of(ActingFor(bot, name)) == seat_of(bjorn)
 

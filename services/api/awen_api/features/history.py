@@ -50,6 +50,8 @@ class HistoryEntry(Value):
     """When it was done."""
     author: str
     """The name of the token that sent it."""
+    acting_for: str | None
+    """If that token is a bot's: the name of the seat that it acted for."""
     role: Role
     """Their place at the table."""
     command: str
@@ -100,6 +102,7 @@ def _history_entry(span: Span, entry: LogEntry) -> HistoryEntry | None:
         revision=entry.revision,
         at=datetime.fromtimestamp(entry.at, UTC),
         author=entry.author,
+        acting_for=entry.acting_for,
         role=Role(entry.role),
         command=_command_as_seen(span, entry, touched),
         undid=entry.undid,

@@ -155,6 +155,6 @@ class Action:
 
     def _event(self, id: str, type: str, text: str, **more: object) -> Event:
         entry = self._entry
-        by = {"author": entry.author, "role": entry.role}
+        by = {"author": entry.author, "acting_for": entry.acting_for, "role": entry.role}
         when = {"at": datetime.fromtimestamp(entry.at, UTC), "revision": entry.revision}
         return Event.model_validate({"id": id, "type": type, "text": text} | by | when | more)

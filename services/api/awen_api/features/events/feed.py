@@ -13,8 +13,6 @@ from awen_api.storage.past import is_newly_restored
 from awen_core.campaign.viewers import Viewer
 from awen_core.refusals import Conflict
 
-__all__ = ["Event", "EventPage", "events_after", "latest_cursor", "read_events"]
-
 DEFAULT_EVENTS = 100
 _SECONDS_A_PAGE = 1
 _LOG_BYTES_A_PAGE = 4 * 1024**2

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from awen_api.base.callers import Caller
 from awen_api.context import RequestContext
-from awen_api.features.events.feed import EventPage, events_after
+from awen_api.features.events.event import EventPage
+from awen_api.features.events.feed import events_after
 from awen_api.features.events.filters import EventFilter
 from awen_api.service import Service
 from awen_api.storage import webhooks

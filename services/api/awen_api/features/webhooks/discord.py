@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 
+from awen_api.base.markdown import escaped
 from awen_api.features.webhooks.addresses import Address
 from awen_core.refusals import InvalidInput
 
@@ -12,17 +13,6 @@ _SUPPRESS_EMBEDS = 1 << 2
 
 _HOST = re.compile(r"((www|ptb|canary)\.)?discord(app)?\.com\.?")
 _PATH = re.compile(r"/api(/v\d+)?/webhooks/\d+/[\w-]+/?")
-# Discord shows any punctuation as itself after a backslash.
-_MARKUP = re.compile(
-    r"""
-    [\\*_~|`\[\]<]      # Styles, spoilers, code, masked links, mentions and timestamps.
-    | ^[-+#>]           # Lists, headings, small print and quotations.
-    | :(?=\S)           # The scheme of a link, and an emoji's name.
-    | \.(?=[^\W\d])     # A link with no scheme, such as an invitation.
-    """,
-    re.VERBOSE,
-)
-_NUMBERED_LIST = re.compile(r"^(\d+)\.(?= )")
 _CUT_ESCAPE = re.compile(r"(?<!\\)((\\\\)*)\\$")
 
 
@@ -47,16 +37,10 @@ def confirming(address: Address) -> Address:
 
 def message(text: str, details: Iterable[str]) -> bytes:
     """The text, with each detail quoted beneath it."""
-    quoted = (f"> {line}" for line in map(_escaped, details) if line)
-    content = _fitted("\n".join([_escaped(text), *quoted]))
+    quoted = (f"> {line}" for line in map(escaped, details) if line)
+    content = _fitted("\n".join([escaped(text), *quoted]))
     body = {"content": content, "allowed_mentions": {"parse": []}, "flags": _SUPPRESS_EMBEDS}
     return json.dumps(body, ensure_ascii=False).encode()
-
-
-def _escaped(text: str) -> str:
-    """A zero-width space keeps "@everyone" from even looking like a mention."""
-    line = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
-    return _NUMBERED_LIST.sub(r"\1\\.", line).replace("@", "@\u200b")
 
 
 def _fitted(content: str) -> str:

@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from awen_api.context import RequestContext, new_id
-from awen_api.features.events.feed import latest_cursor
+from awen_api.features.events.ids import latest_cursor
 from awen_api.features.webhooks import discord
 from awen_api.features.webhooks.choices import checked_host, checked_types, format_for, view_for
 from awen_api.features.webhooks.editing import (

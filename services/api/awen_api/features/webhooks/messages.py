@@ -2,7 +2,7 @@
 
 from pydantic_core import to_json
 
-from awen_api.features.events.feed import Event
+from awen_api.features.events.event import Event
 from awen_api.features.webhooks import discord
 from awen_api.storage.webhook_records import StoredWebhook, WebhookFormat, WebhookTest
 from awen_core.campaign.viewers import Role

@@ -7,7 +7,7 @@ may have changed it in between.
 import random
 from datetime import UTC, datetime, timedelta
 
-from awen_api.features.events.feed import Event
+from awen_api.features.events.event import Event
 from awen_api.features.webhooks.outcomes import Outcome
 from awen_api.storage.webhook_records import StoredWebhook, WebhookFailure
 

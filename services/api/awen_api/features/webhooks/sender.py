@@ -10,7 +10,7 @@ from functools import partial
 
 from awen_api.base.batcher import Batcher
 from awen_api.base.metrics import WEBHOOK_ATTEMPTS
-from awen_api.features.events.feed import Event, EventPage
+from awen_api.features.events.event import Event, EventPage
 from awen_api.features.webhooks import discord, progress
 from awen_api.features.webhooks.addresses import parse_address
 from awen_api.features.webhooks.backlog import Backlog, read_backlog
