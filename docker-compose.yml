@@ -28,6 +28,7 @@ services:
       PGPASSWORD: *postgres-password  # Outside the URL, it needs no encoding.
       AWEN_ADMIN_KEY: ${AWEN_ADMIN_KEY:?Set it in .env to a long random string}
       AWEN_LOG_LEVEL:
+      AWEN_PUBLIC_URL:
       AWEN_RATE_LIMIT:
       AWEN_WEBHOOK_ALLOW:
       AWEN_WEBHOOK_KEY:

@@ -43,7 +43,7 @@ def test_compose_has_no_default_secret():
         value
         for service in SERVICES.values()
         for name, value in service["environment"].items()
-        if re.search("PASSWORD|KEY|AUTH", name)
+        if re.search("PASSWORD|KEY|AUTH", name) and value is not None  # None passes on .env's.
     ]
     assert secrets
     assert all(re.fullmatch(r"\$\{\w+:\?.+\}", secret) for secret in secrets)

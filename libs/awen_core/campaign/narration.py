@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from awen_core.campaign.entities import Entity
+from awen_core.campaign.players import Player
 from awen_core.campaign.table import Change, Table
 from awen_core.names import listed
 from awen_core.values import Id, Value
@@ -132,6 +133,12 @@ def quoted(words: str) -> str:
     return f"“{line if len(line) <= _LONGEST_QUOTATION else line[: _LONGEST_QUOTATION - 1] + '…'}”"
 
 
+def deeds(name: str, objects: Mapping[str, Sequence[str]]) -> str:
+    """A sentence from verbs and their objects, such as "Hel gains Rope and Axe." May be empty."""
+    said = listed(f"{verb} {listed(things)}" for verb, things in objects.items() if things)
+    return said and f"{name} {said}."
+
+
 def life_cycle(
     title: Callable[[SeenChange[Any]], str],
     *,
@@ -163,6 +170,8 @@ def life_cycle(
         fields = [name.replace("_", " ") for name in seen.differences if name not in skipped]
         if fields == ["name"] and seen.before.name and seen.after.name:
             return f"{seen.before.name} is now called {seen.after.name}."
+        if fields == ["player"] and (seat := seen.mention(seen.after.player, Player)):
+            return f"{title(seen)} is given to {seat.name}."
         return f"{title(seen)} is changed: {listed(fields)}." if fields else None
 
     def tell_deleted(seen: SeenChange[Any]) -> str | None:

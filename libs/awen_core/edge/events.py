@@ -6,6 +6,7 @@ from awen_core.campaign.narration import (
     Narrator,
     SeenChange,
     Told,
+    deeds,
     life_cycle,
     on_update,
     quoted,
@@ -168,18 +169,19 @@ def _edge_of(sheet: EdgeCharacterView) -> dict[str, str]:
 
 def _edge(seen: _Sheet) -> str:
     before, after = _edge_of(seen.before), _edge_of(seen.after)
-    levels = [f"{name} {level}" for name, level in after.items() if before.get(name) != level]
+    levels = [f"{name} at {level}" for name, level in after.items() if before.get(name) != level]
     levels += [f"no {name}" for name in before if name not in after]
     return listed(levels) and f"{seen.after.name} now has {listed(levels)}."
 
 
 def _assets(seen: _Sheet) -> str:
     before, after = ({asset.name: asset for asset in v.assets} for v in (seen.before, seen.after))
-    moves = [f"no longer has {name}" for name in before if name not in after]
-    for name, asset in after.items():
-        if before.get(name) != asset:
-            moves.append(f"now has {name} {asset.state}" if name in before else f"gains {name}")
-    return listed(moves) and f"{seen.after.name} {listed(moves)}."
+    moves = {
+        "gains": [name for name in after if name not in before],
+        "no longer has": [name for name in before if name not in after],
+        "now has": [f"{name} {a.state}" for name, a in after.items() if before.get(name, a) != a],
+    }
+    return deeds(seen.after.name, moves)
 
 
 def _wealth(seen: _Sheet) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from awen_core.campaign.narration import Narrator, SeenChange, life_cycle, on_update
+from awen_core.campaign.narration import Narrator, SeenChange, deeds, life_cycle, on_update
 from awen_core.characters.character import Character, CharacterView
 from awen_core.names import listed
 
@@ -38,9 +38,8 @@ def _returned(seen: _Seen) -> str | None:
 
 def _gear(seen: _Seen) -> str:
     before, after = (Counter(gear.name for gear in v.gear) for v in (seen.before, seen.after))
-    moves = {"gains": after - before, "no longer has": before - after}
-    said = listed(f"{verb} {listed(names.elements())}" for verb, names in moves.items() if names)
-    return said and f"{seen.after.name} {said}."
+    gained, lost = ([*more.elements()] for more in (after - before, before - after))
+    return deeds(seen.after.name, {"gains": gained, "no longer has": lost})
 
 
 def _wealth(seen: _Seen) -> str:

@@ -16,6 +16,8 @@ def _declared(seen: _Seen) -> str | None:
     if seen.was or not seen.now.stage.is_before_the_roll:
         return None
     actor, opposition = _sides(seen)
+    if actor.family:
+        return f"{opposition.name} must hold off {actor.family}."
     against = f" against {_called(opposition)}" if opposition.character else ""
     return f"{actor.name} acts{against}{_doing(actor)}."
 
@@ -57,15 +59,21 @@ def _rolled(seen: _Seen) -> Told | None:
     if not (seen.now and seen.now.result) or (seen.was and seen.was.result):
         return None
     (actor, opposition), view = _sides(seen), seen.after
-    verb = "wins against" if view.winner is Party.ACTOR else "loses to"
-    count = view.successes
+    actor_wins, count = view.winner is Party.ACTOR, view.successes
     margin = "" if count is None else f" by {counted(count, 'success', 'successes')}"
-    ours, theirs = (
+    dice = [
         "hidden dice" if hand.concealed else ", ".join(map(str, hand.faces)) or "no dice"
         for hand in (actor, opposition)
-    )
-    result = f"{actor.name} {verb} {_called(opposition)}{margin} ({ours} against {theirs})"
-    return Told(f"{result}{_doing(actor)}.", view.account)
+    ]
+    if actor.family:  # A series is told from its bearer's side.
+        verb = "fails to hold off" if actor_wins else "holds off"
+        result, dice = f"{opposition.name} {verb} {actor.family}", dice[::-1]
+    elif opposition.family:
+        result = f"{actor.name} treats {opposition.name}, and {'wins' if actor_wins else 'loses'}"
+    else:
+        verb = "wins against" if actor_wins else "loses to"
+        result = f"{actor.name} {verb} {_called(opposition)}"
+    return Told(f"{result}{margin} ({' against '.join(dice)}){_doing(actor)}.", view.account)
 
 
 def _resolved(seen: _Seen) -> Told | None:

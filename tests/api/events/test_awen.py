@@ -89,3 +89,25 @@ def test_a_series_is_announced_to_the_guide_when_a_condition_completes_it(guide,
     (due,) = events(guide, after=start, type="waiting.added")
     assert (due["waiting"]["command"], due["waiting"]["family"]) == ("triggerSeries", "Wounded")
     assert events(player, after=start, type="waiting.added") == []
+
+
+def test_a_series_and_a_healing_are_told_from_the_characters_side(guide, player, heidrun, dice):
+    wounded = {"name": "Wounded"}
+    guide.command("setInjuries", character=heidrun, family=wounded, ratings=[1, 2, 3, 4])
+    start = now(guide)
+    series = guide.command("triggerSeries", character=heidrun, family="Wounded")["id"]
+    player.command("callTraits", exchange=series, calls=["Jotunn"])
+    dice.load(2111, 6)
+    player.command("rollDice", exchange=series)
+    dice.load(5444)
+    player.command("rollExchange", character=heidrun, stakes={"outcome": "heal", "injury": wounded})
+    guide.command(
+        "assignCharacter", id=heidrun, player=guide.command("addPlayer", name="Ann")["id"]
+    )
+    wanted = "exchange.declared,exchange.rolled,character.changed"
+    assert [text for _, text in told(guide, after=start, type=wanted)] == [
+        "Heidrun must hold off Wounded.",
+        "Heidrun holds off Wounded by 1 success (6 against 2, 1, 1, 1).",
+        "Heidrun treats Heidrun's Wounded, and loses by 4 successes (no dice against 5, 4, 4, 4).",
+        "Heidrun is given to Ann.",
+    ]

@@ -34,10 +34,10 @@ def test_a_risk_is_told_from_its_roll_to_its_wound(guide, player, isaude):
         ("harm.dealt", "Isaude is dealt 6 harm to Endurance."),
         ("waiting.added", "Resist 6 harm to Isaude's Endurance."),
         ("harm.resisted", "Isaude resists with 2 edge, leaving 4 harm."),
-        ("character.edge_changed", "Isaude now has Endurance 2 of 4."),
+        ("character.edge_changed", "Isaude now has Endurance at 2 of 4."),
         ("harm.settled", "Isaude suffers 4 harm to Endurance, which is moderate."),
         ("character.injured", "Isaude takes a wound: Endurance wound."),
-        ("character.edge_changed", "Isaude now has Endurance wound 2 of 2."),
+        ("character.edge_changed", "Isaude now has Endurance wound at 2 of 2."),
     ]
     asked = [each["waiting"]["command"] for each in events(guide, after=start, type="waiting")]
     assert asked == ["edgeTakeConsequence", "edgeSettleHarm"]

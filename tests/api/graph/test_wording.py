@@ -27,7 +27,7 @@ def test_every_name_in_a_description_is_in_the_schema():
         for name, field in getattr(kind, "fields", {}).items():
             known |= {name, *getattr(field, "args", ())}
     mentioned = re.findall(r"`(\w+)`|\b([A-Z][A-Z_]{2,})\b", "\n".join(TEXTS))
-    not_names = {"GET", "POST", "REST", "SECRET", "SSE"}
+    not_names = {"GET", "HTTPS", "POST", "REST", "SECRET", "SSE"}
     assert {name or value for name, value in mentioned} - known - not_names == set()
 
 

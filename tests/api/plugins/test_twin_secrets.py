@@ -68,9 +68,10 @@ def play(twin):
     writes(spy, data={"seems": "honest"})
     writes(wolf)  # The seat is full.
 
-    # The spy is hidden in one twin and deleted in the other.
+    # The spy is hidden, and in one twin is then deleted.
     hides(spy, key=KEY, visibility="EVERYONE", data={})
-    twin.does(either(sheets.hide, sheets.delete), id=spy, **either({"hidden": True}, {}))
+    twin.does(sheets.hide, id=spy, hidden=True)
+    twin.does(either(sheets.hide, sheets.delete), id=spy, **either({"guideNotes": "Fled."}, {}))
     writes(spy)
     writes(wolf)
     writes(twin.seat)

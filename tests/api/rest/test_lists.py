@@ -130,6 +130,7 @@ def test_the_manual_has_every_list_with_its_filters():
         path.rpartition("/")[2]: names - {"id", "first", "after", "last", "before", "awen-seat"}
         for path, operation in operations("get").items()
         if {"first", "last"} <= (names := {each["name"] for each in operation["parameters"]})
+        and not path.endswith("/events")  # They are no list of things, and have their own page.
     }
     assert shown == offered
 

@@ -127,6 +127,7 @@ def tables(anyone, sample, edge, database):
     found = []
     for each in jobs:
         ids = defaultdict(list, job=[job["id"] for job in jobs[each]])
+        ids["webhook"].append(each.command("createWebhook", url="https://awen.invalid/")["id"])
         for change in each.read(f"campaigns/{each.campaign_id}/changes")["changes"]:
             ids[change["kind"]].append(change["id"])
         found.append((each, ids))

@@ -20,7 +20,7 @@ class NewWebhook(Webhook):
     """A webhook with its new secret, which is never shown again."""
 
     secret: str
-    """What the receiver checks signatures with. It starts with `whsec_`."""
+    """What the receiver checks signatures with. It starts with "whsec_"."""
 
 
 class _SaltedWebhook(Value):
