@@ -48,6 +48,7 @@ def test_a_used_link_says_so_and_keeps_the_seat(guide, visit, complaints):
     page = visit(address)
     expect(page.locator(".who")).to_have_text("North")
     page.goto(address)
+    button(page, "Use the invitation").click()
     expect(page.get_by_role("alert")).to_contain_text("has been used")
     expect(page.locator(".who")).to_have_text("North")
     assert "invite" not in page.url
@@ -63,3 +64,12 @@ def test_a_code_whose_replies_were_all_lost_can_be_tried_again(server, guide, vi
     button(page, "Try again").click()
     expect(page.locator(".who")).to_have_text("North")
     complaints[:] = [each for each in complaints if "net::" not in each]
+
+
+def test_a_guide_who_opens_a_players_link_is_asked_before_it_is_used(guide, visit):
+    page = visit(link(guide))
+    page.goto(invitation(guide)["link"])
+    expect(page.get_by_role("alert")).to_contain_text("already at a table")
+    assert len(guide.read("invitations")) == 1
+    button(page, "Use the invitation").click()
+    expect(page.locator(".who")).to_have_text("North")

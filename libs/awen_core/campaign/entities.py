@@ -104,8 +104,8 @@ class Entity(Identified, Marked, Viewable):
         """What may not grow once it is too large. That leaves out whatever play has to change."""
         return self.model_dump()
 
-    def undone(self, before: Self | None) -> Self | None:
-        """What this becomes when the change from `before` is taken back."""
+    def undone(self, before: Self | None, after: Self | None) -> Self | None:
+        """What this becomes when the change from `before` to `after` is taken back."""
         return before
 
 

@@ -1,9 +1,9 @@
 """The events of what both games share."""
 
-from awen_core.campaign.campaigns import Campaign
+from awen_core.campaign.campaigns import Campaign, CampaignView
 from awen_core.campaign.factions import Faction
 from awen_core.campaign.groups import Group
-from awen_core.campaign.narration import Narrator, SeenChange, life_cycle, on_update, quoted
+from awen_core.campaign.narration import Narrator, SeenChange, Told, life_cycle, on_update, quoted
 from awen_core.campaign.notes import Note
 from awen_core.campaign.players import Player
 from awen_core.campaign.regions import Region, RegionView
@@ -26,10 +26,20 @@ def _sites(seen: SeenChange[RegionView]) -> str:
     return f"In {_region(seen)}, there is a change to {listed(names)}."
 
 
+def _campaign_changed(seen: SeenChange[CampaignView]) -> Told | str | None:
+    if seen.differences == ["water"] and seen.after.water:
+        return f"The water on the map is called {seen.after.water}."
+    if seen.differences == ["starting_site"]:
+        return "The place where the story starts is chosen."
+    return _CAMPAIGN["changed"](seen)
+
+
 _CAMPAIGN = life_cycle(lambda seen: f"the campaign {seen.view.name}", created="{} begins.")
 
 NARRATORS = (
-    Narrator(Campaign, "campaign", 1, {verb: _CAMPAIGN[verb] for verb in ("created", "changed")}),
+    Narrator(
+        Campaign, "campaign", 1, {"created": _CAMPAIGN["created"], "changed": _campaign_changed}
+    ),
     Narrator(
         Player,
         "player",

@@ -15,7 +15,7 @@ from awen_core.references import Prose, referred_to, told
 from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Name, Text, Value
 
-_REFERRED_KINDS = ("character", "faction")
+_REFERRED_KINDS = ("character", "faction", "group")
 
 Opponents = Annotated[tuple[Id, ...], Field(max_length=200)]
 
@@ -61,13 +61,14 @@ class Faction(Concealable, FactionFields, StandsForGroups, Entity):
         )
 
     def retold(self, table: Table) -> "Faction":
-        """Its adopted lines under the present names of those whom the viewer can see."""
+        """Its adopted lines under present names. Only the Guide gets those of the unseen."""
         if not self.adopted:
             return self
         ids = referred_to(" ".join(self.adopted.values()))
         kinds = [kind for name, kind in table.state.kinds.items() if name in _REFERRED_KINDS]
         bearers = (table.seen(kind, id) for id in ids for kind in kinds)
-        names: dict[str, str] = {bearer.id: vars(bearer)["name"] for bearer in bearers if bearer}
+        names = {} if table.viewer.is_guide else dict.fromkeys(ids, "someone unseen")
+        names |= {bearer.id: vars(bearer)["name"] for bearer in bearers if bearer}
         lines = {line: told(prose, names) for line, prose in self.adopted.items()}
         return self.model_copy(update=lines)
 

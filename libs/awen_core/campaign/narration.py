@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.players import Player
 from awen_core.campaign.table import Change, Table
+from awen_core.campaign.viewers import SPECTATOR
 from awen_core.names import listed
 from awen_core.values import Id, Value
 
@@ -16,6 +17,7 @@ V = TypeVar("V", bound=Value)
 
 _LONGEST_QUOTATION = 200
 _STOP_AFTER_A_QUOTED_ONE = re.compile(r"(?<=[.!?…]”)\.$")
+_OPENING_WORD = re.compile(r"^(the|an?|someone) ")  # Any other is a user's, and stays as typed.
 
 
 class Told(NamedTuple):
@@ -34,7 +36,7 @@ class SeenChange(Generic[V]):
         # The stored copies in sight, for deciding without a view that there is nothing to tell.
         self.was: Any = change.before if change.before and change.before.seen_by(earlier) else None
         self.now: Any = change.after if change.after and change.after.seen_by(table) else None
-        self.mentioned: dict[tuple[str, Id], None] = {}
+        self.mentioned: dict[tuple[str, Id], Entity] = {}
 
     @property
     def is_update(self) -> bool:
@@ -67,8 +69,13 @@ class SeenChange(Generic[V]):
         tables = self.table, self.earlier
         found = next(filter(None, (t.seen(kind, id) for t in tables for kind in kinds)), None)
         if found:
-            self.mentioned[found.kind, found.id] = None
+            self.mentioned[found.kind, found.id] = found
         return found
+
+    def has_secrets(self) -> bool:
+        """Whether anything that has been mentioned is out of the whole table's sight."""
+        table = (self.table if self.now else self.earlier).seen_as(SPECTATOR)
+        return not all(each.seen_by(table) for each in self.mentioned.values())
 
     def name(self, id: Id | None, *kinds: type[Entity]) -> str:
         found = self.mention(id, *kinds)
@@ -113,18 +120,18 @@ class Narrator:
         if not (entity := seen.now or seen.was):
             return
         for place, (type, tell) in enumerate(zip(self.types, self.tellers.values(), strict=True)):
-            seen.mentioned = {(entity.kind, entity.id): None}
+            seen.mentioned = {(entity.kind, entity.id): entity}
             if type in wanted and (told := tell(seen)):
                 text, details = Told(told) if isinstance(told, str) else told
-                if vars(entity).get("hidden") and not type.endswith(".hidden"):
+                if seen.has_secrets() and not type.endswith(".hidden"):
                     text = f"In secret: {_as_line(text)}"
-                lines = tuple(map(_as_line, details))
+                lines = tuple(" ".join(line.split()) for line in details)
                 yield Happening(type, place, _as_line(text), lines, tuple(seen.mentioned))
 
 
 def _as_line(text: str) -> str:
     line = _STOP_AFTER_A_QUOTED_ONE.sub("", " ".join(text.split()))
-    return line[:1].upper() + line[1:]
+    return _OPENING_WORD.sub(lambda found: found[0].capitalize(), line)
 
 
 def quoted(words: str) -> str:

@@ -52,9 +52,11 @@ class Note(NoteFields, Entity):
     def charged_to(self) -> Id | None:
         return self.player if self.by_player else None
 
-    def undone(self, before: Self | None) -> Self | None:
-        """Taking back the Guide's edit must not take away what a player has written since."""
-        return self if before and before.players_edits != self.players_edits else before
+    def undone(self, before: Self | None, after: Self | None) -> Self | None:
+        """What a player has written since stays. A note that the Guide showed is hidden again."""
+        if not (before and after) or before.players_edits == self.players_edits:
+            return before
+        return self.but(hidden=self.hidden or (before.hidden and not after.hidden))
 
 
 ALLOWANCE = Allowance[Note]("notes", 1000, 1_000_000, lambda note: len(note.name + note.text))

@@ -40,7 +40,7 @@ class Undo(AnyGameCommand):
             current = table.find(type(change.entity), change.entity.id)
             if change.after and not current:
                 continue  # It has been deleted by an action that is passed over, and stays so.
-            restored = current.undone(change.before) if current else change.before
+            restored = current.undone(change.before, change.after) if current else change.before
             if restored:
                 table.put(restored)
             else:

@@ -13,6 +13,7 @@ from awen_core.campaign.narration import (
     setting,
 )
 from awen_core.campaign.regions import Region
+from awen_core.edge.bands import EdgeSeverity
 from awen_core.edge.character import EdgeCharacter, EdgeCharacterView, EdgeFate
 from awen_core.edge.clocks import EdgeClock, EdgeClockView
 from awen_core.edge.effects import EdgeAction, EdgeOutcome, EdgeStep
@@ -29,7 +30,7 @@ _Sheet = SeenChange[EdgeCharacterView]
 
 _ACTIONS = {
     EdgeAction.TAKE_A_RISK: "takes a risk",
-    EdgeAction.RALLY: "rallies an ally",
+    EdgeAction.RALLY: "rallies {ally}",
     EdgeAction.SEARCH: "searches",
     EdgeAction.REACTION: "reacts",
 }
@@ -47,7 +48,9 @@ def _rolled(seen: _Roll) -> Told | None:
         return None
     roll, name = seen.after, _roller(seen)
     intent = f": {quoted(roll.intent)}" if roll.intent.strip() else ""
-    text = f"{name} {_ACTIONS[roll.action]} and gets {roll.total}, {_OUTCOMES[roll.outcome]}"
+    ally = seen.name(roll.rally.ally, EdgeCharacter) if roll.rally else "an ally"
+    action = _ACTIONS[roll.action].format(ally=ally)
+    text = f"{name} {action} and gets {roll.total}, {_OUTCOMES[roll.outcome]}"
     return Told(f"{text}{intent}.", [*_account(roll, name), *_results(seen, None)])
 
 
@@ -68,9 +71,8 @@ def _faces(throw: EdgeThrow) -> str:
     return listed(throw.faces) or f"{throw.total}, on the table's own dice"
 
 
-def _resolved(seen: _Roll) -> Told | None:
-    lines = list(_results(seen, seen.before))
-    return Told(lines[0], lines[1:]) if lines else None
+def _resolved(seen: _Roll) -> str:
+    return " ".join(_results(seen, seen.before))
 
 
 def _results(seen: _Roll, before: EdgeRollView | None) -> Iterator[str]:
@@ -94,7 +96,9 @@ def _taken(seen: _Roll, opening: str, taken: EdgeTaken) -> str:
         how = f", as {ticks} {'off' if (taken.ticks or 0) < 0 else 'on'} {quoted(clock.name)}"
     elif taken.pool or taken.harm:
         whom = seen.name(taken.target, EdgeCharacter) if taken.target else "a foe"
-        how = f", as {taken.pool} {taken.edge} for {whom}" if taken.pool else f", as harm to {whom}"
+        what = f"{taken.pool} {taken.edge}" if taken.pool else "harm"
+        is_own = taken.target == seen.after.character
+        how = f", as {what}" if is_own else f", as {what} {'for' if taken.pool else 'to'} {whom}"
     return f"{opening}{how}{f': {quoted(taken.words)}' if taken.words.strip() else ''}."
 
 
@@ -132,7 +136,10 @@ def _settled(seen: _Harm) -> str | None:
     if not harm.unresisted:
         return f"{_victim(seen)} is unharmed."
     suffered = f"{harm.unresisted} harm to {harm.attribute.title()}"
-    return f"{_victim(seen)} suffers {suffered}, which is {harm.severity}."
+    is_fatal = harm.severity is EdgeSeverity.FATAL  # To a mind, that is not death.
+    return (
+        f"{_victim(seen)} suffers {suffered}, which is {'too much' if is_fatal else harm.severity}."
+    )
 
 
 def _wounds_beyond(sheet: EdgeCharacterView, other: EdgeCharacterView) -> str:
@@ -148,7 +155,7 @@ def _injured(seen: _Sheet) -> str:
 
 def _healed(seen: _Sheet) -> str:
     wounds = _wounds_beyond(seen.before, seen.after)
-    return wounds and f"{seen.after.name} is rid of a wound: {wounds}."
+    return wounds and f"{seen.after.name} recovers from {wounds}."
 
 
 def _taken_out(seen: _Sheet) -> str | None:
@@ -170,8 +177,9 @@ def _edge_of(sheet: EdgeCharacterView) -> dict[str, str]:
 def _edge(seen: _Sheet) -> str:
     before, after = _edge_of(seen.before), _edge_of(seen.after)
     levels = [f"{name} at {level}" for name, level in after.items() if before.get(name) != level]
-    levels += [f"no {name}" for name in before if name not in after]
-    return listed(levels) and f"{seen.after.name} now has {listed(levels)}."
+    wounds = {pool.name for pool in seen.before.pools if pool.kind is EdgePoolKind.WOUND}
+    gone = [name for name in before if name not in after and name not in wounds]
+    return deeds(seen.after.name, {"now has": levels, "no longer has": gone})
 
 
 def _assets(seen: _Sheet) -> str:
@@ -186,7 +194,22 @@ def _assets(seen: _Sheet) -> str:
 
 def _wealth(seen: _Sheet) -> str:
     sheet = seen.after
-    return f"{sheet.name} now has wealth {sheet.wealth} and {sheet.vinmarh} vinmarh."
+    return f"{sheet.name} now has {sheet.vinmarh} vinmarh, at tier {sheet.wealth} of Wealth."
+
+
+def _entries(seen: _Sheet) -> str:
+    before, after = (
+        [f"the {e.kind} {quoted(e.name)}" for e in v.entries] for v in (seen.before, seen.after)
+    )
+    gained, lost = [e for e in after if e not in before], [e for e in before if e not in after]
+    changed = deeds(seen.after.name, {"gains": gained, "no longer has": lost})
+    return changed or f"An entry on {seen.after.name}'s sheet is changed."
+
+
+def _downtime(seen: _Sheet) -> str | None:
+    if (ticks := seen.after.downtime_ticks - seen.before.downtime_ticks) <= 0:
+        return None
+    return f"{seen.after.name} spends {counted(ticks, 'tick', 'ticks')} of downtime."
 
 
 def _travelled(seen: _Sheet) -> str:
@@ -219,7 +242,7 @@ def _filled(seen: SeenChange[EdgeClockView]) -> str | None:
 
 _EDGE_FIELDS = (*_TRACKS, "temporary_willpower", "pools")
 _TOLD_OF_A_SHEET = (
-    "place downtime_ticks fate assets wealth wealth_name vinmarh wound_edge pending_harm"
+    "place downtime_ticks fate assets entries wealth wealth_name vinmarh wound_edge pending_harm"
 )
 
 NARRATORS = (
@@ -269,6 +292,8 @@ NARRATORS = (
             "gear_changed": on_update(_assets, "assets"),
             "wealth_changed": on_update(_wealth, "wealth", "vinmarh"),
             "travelled": on_update(_travelled, "place"),
+            "entries_changed": on_update(_entries, "entries"),
+            "spent_downtime": on_update(_downtime, "downtime_ticks"),
         },
     ),
     Narrator(EdgeSettings, "rules", 82, setting("The settings of the game are changed.")),

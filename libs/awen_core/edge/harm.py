@@ -90,7 +90,7 @@ class EdgeHarm(HarmFields, Entity):
             severity=band_of(self.unresisted).severity,
         )
 
-    def undone(self, before: Self | None) -> Self:
+    def undone(self, before: Self | None, after: Self | None) -> Self:
         """No roll vanishes: the dice stay on record, marked."""
         if before is None:
             return self.but(stage=EdgeHarmStage.UNDONE)

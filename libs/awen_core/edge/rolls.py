@@ -130,7 +130,7 @@ class EdgeRoll(RollFields, Entity):
             consequence_taken=self.consequence_taken and self.consequence_taken.seen_at(table),
         )
 
-    def undone(self, before: Self | None) -> Self:
+    def undone(self, before: Self | None, after: Self | None) -> Self:
         """No roll vanishes."""
         return before or self.but(taken_back=True)
 

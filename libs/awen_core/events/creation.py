@@ -24,8 +24,12 @@ def _drafted(seen: SeenChange[DraftView]) -> str | None:
     if not seen.differences:
         return None
     old, new = ([*v.affinities, *(t.name for t in v.traits)] for v in (seen.before, seen.after))
-    gained = listed(name for name in new if name not in old)
-    return f"{_draft(seen)} gains {gained}." if gained else f"{_draft(seen)} is changed."
+    if gained := listed(name for name in new if name not in old):
+        return f"{_draft(seen)} gains {gained}."
+    culture = seen.after.origins.ancestral_culture
+    if culture and culture != seen.before.origins.ancestral_culture:
+        return f"{_draft(seen)} has ancestors among the {culture}."
+    return f"{_draft(seen)} is changed: {listed(seen.differences)}."
 
 
 def _discarded(seen: SeenChange[DraftView]) -> str | None:

@@ -65,11 +65,12 @@ def _rolled(seen: _Seen) -> Told | None:
         "hidden dice" if hand.concealed else ", ".join(map(str, hand.faces)) or "no dice"
         for hand in (actor, opposition)
     ]
+    outcomes = "loses", "wins"
     if actor.family:  # A series is told from its bearer's side.
-        verb = "fails to hold off" if actor_wins else "holds off"
-        result, dice = f"{opposition.name} {verb} {actor.family}", dice[::-1]
+        result = f"{opposition.name} struggles with {actor.family}, and {outcomes[not actor_wins]}"
+        dice.reverse()
     elif opposition.family:
-        result = f"{actor.name} treats {opposition.name}, and {'wins' if actor_wins else 'loses'}"
+        result = f"{actor.name} treats {opposition.name}, and {outcomes[actor_wins]}"
     else:
         verb = "wins against" if actor_wins else "loses to"
         result = f"{actor.name} {verb} {_called(opposition)}"

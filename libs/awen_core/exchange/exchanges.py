@@ -40,7 +40,7 @@ class Exchange(ExchangeState, Entity):
         whole = not self.stage.is_open and self.view(table) == self.view(table.seen_as(GUIDE))
         return self if whole else None
 
-    def undone(self, before: Self | None) -> Self | None:
+    def undone(self, before: Self | None, after: Self | None) -> Self | None:
         """No roll vanishes: undoing one leaves it on record, and closed for good."""
         rolled_since = self.result and not (before and before.result)
         return (

@@ -107,7 +107,28 @@ def test_a_series_and_a_healing_are_told_from_the_characters_side(guide, player,
     wanted = "exchange.declared,exchange.rolled,character.changed"
     assert [text for _, text in told(guide, after=start, type=wanted)] == [
         "Heidrun must hold off Wounded.",
-        "Heidrun holds off Wounded by 1 success (6 against 2, 1, 1, 1).",
+        "Heidrun struggles with Wounded, and wins by 1 success (6 against 2, 1, 1, 1).",
         "Heidrun treats Heidrun's Wounded, and loses by 4 successes (no dice against 5, 4, 4, 4).",
         "Heidrun is given to Ann.",
     ]
+
+
+def test_each_step_of_creation_is_announced_even_if_its_command_is_the_same(guide, player):
+    guide.command("drawMap")
+    draft = player.command("startDraft", name="Hel")["id"]
+    player.command("chooseKith", draft=draft, kith="Jotunn")
+    player.command("chooseAncestralCulture", draft=draft, culture="Seafarers")
+    player.command("chooseHomeCulture", draft=draft, culture="Seafarers")
+    region = guide.campaign("regions { id }")["regions"][0]["id"]
+    place = {"region": region, "region_name": "Rime", "terrain": "coast", "hub": "Saltgate"}
+    player.command("placeCulture", culture="Seafarers", **place)
+    player.command("chooseAffinities", draft=draft, affinities=["Steel Sign", "Alchemy"])
+    for _ in range(2):
+        (item,) = player.read("me")["waiting"]
+        assert events(player, type="waiting")[-1]["waiting"] == item
+        player.command("choosePraxis", draft=draft, praxis=item["options"][0])
+
+
+def test_a_name_keeps_its_letter_case_at_the_start_of_a_sentence(guide):
+    guide.command("createOpponent", name="d'Arcy", threat=1)
+    assert told(guide, type="character") == [("character.created", "d'Arcy enters the story.")]

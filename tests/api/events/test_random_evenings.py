@@ -21,7 +21,9 @@ from tests.support.evenings import Evening
 
 
 def identity(item):
-    return item.command, item.exchange, item.side, item.character, item.family, item.draft
+    if item.exchange or item.character:
+        return item.command, item.exchange, item.side, item.character, item.family
+    return item.command, item.draft, item.text, item.options
 
 
 class WatchedGame(Game):

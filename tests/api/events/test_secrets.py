@@ -68,3 +68,21 @@ def test_a_hidden_roll_looks_like_the_guides_own_correction(guide, player, heidr
     guide.command("setInjuries", **wounded, ratings=[1])
     assert by_a_roll == last_told()
     assert by_a_roll == ("setInjuries", [("character.injured", "Heidrun takes Wounded 1.")])
+
+
+def test_a_note_that_was_shown_by_mistake_loses_its_text_when_it_is_undone(guide, player):
+    guide.command("createNote", name="A letter", text="the mayor did it.", hidden=False)
+    assert events(player, type="note")[0]["details"] == ["the mayor did it."]
+    guide.command("undo", **guide.campaign("revision"))
+    assert "mayor" not in str(events(player))
+    assert "mayor" in str(events(guide))
+
+
+def test_the_guide_is_warned_of_any_event_that_names_what_the_table_cannot_see(guide, heidrun):
+    spy, start = guide.add_character("Eyvind", hidden=True), now(guide)
+    guide.command("declareExchange", character=spy, target=heidrun)
+    guide.command("createPowerPlay", title="Salt")
+    assert [text for _, text in told(guide, after=start, type="exchange,power_play")] == [
+        "In secret: Eyvind acts against Heidrun.",
+        "In secret: The power play “Salt” is added.",
+    ]

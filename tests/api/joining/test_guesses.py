@@ -21,8 +21,8 @@ def code(guide):
 
 
 def test_after_ten_wrong_codes_an_address_gets_one_a_minute(anyone, code, let_pass):
-    tried = [redeem(anyone, wrong).status_code for wrong in [WRONG, "short"] * 5]
-    assert tried == [404, 422] * 5
+    tried = [redeem(anyone, wrong).status_code for wrong in [WRONG, "short"] * 10]
+    assert tried == [404, 422] * 10
     refused = redeem(anyone, code)
     (wait,) = refused.headers.get_list("retry-after")
     assert (refused.status_code, refused.json()["code"]) == (429, "rate_limited")

@@ -82,6 +82,7 @@ def test_an_invitation_can_name_a_seat_and_limit_its_token(guide, player):
         "OlBzS_Uacde.",
         "\uff10\uff11825\u00a0VAC\u200bDE",
         "https://example.com/awen/#invite=01825-VACDE",
+        "Here: https://example.com/#view=odds&invite=01825-VACDE&x=1 see you",
     ],
 )
 def test_a_code_is_read_however_it_is_typed(typed):

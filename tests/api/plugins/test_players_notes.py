@@ -95,6 +95,10 @@ def test_the_guides_edit_is_undone_unless_the_player_has_written_since(guide, pl
     player.do("updateNote", id=id, text="Second")
     assert (undo(guide), text_of(player, id)) == ("updateNote", "Second")
     guide.do("updateNote", id=id, hidden=False)
+    player.do("updateNote", id=id, text="Third")
+    assert (undo(guide), text_of(player, id)) == ("updateNote", "Third")
+    assert player.read(f"notes/{id}")["hidden"]
+    guide.do("updateNote", id=id, hidden=False)
     player.do("deleteNote", id=id)
     assert (undo(guide), titles(guide)) == ("updateNote", [])
 

@@ -78,6 +78,7 @@ def test_a_webhook_whose_seat_is_removed_waits_for_another_view(guide, player, r
     assert "another view" in guide.refused("resumeWebhook", id=hook.id)["message"]
     assert receiver.attempts == []
     hook.do("updateWebhook", view="SPECTATOR")
+    assert "seat" not in hook.read()["problem"]
     hook.do("resumeWebhook")
     assert ["Watch" in event["text"] for event in hook.events(1)] == [True]
 

@@ -96,7 +96,8 @@ def test_an_adopted_line_follows_renames_until_it_is_retyped(game):
     spot = next(spot for spot in seen(game, later).factions if spot.faction == oars)
     assert "Heidrun" not in spot.connection
     game.run(UpdateCharacter(id=heidrun, name="The Masked One", hidden=True))
-    assert "Masked" not in seen(game, faction, SPECTATOR).connection
+    shown = seen(game, faction, SPECTATOR).connection
+    assert [name in shown for name in ("Masked", "Heidrun", "someone unseen")] == [0, 0, 1]
     game.run(UpdateFaction(id=oars, connection="The Red Sails sank."))
     game.run(UpdateFaction(id=oars, name="The Wrecks"))
     assert seen(game, faction).connection == "The Red Sails sank."

@@ -10,7 +10,13 @@ from time import monotonic, thread_time
 from awen_api.base.allocator import release_free_memory
 
 _BYTES_BETWEEN_COLLECTIONS = 16 * 1024**2
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000  # Most garbage goes by reference counting.
 _IDLE_FOR_EACH_SECOND = 20
+
+
+def collect_only_the_young() -> None:
+    """For start-up, which keeps nearly all that survives one collection."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 2**30)
 
 
 class Collector:
@@ -20,10 +26,9 @@ class Collector:
         self._bytes, self._frozen_blocks, self._next_full_collection = 0, 0, 0.0
 
     def start(self) -> None:
-        """Exempt all that start-up made from collection, and turn collection on."""
+        """Exempt all that start-up made from collection, and collect the old again."""
         gc.freeze()
-        gc.set_threshold(10_000)  # Most garbage goes by reference counting, so look less often.
-        gc.enable()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 10)
         self._frozen_blocks = getallocatedblocks()
 
     def count(self, size: int) -> None:

@@ -1,12 +1,12 @@
 """`awen serve`."""
 
-import gc
 import signal
 import sys
 from typing import Annotated
 
 import typer
 
+from awen_api.base.garbage import collect_only_the_young
 from awen_api.cli.options import DataDir
 
 MAX_WORKERS = 64
@@ -33,7 +33,7 @@ def serve(
     # uvicorn handles these signals while it runs, and raises them again once it has stopped.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: sys.exit())
-    gc.disable()  # Until the app is built: nearly all that start-up makes is kept.
+    collect_only_the_young()
 
     from awen_api.cli.opening import read_settings
     from awen_api.cli.server import run_server

@@ -1,6 +1,7 @@
 """Starting the parts of a server in order, and stopping them in reverse."""
 
 import asyncio
+import linecache
 import os
 import socket
 import sys
@@ -104,6 +105,7 @@ class _Server(uvicorn.Server):
 
 def _build_app(service: Service) -> ASGIApp:
     """This is most of start-up, so it comes after every check and while the workers start."""
+    linecache.clearcache()  # pydantic has read the models' source, for their fields' docstrings.
     from awen_api.app import create_app
 
     app = create_app(service)

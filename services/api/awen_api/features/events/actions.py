@@ -113,9 +113,15 @@ class Action:
                     event_id(prefix, each.place),
                     each.type,
                     each.text,
-                    details=each.details,
+                    details=() if self._is_withdrawn(each.type, change) else each.details,
                     concerns=[Concern(kind=kind, id=id) for kind, id in each.concerns],
                 )
+
+    def _is_withdrawn(self, type: str, change: Change) -> bool:
+        """The text of a note that was shown by mistake goes when it is deleted or undone."""
+        if self._hindsight.viewer.is_guide or not type.endswith((".created", ".revealed")):
+            return False
+        return not self._hindsight.span.now.find(change.entity.__class__, change.entity.id)
 
     def _tell_undo(self, undid: int, prefix: str) -> Iterator[Event]:
         """Those who were told nothing of an action are not told that it is undone."""
@@ -142,8 +148,10 @@ class Action:
             yield self._event(id, WAITING, item.text, concerns=concerns, waiting=item)
 
     def _waiting_id(self, item: WaitingItem) -> str:
-        """An item whose words or options change is still the same item."""
-        subject = item.model_dump(exclude={"text", "alternatives", "options"}, exclude_none=True)
+        """A step of play is one item, however it is worded. Creation's differ only in words."""
+        is_play = item.concerns and not item.draft
+        varying = {"alternatives", *(("text", "options") if is_play else ())}
+        subject = item.model_dump(exclude=varying, exclude_none=True)
         return event_id(self._prefix(_WAITING_ORDER, *sorted(subject.items())))
 
     @property

@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, dropwhile, groupby
 
 from awen_api.base.markdown import escaped
 from awen_api.features.events.event import Event
 from awen_api.features.events.filters import EventFilter
 from awen_core.names import counted
 
-_HEADINGS = ("scene.began", "scene.day_began")
-_ROLL = "exchange.rolled"
+_HEADINGS = ("scene.day_began", "scene.began")
+_ROLL, _HARM = "exchange.rolled", "harm.dealt"
 _NEWS = EventFilter.of(
     [
         "character.created,character.revealed,faction.created,faction.revealed,group.revealed",
@@ -19,9 +19,10 @@ _NEWS = EventFilter.of(
 ).types
 _DEEDS = EventFilter.of(
     [
-        "exchange.rolled,exchange.resolved,harm.settled,scene.changed,scene.conflict_ended",
+        "exchange.rolled,exchange.resolved,harm.dealt,harm.settled,scene.changed,scene.conflict_ended",
         "character.injured,character.healed,character.taken_out,character.returned",
         "character.gear_changed,character.wealth_changed,character.travelled",
+        "character.entries_changed",
         "curse.created,curse.deleted",
         "project.created,project.progressed,project.finished,rune_duel.created,rune_duel.won",
         "condition.created,condition.deleted,clock.created,clock.ticked,clock.filled,clock.revealed",
@@ -34,9 +35,11 @@ def write_story(
     campaign: str, events: Sequence[Event], party: Sequence[tuple[str, str]], *, is_cut_short: bool
 ) -> str:
     blocks = [f"# {escaped(campaign)}", _summary(events)]
-    for is_heading, run in groupby(events, lambda event: event.type in _HEADINGS):
+    told = [*dropwhile(lambda event: event.type in _HEADINGS, reversed(events))][::-1]
+    for is_heading, run in groupby(told, lambda event: event.type in _HEADINGS):
         if is_heading:
-            blocks += [f"## {escaped(_heading(event))}" for event in run]
+            latest = {event.type: event for event in run}  # Nothing happened under the others.
+            blocks += [f"## {escaped(_heading(latest[t]))}" for t in _HEADINGS if t in latest]
         else:
             blocks.append("\n".join(_bullets(list(run))))
     if party:
@@ -59,23 +62,34 @@ def _summary(events: Sequence[Event]) -> str:
 
 
 def _bullets(events: Sequence[Event]) -> Iterator[str]:
-    """What came of a roll goes beneath it, if nothing else has happened in between."""
-    roll: Event | None = None
+    """What came of a roll goes beneath it, even if other rolls were made in between."""
+    bullets: list[list[str]] = []
+    of_roll: dict[str, list[str]] = {}
     for _, of_one_action in groupby(events, lambda event: event.revision):
-        told = list(of_one_action)
-        first = told[0]
-        if first.type == _ROLL:
-            roll, told = first, told[1:]
-            yield f"- {escaped(first.text)}"
-        elif not (roll and first.concerns[0] == roll.concerns[0]):
-            roll = None
-        for event in filter(_adds_something, told):
-            indent = "  " if roll else ""
-            yield f"{indent}- {escaped(event.text)}"
-            lines = event.details if event.type in _NEWS else ()
-            yield from (f"{indent}  > {escaped(line)}" for line in lines)
+        lines: list[str] | None = None
+        for event in of_one_action:
+            subject = event.concerns[0].id
+            if event.type == _ROLL:
+                bullets.append(lines := [f"- {escaped(event.text)}"])
+                of_roll[subject] = lines
+                continue
+            lines = of_roll.get(subject, lines)
+            if lines is None:
+                bullets.append([*_lines(event)])
+            else:
+                lines += (f"  {line}" for line in _lines(event))
+                if event.type == _HARM:
+                    of_roll[subject] = lines
+    return chain.from_iterable(bullets)
+
+
+def _lines(event: Event) -> Iterator[str]:
+    if _adds_something(event):
+        yield f"- {escaped(event.text)}"
+        yield from (f"  > {escaped(line)}" for line in event.details if event.type in _NEWS)
 
 
 def _adds_something(event: Event) -> bool:
-    """That an Awen exchange was allocated is plain from the injuries or the progress."""
-    return event.type != "exchange.resolved" or event.concerns[0].kind != "exchange"
+    """An allocation is plain from its injuries or progress, and harm is told once it is settled."""
+    is_allocation = event.type == "exchange.resolved" and event.concerns[0].kind == "exchange"
+    return not is_allocation and event.type != _HARM

@@ -1,6 +1,7 @@
 """An invitation's code: making one, reading one as it was typed, and the form that is stored."""
 
 import hmac
+import re
 from unicodedata import normalize
 
 from awen_core.refusals import InvalidInput
@@ -8,8 +9,8 @@ from awen_core.refusals import InvalidInput
 ALPHABET = "0123456789ACDEFGHJKMNPQRTVWXY"
 """Crockford's base 32, less the three letters that handwriting confuses with 8, 5 and 2."""
 LENGTH = 10
-LINK_MARK = "#invite="
 
+_IN_A_LINK = re.compile(r"[#&]INVITE=([^&\s]*)")
 _LOOK_ALIKES = str.maketrans("OILBSZU", "011852V")
 
 
@@ -26,8 +27,9 @@ def written(code: str) -> str:
 
 def read_code(typed: str) -> str:
     """From a code in any case, with any spaces and punctuation, or from a whole link."""
-    last_part = normalize("NFKC", typed).upper().rpartition(LINK_MARK.upper())[2]
-    code = "".join(filter(str.isalnum, last_part)).translate(_LOOK_ALIKES)
+    text = normalize("NFKC", typed).upper()
+    in_link = _IN_A_LINK.search(text)
+    code = "".join(filter(str.isalnum, in_link[1] if in_link else text)).translate(_LOOK_ALIKES)
     if not code.isascii():
         raise InvalidInput("A code has only digits and the letters A to Z.")
     if len(code) != LENGTH:

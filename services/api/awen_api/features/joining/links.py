@@ -3,7 +3,7 @@
 from io import BytesIO
 
 from awen_api.context import RequestContext
-from awen_api.features.joining.codes import LINK_MARK, written
+from awen_api.features.joining.codes import written
 
 _PIXELS_A_MODULE = 8
 
@@ -11,7 +11,7 @@ _PIXELS_A_MODULE = 8
 def link_to(code: str, context: RequestContext) -> str:
     """The code is in the fragment, which a browser sends to no server or proxy."""
     base = context.service.public_url or context.origin.url
-    return f"{base.rstrip('/')}/{LINK_MARK}{written(code)}"
+    return f"{base.rstrip('/')}/#invite={written(code)}"
 
 
 def qr_picture(link: str) -> str:

@@ -18,7 +18,7 @@ from awen_api.storage.invitations import StoredInvitation
 from awen_api.storage.tokens import Token
 from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.viewers import GUIDE, Role
-from awen_core.refusals import InvalidInput, NotFound, Refusal
+from awen_core.refusals import NotFound, Refusal
 from awen_core.values import Value
 
 RETRY_SECONDS = 3600
@@ -52,14 +52,14 @@ class RedeemInvitation(Value):
     """The code, in any letter case and with any spaces or hyphens, or the whole link."""
 
     def run(self, context: RequestContext, key: str | None = None) -> Admission:
-        guesser = Guesser(context)
+        code, guesser = read_code(self.code), Guesser(context)
         outcome: Admission | Refusal
         guesser.require_a_guess_left(context.connection)  # Without waiting for a transaction.
         with context.writing() as connection:
             guesser.take_turn(connection)
             try:
-                outcome = _admit(context.service, connection, read_code(self.code), key)
-            except (InvalidInput, NotFound) as refusal:  # The count has to be committed.
+                outcome = _admit(context.service, connection, code, key)
+            except NotFound as refusal:  # The count has to be committed.
                 guesser.count_wrong_guess(connection)
                 outcome = refusal
         if not isinstance(outcome, Admission):

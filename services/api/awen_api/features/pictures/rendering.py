@@ -5,15 +5,17 @@ from collections.abc import Callable
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.responses import Response
 
 from awen_api.features.pictures.direction import isolated, with_direction, with_names_isolated
 from awen_api.features.pictures.lettering import fit_text
 from awen_core.names import counted, listed
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 _NOT_IN_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\N{REPLACEMENT CHARACTER}")
 
@@ -66,8 +68,10 @@ def _rounded(value: object) -> object:
 
 
 @cache
-def _templates(finalize: Callable[[object], object]) -> Environment:
+def _templates(finalize: Callable[[object], object]) -> "Environment":
     """Every value that a template prints goes through `finalize`."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # Many servers draw nothing.
+
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,

@@ -132,7 +132,10 @@ class UpdateWebhook(_EditWebhook):
             view = view_for(context.table_at(campaign, GUIDE), self.view, seat)
             edited = edited.but(view=view, player=seat)
         name = self.name or (edited.host if webhook.name == webhook.host else webhook.name)
-        return (webhook if edited == webhook else unstuck(edited)).but(name=name)
+        if edited != webhook:
+            why = "It was paused before it was last changed. Resume it with resumeWebhook."
+            edited = unstuck(edited).but(paused=webhook.paused and why)
+        return edited.but(name=name)
 
 
 class PauseWebhook(_EditWebhook):

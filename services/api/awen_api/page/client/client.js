@@ -86,7 +86,7 @@ export class Awen {
    * @returns {Promise<Api.Me>}
    */
   me(options) {
-    return this.get("/me", {}, options);
+    return /** @type {Promise<Api.Me>} */ (this.get("/me", {}, options));
   }
 
   /**

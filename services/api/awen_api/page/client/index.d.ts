@@ -14,6 +14,7 @@ export type {
   EventOptions,
   Kind,
   Me,
+  WaitingItem,
   ReadOptions,
   Redeemed,
   Schemas,

@@ -118,7 +118,13 @@ export type CommandArguments<Name extends CommandName> = Arguments<
   CommandOptions
 >;
 
-export type Me = Reply<"/me", "get">;
+/** The document has a command's name as any string. */
+type Named<Item> = Omit<Item, "command" | "alternatives"> & {
+  command: CommandName;
+  alternatives: CommandName[];
+};
+export type WaitingItem = Named<Schemas["WaitingItem"]>;
+export type Me = Omit<Reply<"/me", "get">, "waiting"> & { waiting: WaitingItem[] };
 export type Redeemed = Reply<"/invitations/redeem", "post">;
 
 // GraphQL
@@ -144,7 +150,7 @@ export interface FollowOptions {
   onStatus?: ((status: Status, error?: import("./client.js").AwenError) => void) | undefined;
 }
 
-export type CampaignEvent = Reply<"/campaigns/{id}/events", "get">["events"][number];
+export type CampaignEvent = Omit<Schemas["Event"], "waiting"> & { waiting: WaitingItem | null };
 
 export interface EventOptions extends FollowOptions {
   /** The id of the last event handled, or "now". By default, from the campaign's beginning. */

@@ -4,7 +4,7 @@ import { recall, remember } from "./address.js";
 import { button, quiet } from "./controls.js";
 import { isolatedPlainly } from "./direction.js";
 import { h, render } from "./dom.js";
-import { join, leave, redeem } from "./session.js";
+import { join, leave, offerToChangeSeats, redeem } from "./session.js";
 import { isEdge, mayGuide, onChange, state, update } from "./state.js";
 import { catalogView } from "./views/catalog.js";
 import { charactersView } from "./views/characters.js";
@@ -102,7 +102,7 @@ function arrive() {
   const { token, invite, view } = recall();
   if (token && token !== state.token) join(token, view);
   else update({ view });
-  if (invite) redeem(invite, view);
+  if (invite) (token ? offerToChangeSeats : redeem)(invite, view);
 }
 
 onChange(() => {

@@ -30,10 +30,16 @@ export async function redeem(code, view) {
     return true;
   } catch (error) {
     keys.set(code, error.idempotencyKey);
-    const offer =
-      OUT_OF_REACH.includes(error.code) && button("Try again", () => redeem(code, view));
+    const mayPass = [...OUT_OF_REACH, "RATE_LIMITED"].includes(error.code);
+    const offer = mayPass && button("Try again", () => redeem(code, view));
     update({ notice: { text: error.message, refused: true, offer } });
   }
+}
+
+/** A code works once, and this tab's token may be kept nowhere else, so it asks first. */
+export function offerToChangeSeats(code, view) {
+  const text = "This tab is already at a table. Using the invitation signs it out of that seat.";
+  update({ notice: { text, offer: button("Use the invitation", () => redeem(code, view)) } });
 }
 
 export function leave(why) {
