@@ -25,7 +25,10 @@ class Follower:
                 return
 
     def replies(self, line):
-        while (message := line.receive())["type"] == "next" and "errors" not in message["payload"]:
+        """It stays on a quiet line, so that reconnecting cannot cover for a lost notification."""
+        while (message := line.receive(None))["type"] == "next":
+            if "errors" in message["payload"]:
+                break
             yield from message["payload"]["data"].values()
         if "UNAVAILABLE" not in str(message):
             self.record.failures.append(f"A subscription ended with {message}")

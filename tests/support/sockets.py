@@ -17,8 +17,8 @@ class Line:
     def send(self, **message):
         self.socket.send(json.dumps(message))
 
-    def receive(self):
-        return json.loads(self.socket.recv(timeout=30))
+    def receive(self, seconds=30):
+        return json.loads(self.socket.recv(timeout=seconds))
 
     def subscribe(self, query=CHANGES, **variables):
         self.send(type="subscribe", id="1", payload={"query": query, "variables": variables})

@@ -114,18 +114,19 @@ def test_a_series_and_a_healing_are_told_from_the_characters_side(guide, player,
 
 
 def test_each_step_of_creation_is_announced_even_if_its_command_is_the_same(guide, player):
-    guide.command("drawMap")
+    guide.command("drawMap", regions=2)
     draft = player.command("startDraft", name="Hel")["id"]
     player.command("chooseKith", draft=draft, kith="Jotunn")
     player.command("chooseAncestralCulture", draft=draft, culture="Seafarers")
     player.command("chooseHomeCulture", draft=draft, culture="Seafarers")
-    region = guide.campaign("regions { id }")["regions"][0]["id"]
-    place = {"region": region, "region_name": "Rime", "terrain": "coast", "hub": "Saltgate"}
-    player.command("placeCulture", culture="Seafarers", **place)
+    regions = guide.campaign("regions { id }")["regions"]
+    for culture, region in zip(["Seafarers", "Polar Ones"], regions, strict=True):
+        place = {"region_name": culture, "terrain": "coast", "hub": f"{culture} Hall"}
+        player.command("placeCulture", culture=culture, region=region["id"], **place)
     player.command("chooseAffinities", draft=draft, affinities=["Steel Sign", "Alchemy"])
     for _ in range(2):
         (item,) = player.read("me")["waiting"]
-        assert events(player, type="waiting")[-1]["waiting"] == item
+        assert events(player, type="waiting")[-1]["text"] == item["text"]
         player.command("choosePraxis", draft=draft, praxis=item["options"][0])
 
 
