@@ -37,7 +37,7 @@ def _pass_time(table: Table, ended: Span) -> Scene:
     if ends(ended, Span.SCENE):
         scene = scene.but(name=None, present=(), day=scene.day + _DAYS.get(ended, 0))
     round = scene.round + 1 if ended is Span.ROUND else 1
-    return table.put(scene.but(acted=(), round=round))
+    return table.put(scene.but(acted=(), round=round, playing=None))
 
 
 def sheet_after(character: Character, ended: Span) -> Character:

@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from copy import copy
+from dataclasses import replace
 from itertools import count
 from typing import Any, TypeVar, cast
 
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Entity, Term, stored_kind
+from awen_core.campaign.moves import Moves, as_it_stands, make_moves, no_moves
 from awen_core.campaign.performing import perform
-from awen_core.campaign.table import LoggedAction, Table
+from awen_core.campaign.table import Change, LoggedAction, Table
 from awen_core.campaign.viewers import GUIDE, Viewer
 from awen_core.dice import Dice
 from awen_core.values import Identifier
@@ -19,14 +21,18 @@ E = TypeVar("E", bound=Entity)
 
 
 class Game:
-    """Runs the same commands as the service, against a dictionary."""
+    """Runs the same commands as the service, against a dictionary.
 
-    def __init__(self, campaign: StartCampaign, dice: Dice) -> None:
+    For opponents to play themselves, pass `awen_core.tactics.moves.opponents_moves` as `moves`.
+    """
+
+    def __init__(self, campaign: StartCampaign, dice: Dice, moves: Moves = no_moves) -> None:
         self.id = Identifier("campaign")
         self.revision = 0
         self.dice = dice
         self.entities: dict[type[Entity], dict[str, Entity]] = defaultdict(dict)
         self._actions: list[LoggedAction] = []
+        self._moves = moves
         self._serials = count(1)
         self.run(campaign)
 
@@ -35,6 +41,19 @@ class Game:
         table = self.table(viewer)
         outcome = perform(command, table)
         changes = table.changes()
+        self._store(changes)
+        if command.undoing is Undoing.REVERSES:
+            self._actions.pop()
+            return outcome
+        action, moved = LoggedAction(self.revision, command.mutation(), changes), []
+        for _, made in make_moves(self._moves(command, table, changes, self.table), self.table):
+            self._store(made)
+            moved += made
+        if command.undoing_for(viewer.role) is Undoing.CAN_BE_UNDONE and (changes or moved):
+            self._actions.append(replace(action, changes=changes + moved))
+        return as_it_stands(outcome, self.table()) if moved else outcome
+
+    def _store(self, changes: Sequence[Change]) -> None:
         for change in changes:
             of_its_kind = self.entities[type(change.entity)]
             if change.after:
@@ -42,11 +61,6 @@ class Game:
             else:
                 del of_its_kind[change.entity.id]
         self.revision += 1
-        if command.undoing is Undoing.REVERSES:
-            self._actions.pop()
-        elif command.undoing_for(viewer.role) is Undoing.CAN_BE_UNDONE and changes:
-            self._actions.append(LoggedAction(self.revision, command.mutation(), changes))
-        return outcome
 
     def fork(self, dice: Dice) -> "Game":
         """A copy to play on from here, with dice of its own and nothing to undo."""

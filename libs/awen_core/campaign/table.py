@@ -45,11 +45,20 @@ class Change:
 
 @dataclass(frozen=True)
 class LoggedAction:
-    """What one command did."""
+    """What one command did, with the moves that followed from it."""
 
     revision: int
     command: str
     changes: Sequence[Change]
+    """In order. An entity that several of the moves changed is here several times."""
+
+    def net_changes(self) -> list[Change]:
+        """Each entity as it was before the first change to it, and after the last."""
+        net: dict[tuple[type[Entity], Id], Change] = {}
+        for change in self.changes:
+            key = type(change.entity), change.entity.id
+            net[key] = Change(net.get(key, change).before, change.after)
+        return [change for change in net.values() if change.before or change.after]
 
 
 class State(Protocol):

@@ -23,7 +23,10 @@ class Undone(Viewable):
 
 
 class Undo(AnyGameCommand):
-    """Take back the latest action that still stands. Both stay in the history."""
+    """Take back the latest action that still stands. Both stay in the history.
+
+    Whatever opponents did by themselves in answer to that action is taken back with it.
+    """
 
     undoing = Undoing.REVERSES
 
@@ -36,7 +39,7 @@ class Undo(AnyGameCommand):
         action = table.state.last_action()
         if action is None:
             raise AgainstTheRules("There is nothing left to undo.")
-        for change in action.changes:
+        for change in action.net_changes():
             current = table.find(type(change.entity), change.entity.id)
             if change.after and not current:
                 continue  # It has been deleted by an action that is passed over, and stays so.

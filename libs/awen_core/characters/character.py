@@ -8,13 +8,14 @@ from awen_core.campaign.entities import Concealable, Entity, Identified
 from awen_core.campaign.portraits import Portrait
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
-from awen_core.campaign.visibility import Private, Public
+from awen_core.campaign.visibility import GuideOnly, Private, Public
 from awen_core.catalog.catalog import look_up
 from awen_core.catalog.costs import GearEffect
 from awen_core.catalog.entries import Boon, BoonEffect
 from awen_core.catalog.mechanics import Form, Limit
 from awen_core.characters.gear import Gear, gear_among
 from awen_core.characters.injury_families import InjuryFamily
+from awen_core.characters.tactics import Tactics
 from awen_core.characters.timers import Timer
 from awen_core.characters.traits import Trait, trait_among
 from awen_core.characters.wealth import STARTING_WEALTH, Wealth
@@ -94,6 +95,8 @@ class CharacterFields(Value):
     """The dice that they have rolled to help others."""
     forms: Public[tuple[Name, ...]] = ()
     """The praxes whose form they have taken: animal features, or a familiar in a body."""
+    tactics: GuideOnly[Tactics | None] = None
+    """For an opponent that plays itself: how. Null for everyone but the Guide."""
 
 
 class CharacterView(Concealable, CharacterFields, Identified):
@@ -135,6 +138,11 @@ class Character(Concealable, CharacterFields, Entity):
     @property
     def is_bound(self) -> bool:
         return any(family.holds for family in self.injuries)
+
+    @property
+    def tactics_in_force(self) -> Tactics | None:
+        """Nobody plays themselves while they have a player, or a binder to serve."""
+        return None if self.player or self.is_bound else self.tactics
 
     def boon(self, effect: BoonEffect) -> GrantedBoon | None:
         return next((boon for boon in self.boons if boon.effect is effect), None)
@@ -183,9 +191,14 @@ def check_in_play(character: Character) -> None:
 
 def may_control(table: Table, character: Character) -> bool:
     """Whether the viewer may roll for a character: their own, or a creature that theirs binds."""
+    return table.viewer.is_guide or any(map(table.viewer.speaks_for, seats_of(table, character)))
+
+
+def seats_of(table: Table, character: Character) -> list[Id]:
+    """The seats that may roll for a character."""
     bindings = [f.binding for f in character.injuries if f.binding and character.threat is not None]
     binders = (table.find(Character, binding.binder) for binding in bindings if binding.holds)
-    return any(c and table.viewer.speaks_for(c.player) for c in (character, *binders))
+    return [each.player for each in (character, *binders) if each and each.player]
 
 
 def require_control(table: Table, id: str) -> Character:

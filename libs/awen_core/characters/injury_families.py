@@ -6,9 +6,10 @@ from typing import Annotated, Any
 from pydantic import Field, model_validator
 
 from awen_core.catalog.catalog import book, find
+from awen_core.catalog.costs import Span
 from awen_core.catalog.entries import InjuryKind, Sphere
 from awen_core.catalog.mechanics import Cause
-from awen_core.characters.timers import Timer
+from awen_core.characters.timers import Timer, ends
 from awen_core.names import identity, same
 from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.values import Id, Name, Value
@@ -104,6 +105,10 @@ class InjuryFamily(InjuryKind):
     def holds(self) -> bool:
         """Whether it is a binding that has taken hold."""
         return bool(self.binding and self.binding.holds)
+
+    @property
+    def is_held_off_for_the_scene(self) -> bool:
+        return self.held_off is not None and ends(self.held_off.span, Span.SCENE)
 
     def check_inflictable(self) -> None:
         if self.name == OATHBOUND:

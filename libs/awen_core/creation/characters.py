@@ -13,12 +13,14 @@ from awen_core.campaign.updates import Update
 from awen_core.catalog.homebrew import catalog_of
 from awen_core.characters.character import Character, Origins, Threat, played
 from awen_core.characters.departed import Departed
+from awen_core.characters.tactics import Tactics
 from awen_core.creation.drafts import Draft
 from awen_core.creation.kith_and_culture import ancestral_culture_choice, other_kith_choice
 from awen_core.creation.namesakes import put_numbered
 from awen_core.creation.sheets import TraitChoice, with_traits
 from awen_core.creation.table_rules import TableRule
 from awen_core.refusals import InvalidInput
+from awen_core.scenes.marking import with_checked_tactics
 from awen_core.values import Id, Name, Text
 
 TraitChoices = Annotated[tuple[TraitChoice, ...], Field(max_length=20)]
@@ -80,16 +82,19 @@ class CreateOpponent(Concealable, Command):
     """Anything else for the sheet."""
     portrait: Portrait | None = None
     """The http or https address of their picture."""
+    tactics: Tactics | None = None
+    """Have them play themselves. An empty object gives the usual tactics."""
 
     def apply(self, table: Table) -> Character:
-        return put_numbered(table, Character.of(self, id=table.new_id(), wealth=0))
+        opponent = Character.of(self, id=table.new_id(), wealth=0)
+        return put_numbered(table, with_checked_tactics(table, opponent))
 
 
 class UpdateCharacter(
     Update,
     Command,
     of=Character,
-    fields="name notes portrait traits threat threat_hidden wealth hidden guide_notes",
+    fields="name notes portrait traits threat threat_hidden wealth hidden guide_notes tactics",
 ):
     """Change a sheet. What is left out stays as it is.
 
@@ -106,6 +111,9 @@ class UpdateCharacter(
     """For an opponent with no traits: a new threat."""
     hidden: bool | None = None
     """Hide them or reveal them. Their own player always sees them."""
+    tactics: Tactics | None = None
+    """Have an opponent play themselves, in place of any earlier tactics. Null hands them back to
+    the Guide."""
 
     def apply(self, table: Table) -> Character:
         character = played(table, self.id)
@@ -121,6 +129,8 @@ class UpdateCharacter(
         if self.threat is not None and character.traits:
             raise InvalidInput(f"{character.name} rolls their traits, so they have no threat.")
         changed = character.but(**edits)
+        if "tactics" in edits:
+            changed = with_checked_tactics(table, changed)
         if "name" in edits or changed.hidden != character.hidden:
             return put_numbered(table, changed)
         return table.put(changed)

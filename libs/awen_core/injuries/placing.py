@@ -1,19 +1,11 @@
 """Choosing ratings for the injuries that a win has earned (section 7; rulings 17 and 22)."""
 
 from collections.abc import Collection, Sequence
-from enum import auto
 
-from awen_core.values import Word
+from awen_core.characters.tactics import Placing as Placing
 
 LOW = range(1, 5)
 HIGH = range(5, 11)
-
-
-class Placing(Word):
-    """A way of choosing ratings: LOW to build a series, or HIGH to give the most dice."""
-
-    LOW = auto()
-    HIGH = auto()
 
 
 def is_spread(ratings: Collection[int], free: Collection[int]) -> bool:

@@ -1,5 +1,6 @@
 """The scene in progress: who is in it, and whose turn is spent."""
 
+from enum import auto
 from typing import Annotated
 
 from pydantic import Field
@@ -7,10 +8,17 @@ from pydantic import Field
 from awen_core.campaign.entities import Identified, Singleton
 from awen_core.campaign.table import Table
 from awen_core.campaign.updates import Update
-from awen_core.campaign.visibility import Private, Public
+from awen_core.campaign.visibility import GuideOnly, Private, Public
 from awen_core.characters.character import Character
 from awen_core.refusals import AgainstTheRules
-from awen_core.values import Id, Name, Value
+from awen_core.values import Id, Name, Value, Word
+
+
+class RoundStage(Word):
+    """What a round that runs to its end is waiting for: everyone's TURNS, and then the SERIES."""
+
+    TURNS = auto()
+    SERIES = auto()
 
 
 class SceneFields(Value):
@@ -24,6 +32,8 @@ class SceneFields(Value):
     """The round, counted from the start of the conflict."""
     day: Public[int] = 1
     """The day, counted from the start of the campaign."""
+    playing: GuideOnly[RoundStage | None] = None
+    """After `playRound` or `finishRound`: how far the round has got. Only the Guide sees this."""
 
 
 class SceneView(SceneFields, Identified):
@@ -67,4 +77,5 @@ class SetScene(Update, of=Scene, fields="present name"):
     def apply(self, table: Table) -> Scene:
         table.expect((Character, id) for id in self.present)
         present = [table.get(Character, id).id for id in dict.fromkeys(self.present)]
-        return table.put(Scene.at(table).but(**self.edits("present"), present=present))
+        scene = Scene.at(table).but(**self.edits("present"), present=present)
+        return table.put(scene if present else scene.but(playing=None))

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any, Self, TypeVar, get_type_hints
 
@@ -22,10 +23,12 @@ from awen_api.storage.campaigns import StoredCampaign, no_such_campaign
 from awen_api.storage.idempotency import run_once
 from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Viewable
+from awen_core.campaign.moves import as_it_stands, make_moves
 from awen_core.campaign.performing import perform
-from awen_core.campaign.table import State, Table
+from awen_core.campaign.table import Change, State, Table
 from awen_core.campaign.undo import Undo
-from awen_core.campaign.viewers import Viewer
+from awen_core.campaign.viewers import GUIDE, Role, Viewer
+from awen_core.games import MOVES
 from awen_core.refusals import Forbidden, Refusal, TooCostly, Unauthenticated
 from awen_core.values import Id, Identifier, Value
 
@@ -289,8 +292,32 @@ class RequestContext:
         outcome = perform(command, table, expected)
         changes = table.changes()
         if changes or command.undoing is Undoing.REVERSES:
-            campaign.record(command, changes, self.caller, viewer.role)
+            campaign = campaign.record(command, changes, self.caller, viewer.role)
+        if moved := self._make_moves(campaign, command, table, changes):
+            table = self.table_at(moved, viewer)
+            outcome = as_it_stands(outcome, table)
         return outcome.view(table)
+
+    def _make_moves(
+        self, campaign: StoredCampaign, command: Command, table: Table, changes: list[Change]
+    ) -> StoredCampaign | None:
+        """Log what the game does in answer as the Guide's. Gives the campaign, if it has moved."""
+
+        def look() -> Table:
+            return self.table_at(campaign, GUIDE)
+
+        guide = None
+        for move, made in make_moves(MOVES[command.plays](command, table, changes, look), look):
+            follows = bool(changes or guide)
+            guide = guide or self._guide(campaign, table.viewer)
+            campaign = campaign.record(move, made, guide, Role.GUIDE, follows=follows)
+        return campaign if guide else None
+
+    def _guide(self, campaign: StoredCampaign, viewer: Viewer) -> Caller:
+        """Moves bear the name of the Guide who last acted, like those that are sent by hand."""
+        if viewer.is_guide:
+            return self.caller
+        return replace(self.caller, name=campaign.latest_author(Role.GUIDE), acting_for=None)
 
     def table_at(self, state: State, viewer: Viewer) -> Table:
         return Table(state, viewer, self.service.dice, new_id)

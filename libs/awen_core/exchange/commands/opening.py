@@ -48,6 +48,8 @@ class DeclareExchange(Intent, Command):
     """Whether this is the character's turn."""
     hidden: bool = False
     """For the Guide: keep the whole exchange from the table."""
+    hand: HandChoices | None = None
+    """Make up the whole hand now, and say that it is ready to roll."""
 
     def apply(self, table: Table) -> Exchange:
         if self.character and self.threat is not None:
@@ -60,6 +62,8 @@ class DeclareExchange(Intent, Command):
             table.require_guide("act as a threat")
             actor = actor.but(threat_hidden=self.threat_hidden, ready=True)
         record = declare(table, actor, self, self.target, turn=self.takes_turn)
+        if self.hand:
+            record = prepare(table, record, Party.ACTOR, self.hand, ready=True)
         return save_exchange(table, new_exchange(table, record, hidden=self.hidden))
 
 
@@ -78,8 +82,12 @@ class RespondToExchange(Intent, Command):
     """Keep that threat's dice, and the odds, from the table."""
     calls: CallNames = ()
     """What the responder calls, in order. More can be done with `callTraits`."""
+    hand: HandChoices | None = None
+    """Make up the whole hand now, and say that it is ready to roll."""
 
     def apply(self, table: Table) -> Exchange:
+        if self.calls and self.hand:
+            raise InvalidInput("Give the calls either in `calls` or in `hand`, not both.")
         exchange = current_exchange(table, self.exchange)
         if exchange.stage is not Stage.RESPONDING:
             raise Conflict("This exchange is not waiting for a response.")
@@ -95,9 +103,9 @@ class RespondToExchange(Intent, Command):
         if not (target or table.viewer.is_guide):  # The actor never agreed to face this one.
             exchange = exchange.with_hand(Party.ACTOR, ready=not exchange.actor.who)
         exchange = respond(table, exchange, hand, self)
-        return save_exchange(
-            table, prepare(table, exchange, Party.OPPOSITION, HandChoices(calls=self.calls))
-        )
+        choices, ready = self.hand or HandChoices(calls=self.calls), hand.ready or bool(self.hand)
+        exchange = prepare(table, exchange, Party.OPPOSITION, choices, ready=ready)
+        return save_exchange(table, exchange)
 
 
 class TriggerSeries(Command):

@@ -11,9 +11,11 @@ from awen_core.exchange.hands.calling import CallFinder, best_calls_among
 from awen_core.exchange.hands.pools import gather
 from awen_core.exchange.hands.preparing import (
     CallNames,
+    HandChoices,
     HelpRequests,
     choose_calls,
     choose_gear,
+    choose_hand,
     choose_help,
     revise,
 )
@@ -146,12 +148,17 @@ class ReadyHand(HandCommand):
 
     entered: Entry | None = None
     """The faces rolled with the table's own dice. They are marked as such."""
+    hand: HandChoices | None = None
+    """Make up the whole hand first, in place of any earlier calls, gear and help."""
 
     def comes_too_late(self, exchange: Exchange, party: Party) -> bool:
-        return exchange.hand(party).entered is not None
+        return exchange.is_cast(party) if self.hand else exchange.hand(party).entered is not None
 
     def changes(self, side: ExchangeSide) -> dict[str, object]:
-        return {"ready": True, "entered": self.entered}
+        if self.hand and self.entered:
+            raise InvalidInput("With a `hand`, give the faces in its own `entered`.")
+        chosen = choose_hand(side, self.hand) if self.hand else {"entered": self.entered}
+        return {**chosen, "ready": True}
 
 
 class RollDice(ExchangeCommand):

@@ -110,12 +110,16 @@ def _remembering(side: ExchangeSide, record: R) -> R:
     )
 
 
-def prepare(table: Table, record: R, party: Party, choices: HandChoices) -> R:
-    """Make up a whole hand at once. Help comes first, since some calls depend on it."""
-    side = ExchangeSide(table, record, party)
-    gear = choose_gear(side, choices.place, choices.boost)
-    record = record.with_hand(party, help=choose_help(side, choices.help), **gear)
-    calls = choose_calls(
-        ExchangeSide(table, record, party), choices.calls, any_order=choices.any_order
-    )
-    return revise(table, record, party, calls=calls, entered=choices.entered)
+def choose_hand(side: ExchangeSide, choices: HandChoices) -> dict[str, object]:
+    """Help comes first, since some calls depend on it."""
+    chosen = choose_gear(side, choices.place, choices.boost)
+    chosen["help"] = choose_help(side, choices.help)
+    helped = ExchangeSide(side.table, side.record.with_hand(side.party, **chosen), side.party)
+    calls = choose_calls(helped, choices.calls, any_order=choices.any_order)
+    return chosen | {"calls": calls, "entered": choices.entered}
+
+
+def prepare(table: Table, record: R, party: Party, choices: HandChoices, **more: object) -> R:
+    """Make up a whole hand at once."""
+    chosen = choose_hand(ExchangeSide(table, record, party), choices)
+    return revise(table, record, party, **chosen, **more)

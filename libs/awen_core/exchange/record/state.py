@@ -12,6 +12,7 @@ from awen_core.catalog.mechanics import Preparation
 from awen_core.catalog.triggers import Circumstance
 from awen_core.characters.character import Character
 from awen_core.characters.departed import Departed
+from awen_core.characters.tactics import Manner as Manner
 from awen_core.exchange.record.calls import Call
 from awen_core.exchange.record.stakes import Stakes
 from awen_core.values import Id, Name, Text, Value, Word
@@ -48,15 +49,6 @@ class Stage(Word):
     @property
     def is_open(self) -> bool:
         return self in (Stage.RESPONDING, Stage.CALLING, Stage.ALLOCATING)
-
-
-class Manner(Word):
-    """How a physical attack is made. A praxis that does not suit it is refused."""
-
-    UNARMED = auto()
-    ARMED = auto()
-    BOW = auto()
-    RANGED = auto()
 
 
 class CharacterRef(Value):

@@ -4,9 +4,10 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import takewhile
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
 from awen_api.base.budget import checkpoint
 from awen_api.base.callers import Caller
@@ -22,9 +23,10 @@ from awen_api.storage.terms import IS_INDEXED, digest, reindexing
 from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.commands import Command, Undoing
 from awen_core.campaign.entities import Entity, Term
+from awen_core.campaign.moves import MAX_MOVES
 from awen_core.campaign.table import Change, LoggedAction
 from awen_core.campaign.viewers import Role
-from awen_core.games import ENTITIES
+from awen_core.games import COMMANDS, ENTITIES
 from awen_core.refusals import Conflict, NotFound
 from awen_core.values import Id
 
@@ -32,6 +34,7 @@ E = TypeVar("E", bound=Entity)
 
 _PAST_ANY_ORDINAL = 2**62
 _ROWS_SKIMMED = 50
+_UNDOABLE = {each.mutation() for each in COMMANDS if each.undoing is Undoing.CAN_BE_UNDONE}
 
 _ours = entities.c.campaign == bindparam("owner")
 _of_kind = _ours & (entities.c.kind == bindparam("of_kind"))
@@ -71,6 +74,18 @@ _ADVANCE = Statement(
 _NEXT_TO_UNDO = Statement(
     select(log.c.next_to_undo)
     .where(_logged, log.c.revision <= bindparam("at_revision"))
+    .order_by(log.c.revision.desc())
+    .limit(1)
+)
+_AFTERMATH = (
+    select(*log.c["revision", "command", "role", "imported", "next_to_undo"])
+    .where(_logged, log.c.revision > bindparam("after"))
+    .order_by(log.c.revision)
+    .limit(MAX_MOVES)
+)
+_LATEST_AUTHOR = Statement(
+    select(log.c.author)
+    .where(_logged, log.c.role == bindparam("of_role"))
     .order_by(log.c.revision.desc())
     .limit(1)
 )
@@ -165,14 +180,42 @@ class StoredCampaign:
         if revision is None:
             return None
         (entry,) = self.log.entries_after(revision - 1, 1)
-        made = [change.parse() for change in self.log.changes(Position(revision), revision)]
-        return LoggedAction(revision, entry.command, made)
+        made = self.log.changes(Position(revision), self.end_of_action(revision))
+        return LoggedAction(revision, entry.command, [change.parse() for change in made])
 
-    def record(self, command: Command, made: Sequence[Change], author: Caller, role: Role) -> None:
-        """Store what a command changed, log it, and advance the campaign's revision."""
+    def end_of_action(self, revision: int) -> int:
+        """The revision of the last move that followed from an action, or else its own.
+
+        A move is a command of the Guide's that could be undone, but that points at the action.
+        """
+
+        def is_move(entry: Row[Any]) -> bool:
+            is_guides = entry.role == Role.GUIDE and not entry.imported
+            return is_guides and entry.command in _UNDOABLE and entry.next_to_undo == revision
+
+        later = self.connection.execute(_AFTERMATH, {"owner": self.id, "after": revision}).all()
+        return max((int(move.revision) for move in takewhile(is_move, later)), default=revision)
+
+    def latest_author(self, role: Role) -> str:
+        name: str = _LATEST_AUTHOR.value(self.connection, {"owner": self.id, "of_role": role.value})
+        return name
+
+    def record(
+        self,
+        command: Command,
+        made: Sequence[Change],
+        author: Caller,
+        role: Role,
+        *,
+        follows: bool = False,
+    ) -> "StoredCampaign":
+        """Store what a command changed, log it, and give the campaign at its new revision.
+
+        A move that `follows` from the latest action is undone along with that action.
+        """
         revision, connection = self.revision + 1, self.connection
         # Reads come first, so that on PostgreSQL all the writes can go with the commit.
-        stack = self._undo_stack(command.undoing_for(role))
+        stack = self._undo_stack(Undoing.IS_PASSED_OVER if follows else command.undoing_for(role))
         rows = [row for change in made for row in self._rows_for(change, revision)]
         sent = command.model_dump_json(exclude_defaults=True)
         entry = log_row(self.id, revision, author, role, command.mutation(), sent)
@@ -180,6 +223,7 @@ class StoredCampaign:
         _LOG.send(connection, entry | stack)
         for statement, values in rows:
             statement.send(connection, values)
+        return StoredCampaign(connection, self.id, revision)
 
     def advance_to(self, revision: int) -> "StoredCampaign":
         _ADVANCE.send(self.connection, {"owner": self.id, "to": revision})

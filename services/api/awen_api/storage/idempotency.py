@@ -46,7 +46,7 @@ _REMOVE = Statement(delete(replies).where(_this))
 # A stored key has to match its retry after an upgrade. So a field that requests have gained since
 # the first release is left out of the digest while it is null.
 _UNUSED_NEW_FIELD = re.compile(
-    r',"(allows_wealth|depth|portrait|staple)":null|,"groups":null(?=,"hidden")'
+    r',"(allows_wealth|depth|hand|portrait|staple|tactics)":null|,"groups":null(?=,"hidden")'
 )
 
 
