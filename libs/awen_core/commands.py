@@ -26,6 +26,7 @@ from awen_core.injuries import corrections, curses, forms
 from awen_core.power_plays.commands import adopting, editing, revealing
 from awen_core.projects import environment, projects, rune_duels, starting
 from awen_core.scenes import scene
+from awen_core.tactics import rounds
 
 ANY_GAME: tuple[type[Command], ...] = (
     campaigns.UpdateCampaign,
@@ -130,6 +131,8 @@ PLAY: tuple[type[Command], ...] = (
     rune_duels.DeleteRuneDuel,
     scene.SetScene,
     passing_time.EndTime,
+    rounds.PlayRound,
+    rounds.FinishRound,
 )
 
 POWER_PLAYS: tuple[type[Command], ...] = (

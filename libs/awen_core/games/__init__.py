@@ -11,10 +11,12 @@ from awen_core.campaign.entities import Entity
 from awen_core.campaign.facets import Facets, region_of
 from awen_core.campaign.factions import Faction
 from awen_core.campaign.groups import Group
+from awen_core.campaign.moves import Moves, no_moves
 from awen_core.campaign.notes import Note
 from awen_core.campaign.players import Player
 from awen_core.campaign.plugin_data import PluginData
 from awen_core.campaign.regions import Region
+from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
 from awen_core.commands import ANY_GAME
 from awen_core.games.awen import AWEN
@@ -25,6 +27,10 @@ from awen_core.jobs.spec import JobSpec
 GAMES = (AWEN, EDGE)
 
 COMMANDS = (*ANY_GAME, *(command for game in GAMES for command in game.commands))
+MOVES: dict[Ruleset | None, Moves] = {
+    None: no_moves,
+    **{game.ruleset: game.moves for game in GAMES},
+}
 SHARED: tuple[type[Entity], ...] = (Region, Campaign, Group, Faction, Note, Player, PluginData)
 ENTITIES = {kind.kind: kind for kind in (*SHARED, *(e for game in GAMES for e in game.entities))}
 FACETS: dict[type[Entity], Facets] = {

@@ -33,6 +33,8 @@ from awen_core.projects.projects import Project, UpdateProject
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.scenes.conditions import Condition
 from awen_core.scenes.scene import Scene, SetScene
+from awen_core.tactics.moves import opponents_moves
+from awen_core.tactics.waiting import with_the_round, with_the_round_after
 
 
 def _threat_shown(table: Table, entity: Entity) -> object:
@@ -86,8 +88,12 @@ AWEN = Registration(
             "character": lambda play: [visitor.character for visitor in play.visitors],
         },
     },
-    waiting=lambda table: chain(waiting_in_play(table), waiting_in_creation(table)),
-    waiting_after=waiting_after,
+    waiting=lambda table: chain(
+        with_the_round(table, waiting_in_play(table)), waiting_in_creation(table)
+    ),
+    waiting_after=lambda table, changes: with_the_round_after(
+        table, changes, waiting_after(table, changes)
+    ),
     narrators=(exchanges.NARRATOR, characters.NARRATOR, *scenes.NARRATORS, *creation.NARRATORS),
     standing=characters.standing,
     corrections={
@@ -99,4 +105,5 @@ AWEN = Registration(
     under_way={Exchange: open_exchanges},
     affected_by=following_changes,
     shown_in_rolls=_threat_shown,
+    moves=opponents_moves,
 )

@@ -7,6 +7,7 @@ from typing import Any
 from awen_core.campaign.commands import Command
 from awen_core.campaign.entities import Entity, Outline
 from awen_core.campaign.facets import Facets
+from awen_core.campaign.moves import Moves, no_moves
 from awen_core.campaign.narration import Narrator
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Change, Table
@@ -60,3 +61,5 @@ class Registration:
     """For sync: the entities that may look different once things of these kinds have changed."""
     shown_in_rolls: Callable[[Table, Entity], object] = lambda *_: None
     """For sync: what past rolls look up about an entity in sight, apart from its name."""
+    moves: Moves = no_moves
+    """What it does by itself in answer to one of its commands."""
