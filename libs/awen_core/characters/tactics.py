@@ -36,8 +36,8 @@ class Decision(Word):
 class Tactics(Value):
     """How an opponent plays itself. The defaults are those of a simulated fighter."""
 
-    injury: InjurySpec = InjurySpec(name="Wounded")
-    """The family of injuries that it deals."""
+    injury: InjurySpec | None = None
+    """The family of injuries that it deals. By default, Wounded."""
     manner: Manner | None = None
     """How it attacks. By default, in whatever way suits its calls."""
     calls: tuple[Name, ...] = Field((), max_length=100)
@@ -54,3 +54,7 @@ class Tactics(Value):
     """Whether it leaves the fight once it has held off a series for the scene."""
     left_to_guide: tuple[Decision, ...] = Field((), max_length=len(Decision))
     """The decisions at which it stops, and waits for the Guide."""
+
+    @property
+    def harm(self) -> InjurySpec:
+        return self.injury or InjurySpec(name="Wounded")

@@ -17,7 +17,7 @@ def with_checked_tactics(table: Table, character: Character) -> Character:
     traits = [trait.name for trait in character.traits]
     if traits and not tactics.calls:  # Whether a trait applies is never guessed (ruling 4).
         raise InvalidInput(f"Say which of {character.name}'s traits apply, in `calls`.", traits)
-    at_stake(tactics.injury, ())
+    at_stake(tactics.harm, ())
     names = {name: name for name in (*traits, *(each.name for each in table.all(Condition)))}
     what = f"a trait of {character.name}'s or a condition"
     calls = dict.fromkeys(pick(name, names, what) for name in tactics.calls)

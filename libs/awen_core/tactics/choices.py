@@ -24,13 +24,13 @@ def target(tactics: Tactics, turn: int, standing: Sequence[Character]) -> Charac
 
 
 def attack(tactics: Tactics) -> Intent:
-    stakes = Stakes(outcome=Outcome.INJURE, injury=tactics.injury)
+    stakes = Stakes(outcome=Outcome.INJURE, injury=tactics.harm)
     return Intent(manner=tactics.manner, stakes=stakes)
 
 
 def is_its_kind_of_fight(tactics: Tactics, side: ExchangeSide) -> bool:
     """Whether the exchange is in the sphere of its own attacks, or in none."""
-    own = Sphere.PHYSICAL if tactics.manner else family_for(tactics.injury, ()).type
+    own = Sphere.PHYSICAL if tactics.manner else family_for(tactics.harm, ()).type
     return side.record.sphere in (None, own)
 
 
