@@ -83,9 +83,10 @@ def last_revision_at(campaign: StoredCampaign, time: float) -> int:
 
 
 def undone_since(campaign: StoredCampaign, revision: int) -> set[int]:
-    """The actions that have been undone after a revision."""
+    """The actions that have been undone after a revision, and the moves that followed them."""
     wanted = {"owner": campaign.id, "since": revision}
-    return set(_UNDONE.rows(campaign.connection, wanted, lambda row: int(row[0])))
+    undone = _UNDONE.rows(campaign.connection, wanted, lambda row: int(row[0]))
+    return {each for first in undone for each in range(first, campaign.end_of_action(first) + 1)}
 
 
 def is_newly_restored(campaign: StoredCampaign) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from functools import cache, cached_property, partial
+from itertools import islice, takewhile
 from typing import Any
 
 from awen_api.context import RequestContext
@@ -119,13 +120,16 @@ class Action:
 
     def _tell_undo(self, undid: int, prefix: str) -> Iterator[Event]:
         """Those who were told nothing of an action are not told that it is undone."""
-        viewer = self._hindsight.viewer
-        action = next(actions(self._context, viewer, _DEEDS, undid - 1, 1), None)
-        first = next(action.events(), None) if action and action.revision == undid else None
+        viewer, end = self._hindsight.viewer, self._context.campaign.end_of_action(undid)
+        later = actions(self._context, viewer, _DEEDS, undid - 1, end - undid + 1)
+        undone = takewhile(lambda each: each.revision <= end, islice(later, end - undid + 1))
+        told = [event for action in undone if (event := next(action.events(), None))]
+        first, last = (told[0], told[-1].revision) if told else (None, undid)
         if first or viewer.is_guide:
             text = f"Undone: {first.text}" if first else "An action is undone."
             concerns = first.concerns if first else ()
-            yield self._event(event_id(prefix), UNDONE, text, concerns=concerns, undid=undid)
+            taken_back = {"undid": undid, "undid_through": last if last > undid else None}
+            yield self._event(event_id(prefix), UNDONE, text, concerns=concerns, **taken_back)
 
     def _announce_waiting(self) -> Iterator[Event]:
         changes = [change for read in self._changes.values() if (change := read())]

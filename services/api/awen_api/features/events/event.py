@@ -43,6 +43,8 @@ class Event(Value):
     """For "waiting.added": what needed the viewer then."""
     undid: int | None = None
     """For "action.undone": the revision whose events have been taken back."""
+    undid_through: int | None = None
+    """Where opponents' moves were taken back with it: the revision of the last of them."""
 
 
 class EventPage(Value):
