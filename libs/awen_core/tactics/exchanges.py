@@ -41,6 +41,15 @@ def next_step(table: Table, id: Id) -> Step | None:
     return next(filter(None, (_step(id, side, tactics) for side, tactics in playing)), None)
 
 
+def will_make_its_hand(table: Table, id: Id) -> bool:
+    """Whether the actor is an opponent that will make up its hand once it has a response."""
+    exchange = table.get(Exchange, id)
+    if exchange.stage is not Stage.RESPONDING:
+        return False
+    tactics = _tactics_for(ExchangeSide(table, exchange, Party.ACTOR))
+    return bool(tactics and Decision.HAND not in tactics.left_to_guide)
+
+
 def _tactics_for(side: ExchangeSide) -> Tactics | None:
     """Tactics cover rolls against a character or a series, but no project, duel or healing."""
     tactics = side.character and side.character.tactics_in_force

@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+from pydantic import Field
+
 from awen_core.campaign.commands import Command
 from awen_core.campaign.table import Change, Table
 from awen_core.campaign.viewers import GUIDE
@@ -13,14 +15,27 @@ from awen_core.exchange.exchanges import Exchange, current_exchange, open_exchan
 from awen_core.exchange.next_steps import standstill
 from awen_core.injuries.series import series_due_from
 from awen_core.passing_time import EndTime
-from awen_core.refusals import AgainstTheRules
+from awen_core.refusals import AgainstTheRules, Conflict
 from awen_core.scenes.scene import RoundStage, Scene, SetScene
 from awen_core.tactics import choices
 from awen_core.tactics.exchanges import has_marked_side
 from awen_core.values import Id
 
 
-class PlayRound(Command):
+class RoundCommand(Command):
+    round: int | None = Field(None, ge=1, le=1_000_000_000)
+    """The round that you mean. It is refused in any other, since a round can end by itself."""
+
+    def scene(self, table: Table) -> Scene:
+        scene = Scene.at(table)
+        if not scene.present:
+            raise AgainstTheRules("Turns are kept only for those present. Name them with setScene.")
+        if self.round not in (None, scene.round):
+            raise Conflict(f"It is round {scene.round} now, not round {self.round}.")
+        return scene
+
+
+class PlayRound(RoundCommand):
     """Have the opponents that play themselves attack, and let the round run to its end.
 
     Once everyone present has acted, each series that is due takes its turn, and the round ends.
@@ -28,19 +43,18 @@ class PlayRound(Command):
     """
 
     def apply(self, table: Table) -> Scene:
-        scene = _with_people(Scene.at(table))
+        scene = self.scene(table)
         return table.put(scene.but(playing=scene.playing or RoundStage.TURNS))
 
 
-class FinishRound(Command):
+class FinishRound(RoundCommand):
     """Give each series that is due its turn, without waiting for those who have not acted.
 
     The round ends once those series have been rolled. A player rolls for their own character.
     """
 
     def apply(self, table: Table) -> Scene:
-        round = Round(table)
-        scene = _with_people(round.scene)
+        scene, round = self.scene(table), Round(table)
         if not (scene.playing or scene.acted):
             raise AgainstTheRules("This round has not begun. To pass over it, use endTime.")
         if round.unfinished:
@@ -49,12 +63,6 @@ class FinishRound(Command):
         for due in series_due_from(table, round.present):
             TriggerSeries.of(due).apply(table)
         return table.put(Scene.at(table).but(playing=RoundStage.SERIES))
-
-
-def _with_people(scene: Scene) -> Scene:
-    if not scene.present:
-        raise AgainstTheRules("Turns are kept only for those present. Name them with setScene.")
-    return scene
 
 
 class Round:

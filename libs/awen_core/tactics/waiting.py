@@ -11,14 +11,14 @@ from awen_core.exchange.commands.opening import DeclareExchange
 from awen_core.exchange.waiting import waiting_on_series
 from awen_core.injuries.series import series_due_from
 from awen_core.scenes.scene import RoundStage, Scene
-from awen_core.tactics.exchanges import next_step
+from awen_core.tactics.exchanges import next_step, will_make_its_hand
 from awen_core.tactics.rounds import FinishRound, PlayRound, Round, bears_on_the_round
 
 
 def with_the_round(table: Table, items: Iterable[WaitingItem]) -> Iterator[WaitingItem]:
     """What needs the viewer now. A move that a request had no room for is left to the Guide."""
     round = Round(table)
-    yield from (item for item in items if not _comes_with_the_round(round, item))
+    yield from (item for item in items if not _will_be_seen_to(round, item))
     yield from _turns(table, round)
     if table.viewer.is_guide and round.next_stage():
         yield WaitingItem(text="The round is ready to go on.", command=PlayRound.mutation())
@@ -34,12 +34,14 @@ def with_the_round_after(
         items = chain(items, waiting_on_series(table, series), _turns(table, round))
     for item in items:
         is_passing = item.exchange and next_step(round.table, item.exchange)
-        if not (is_passing or _comes_with_the_round(round, item)):
+        if not (is_passing or _will_be_seen_to(round, item)):
             yield item
 
 
-def _comes_with_the_round(round: Round, item: WaitingItem) -> bool:
-    """A series that is due needs nothing from the Guide if `playRound` will give it its turn."""
+def _will_be_seen_to(round: Round, item: WaitingItem) -> bool:
+    """An opponent's hand, or a series to which `playRound` will give its turn."""
+    if item.exchange:
+        return item.side == "actor" and will_make_its_hand(round.table, item.exchange)
     if not (item.family and item.character in round.scene.present):
         return False
     return round.scene.playing is RoundStage.TURNS or bool(round.attacks)
