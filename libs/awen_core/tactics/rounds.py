@@ -141,7 +141,7 @@ class Round:
 
 
 def bears_on_the_round(table: Table, change: Change) -> bool:
-    """Whether a change concerns a marked opponent, or a round that is being played.
+    """Whether a change can make a difference to a marked opponent, or to a round being played.
 
     This reads nothing new for an ordinary roll, so that only marked opponents cost time.
     """
@@ -151,8 +151,12 @@ def bears_on_the_round(table: Table, change: Change) -> bool:
     if isinstance(change.entity, Character):
         was, now = (_standing(each) for each in copies)
         is_marked = any(isinstance(each, Character) and each.tactics for each in copies)
-        return is_marked or (was != now and bool(Scene.at(table).playing))
+        return is_marked or (was != now and _is_under_way(Scene.at(table)))
     return any(isinstance(each, Scene) and each.playing for each in copies)
+
+
+def _is_under_way(scene: Scene) -> bool:
+    return bool(scene.playing or scene.open_exchanges)
 
 
 def _standing(sheet: object) -> object:
