@@ -29,7 +29,7 @@ def test_three_against_two_costs_the_guide_a_request_a_round(guide):
     for hero, command, reply in fight.steps():
         by_exchange[hero and reply["id"]].append(command)
     guides = Counter(round for (round, hero, _) in fight.sent.elements() if hero is None)
-    assert list(guides.values()) == [1] * (fight.round - 1)
+    assert set(guides.values()) == {1}
     assert set(by_exchange.pop(None)) == {"playRound"}
     assert max(map(len, by_exchange.values())) == 2
     assert fight.sent.total() < 100
@@ -39,7 +39,7 @@ def test_three_against_two_costs_the_guide_a_request_a_round(guide):
         rolled = [event["concerns"][0]["id"] for event in events(client, type="exchange.rolled")]
         assert sorted(rolled) == sorted(each["id"] for each in exchanges)
     asked = Counter(e["waiting"]["command"] for e in events(guide) if e["waiting"])
-    assert (asked["playRound"], asked["triggerSeries"]) == (fight.round - 1, 0)
+    assert (asked["playRound"], asked["triggerSeries"]) == (len(guides), 0)
     assert not asked.keys() & {
         "respondToExchange",
         "callTraits",

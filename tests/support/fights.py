@@ -4,7 +4,14 @@ from collections import Counter
 
 WOUND = {"outcome": "injure", "injury": {"name": "Wounded"}}
 HAND = {"calls": ["Jotunn", "Raider", "Seafarers"], "any_order": True}
-_OF_A_FIGHT = "playRound declareExchange respondToExchange callTraits rollDice allocate".split()
+_OF_A_FIGHT = [
+    "playRound",
+    "declareExchange",
+    "respondToExchange",
+    "callTraits",
+    "rollDice",
+    "allocate",
+]
 
 
 class Fight:

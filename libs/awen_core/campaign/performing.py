@@ -9,7 +9,7 @@ from awen_core.campaign.players import Player
 from awen_core.campaign.plugin_data import remove_stranded
 from awen_core.campaign.sizes import check_size
 from awen_core.campaign.table import Change, Table
-from awen_core.campaign.viewers import SPECTATOR, Role, Viewer
+from awen_core.campaign.viewers import SPECTATOR, Onlooker, Role, Viewer
 from awen_core.refusals import Conflict, Forbidden
 from awen_core.validation import invalid_input
 
@@ -49,23 +49,6 @@ def perform(command: Command, table: Table, expected_revision: int | None = None
     return outcome
 
 
-class _Onlooker(Viewer):
-    """A spectator who notes the seats that are asked about. Any other seat sees what they see.
-
-    No two are equal, so that none is given an answer that a table has remembered for another.
-    """
-
-    __eq__, __hash__ = object.__eq__, object.__hash__
-
-    def __init__(self) -> None:
-        super().__init__(Role.SPECTATOR)
-        self.seats: set[str | None] = set()
-
-    def speaks_for(self, player: str | None) -> bool:
-        self.seats.add(player)
-        return False
-
-
 def _keep_secrets(table: Table, changes: list[Change]) -> None:
     """No revision may betray a change that looks like none to all but the Guide.
 
@@ -93,7 +76,7 @@ def _is_secret(before: Entity, after: Entity, unchanged: Table, table: Table) ->
 
     if any(vars(before)[name] != vars(after)[name] for name in before.public_fields):
         return False
-    onlooker = _Onlooker()
+    onlooker = Onlooker()
     return looks_the_same(onlooker) and all(
         looks_the_same(Viewer(Role.PLAYER, seat))
         for seat in onlooker.seats
