@@ -92,10 +92,9 @@ class PlacementQuestion(Value):
     """What the target would call against a series. By default, the traits they just called."""
 
 
-def placements(
-    table: Table, question: PlacementQuestion, odds_for: OddsFunction = exchange_odds
-) -> PlacementAdvice:
-    exchange = table.get(Exchange, question.exchange)
+def waiting_blow(table: Table, id: Id) -> Blow:
+    """The injuries that an exchange has yet to place, on a table of what the viewer can see."""
+    exchange = table.get(Exchange, id)
     result = exchange.result if exchange.stage is Stage.ALLOCATING else None
     # Whatever is hidden is off this table, so a hidden target is as good as none.
     supposed, record = visible_copy(table), ExchangeState.of(exchange)
@@ -104,6 +103,13 @@ def placements(
         raise Conflict("This exchange has no injuries to place on anyone you know of.")
     if not shows_margin(table, exchange):
         raise Forbidden("The winner's successes are hidden, and the options would give them away.")
+    return blow
+
+
+def placements(
+    table: Table, question: PlacementQuestion, odds_for: OddsFunction = exchange_odds
+) -> PlacementAdvice:
+    blow = waiting_blow(table, question.exchange)
     odds_for, open_target = cache(odds_for), not is_concealed(table, blow.winner.facing.hand)
     again = _Rematch(table, blow, odds_for if open_target else None)
     holding = _holding(blow, question.holds_with) if open_target else None
@@ -111,15 +117,15 @@ def placements(
         PlacementOption(
             ratings=ratings,
             next_roll=again.after(ratings),
-            series=_series(supposed, blow, ratings, holding, odds_for),
+            series=_series(blow.winner.table, blow, ratings, holding, odds_for),
         )
-        for ratings in _legal(blow)
+        for ratings in legal_placements(blow)
     ]
     options.sort(key=_strength, reverse=True)
     return PlacementAdvice(family=blow.family.name, options=tuple(options))
 
 
-def _legal(blow: Blow) -> Iterator[tuple[int, ...]]:
+def legal_placements(blow: Blow) -> Iterator[tuple[int, ...]]:
     for ratings in combinations(blow.family.free, blow.result.successes - blow.overflow):
         if not blow.result.spread or is_spread(ratings, blow.family.free):
             yield ratings

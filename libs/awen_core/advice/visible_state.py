@@ -10,6 +10,7 @@ from awen_core.characters.character import Character
 from awen_core.dice import ScriptedDice
 from awen_core.projects.projects import Project, require_unfinished
 from awen_core.refusals import Forbidden
+from awen_core.scenes.scene import Scene
 
 E = TypeVar("E", bound=Entity)
 
@@ -20,7 +21,11 @@ class _VisibleState:
         self.id, self.revision, self.kinds = table.state.id, table.revision, table.state.kinds
 
     def find(self, kind: type[E], id: str) -> E | None:
-        return self._table.seen(kind, id)
+        entity = self._table.seen(kind, id)
+        if isinstance(entity, Scene):  # Naming only someone hidden would leave the rest out of it.
+            view = entity.view(self._table)
+            return entity.but(present=view.present, acted=view.acted)
+        return entity
 
     def all(self, kind: type[E]) -> Sequence[E]:
         return cast(list[E], self._table.visible(stored_kind(kind)))

@@ -18,7 +18,7 @@ from awen_core.simulation.specs import F, Findings, SimulationSpec
 from awen_core.simulation.summary import summary
 
 MAX_TURNS = 500_000_000
-"""Trials, times contenders, times the most rounds or days."""
+"""Trials, times contenders, times the most rounds or days, times the ways that are compared."""
 
 _FEW_CONTENDERS = 3
 _PART_TRIALS = 25_000
@@ -43,7 +43,8 @@ class Simulation(SimulationSpec[F], JobSpec):
         """A few contenders make one part: they have few states, so more trials cost little."""
         kinds = len({member.acting for member in self.prepare(self.seen).roster.members})
         sampled = self.method is not Method.EXACT
-        if sampled and (turns := self.trials * self._size * self.length()) > MAX_TURNS:
+        turns = self.trials * self._size * self.length() * self.plays()
+        if sampled and turns > MAX_TURNS:
             raise TooCostly(
                 f"This could take {turns:,} turns, and the limit is {MAX_TURNS:,}. "
                 "Ask for fewer trials, or a lower cap on their length."
@@ -53,7 +54,9 @@ class Simulation(SimulationSpec[F], JobSpec):
         rows = min(step, _PART_TRIALS)
         seconds = kinds * _SECONDS_A_KIND + rows * self._size * self.length() * _SECONDS_A_TURN
         starts = range(0, self.trials, step)
-        return [Part(start, min(start + step, self.trials), seconds) for start in starts]
+        return [
+            Part(start, min(start + step, self.trials), seconds * self.plays()) for start in starts
+        ]
 
     def work(self, part: Part) -> str:
         method = self.method or (None if self._size <= _FEW_CONTENDERS else Method.SAMPLED)
@@ -68,13 +71,14 @@ class Simulation(SimulationSpec[F], JobSpec):
         return summary(self.result(outputs, RULES_VERSION))
 
     def result(self, outputs: Iterable[str], rules_version: str) -> F:
-        tally = Tally.total(map(Tally.model_validate_json, outputs))
+        tally = self.chosen(Tally.total(map(Tally.model_validate_json, outputs)))
         heading = Findings(
             kind=self.kind,
             rules_version=rules_version,
             method=Method.SAMPLED if tally.trials else Method.EXACT,
             trials=tally.trials,
             seed=self.seed if tally.trials else None,
+            policies=tally.policies,
         )
         return self.findings(heading, tally)
 

@@ -71,6 +71,11 @@ class Interner:
         answers, which = self._ask(rule, arguments, self.code)
         return np.array([bool(self.values[answer]) for answer in answers], bool)[which]
 
+    def numbers(self, rule: Rule, *arguments: object) -> Rows:
+        """The answers themselves, of a rule that gives whole numbers."""
+        answers, which = self._ask(rule, arguments, int)
+        return np.array(answers, np.intp)[which]
+
     def chances(self, rule: Chances, *arguments: object) -> tuple[Codes, NDArray[np.float64]]:
         """For each row: the outcomes that a rule lists and their chances, padded with zeros."""
         answers, which = self._ask(rule, arguments, self._outcomes)
@@ -192,6 +197,10 @@ class StateBatch:
         for code, weight in zip(kinds, np.bincount(which, self._weights[mask]), strict=True):
             value = str(self.interner.values[code])
             counts[value] = counts.get(value, 0) + float(weight)
+
+    def repeat(self, times: int) -> None:
+        """Start a batch's one state several times over, each with the whole weight."""
+        self._keep(np.zeros(times, np.intp))
 
     def retire(self, mask: Mask) -> None:
         self._keep(np.flatnonzero(~mask))

@@ -16,6 +16,8 @@ from awen_core.refusals import InvalidInput
 from awen_core.values import Id, Identifier, Name, Value
 
 WOUNDED = InjurySpec(name="Wounded")
+MAX_GEAR = 10
+MAX_CREATURES = 3
 
 GearRating = Annotated[int, Field(ge=1, le=5)]
 
@@ -35,9 +37,9 @@ class Contender(Value):
     """The traits and conditions that apply, in any order. A sheet with traits must say."""
     holds_with: CallNames | None = None
     """What they call against a series of injuries. By default, those of `calls` that can be."""
-    gear: tuple[Name, ...] = Field((), max_length=10)
+    gear: tuple[Name, ...] = Field((), max_length=MAX_GEAR)
     """The ids or names of gear on the sheet to use. Place dice and boosts go in this order."""
-    creatures: tuple[Id, ...] = Field((), max_length=3)
+    creatures: tuple[Id, ...] = Field((), max_length=MAX_CREATURES)
     """Creatures that serve them, and roll their threats along with the hand."""
     place: GearRating | None = None
     """The face of a place die that is on no sheet."""

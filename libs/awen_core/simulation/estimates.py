@@ -9,6 +9,7 @@ from statistics import NormalDist
 from typing import Self
 
 from awen_core.catalog.costs import Span
+from awen_core.simulation.policies import BestPlay, Policies
 from awen_core.values import Id, Value, Word
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -76,6 +77,8 @@ class Risk(Entrant):
     """Out for a week."""
     ever: Estimate
     """Out for ever."""
+    leaves: Estimate | None = None
+    """For a fighter who may flee or yield: the chance that they leave without being put out."""
 
 
 class Tally(Value):
@@ -87,30 +90,42 @@ class Tally(Value):
     """How many there were. None where the weights are exact chances."""
     counts: dict[str, dict[str, float]]
     """For each thing that was counted, the weight of each of its values."""
+    policies: tuple[Policies, ...] | None = None
+    """What each member chose to do. None in a tally from rules version 2 or earlier."""
+    best_play: BestPlay | None = None
+    """How the placements were found, if anyone placed best."""
+    alternatives: tuple["Tally", ...] = ()
+    """The same trials, with the other ways of placing that are to be compared."""
 
     @classmethod
     def total(cls, tallies: Iterable["Tally"]) -> Self:
         counts: dict[str, Counter[str]] = defaultdict(Counter)
-        trials = 0
+        trials, others = 0, []
         for tally in tallies:
             trials += tally.trials or 0
+            others.append(tally.alternatives)
             for name, weights in tally.counts.items():
                 counts[name].update(weights)
-        return cls.of(tally, trials=trials or None, counts=counts)
+        alternatives = [*map(cls.total, zip(*others, strict=True))]
+        return cls.of(tally, trials=trials or None, counts=counts, alternatives=alternatives)
 
     def chance(self, *names: str) -> Estimate:
         """That a trial ends in any of these ways."""
-        return self._share(sum(self._weights(names).values()))
+        return self.share(sum(self._weights(names).values()))
 
     def chance_of(self, name: str, value: str) -> Estimate | None:
         """That a trial ends with this value of something, if that was counted."""
-        return self._share(self.counts[name].get(value, 0)) if name in self.counts else None
+        return self.share(self.counts[name].get(value, 0)) if name in self.counts else None
 
     def risk(self, member: int) -> Risk:
         worst = self.counts[f"worst {member}"]
         spans = {span: worst.get(span, 0) for span in (Span.SCENE, Span.DAY, Span.WEEK, Span.EVER)}
-        shares = {str(span): self._share(weight) for span, weight in spans.items()}
-        return Risk.of(self.members[member], out=self._share(sum(spans.values())), **shares)
+        shares = {str(span): self.share(weight) for span, weight in spans.items()}
+        out, leaves = (
+            self.share(sum(spans.values())),
+            self.chance_of(f"out {member}", Span.CONFLICT),
+        )
+        return Risk.of(self.members[member], out=out, leaves=leaves, **shares)
 
     def distribution(self, *names: str) -> Distribution | None:
         """Of the trials that were counted under these names. None if there were none."""
@@ -136,7 +151,7 @@ class Tally(Value):
                 weights[int(count)] += weight
         return weights
 
-    def _share(self, weight: float) -> Estimate:
+    def share(self, weight: float) -> Estimate:
         """Wilson's interval, which stays honest about what was never or always seen."""
         if not self.trials:
             chance = min(weight, 1)

@@ -3,31 +3,31 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
+from math import prod
 
 from pydantic import Field
 
 from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import check_in_play
-from awen_core.characters.injury_families import InjurySpec, at_stake
+from awen_core.characters.injury_families import InjurySpec, at_stake, family_for
 from awen_core.exchange.hands.declaring import character_hand
 from awen_core.exchange.hands.preparing import CallNames
 from awen_core.exchange.record.stakes import Outcome, Stakes
 from awen_core.exchange.record.state import Manner
-from awen_core.injuries.placing import Placing
 from awen_core.names import pick
 from awen_core.refusals import InvalidInput, TooLarge
+from awen_core.simulation.best_play import WAYS, PreparedFight, best_of, play_rounds
 from awen_core.simulation.contenders import WOUNDED, Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
 from awen_core.simulation.fight_plan import Combatant, FightPlan, Targeting
 from awen_core.simulation.hands import ANYONE, Stance
+from awen_core.simulation.placings import FightPlacing
+from awen_core.simulation.policies import BestPlay, Policies
 from awen_core.simulation.roster import Member, Roster
 from awen_core.simulation.snapshot import Snapshot
-from awen_core.simulation.specs import Findings, PreparedSimulation, SimulationSpec
+from awen_core.simulation.specs import Findings, SimulationSpec
 from awen_core.values import Name
-
-if TYPE_CHECKING:
-    from awen_core.simulation.trials import Trials
 
 MAX_A_SIDE = 50
 MAX_ROUNDS = 200
@@ -39,7 +39,7 @@ class Fighter(Contender):
 
     count: int = Field(1, ge=1, le=MAX_A_SIDE)
     """How many there are, all alike."""
-    placing: Placing = Placing.LOW
+    placing: FightPlacing = FightPlacing.LOW
     """How they place the injuries that they win."""
     manner: Manner | None = None
     """How they attack. By default, in whatever way suits their calls."""
@@ -51,6 +51,9 @@ class Fighter(Contender):
     """Whether they give up the fight once they have held off its injuries for the scene."""
     assists: Name | None = None
     """The id or name of an ally whom they spend their turns assisting, while that ally stands."""
+    flees: bool | None = None
+    """Whether they try to get away while they bear a series of the fight's injuries and no enemy
+    does. By default a player's character does, and nobody else."""
 
 
 class FightFindings(Findings):
@@ -59,9 +62,9 @@ class FightFindings(Findings):
     asides = frozenset({"stalemate"})
 
     party_wins: Estimate
-    """The chance that every foe is put out, is bound or yields while some of the party stand."""
+    """The chance that every foe is put out, is bound or leaves while some of the party stand."""
     foes_win: Estimate
-    """The chance that the whole party is put out, is bound or yields while some foes stand."""
+    """The chance that the whole party is put out, is bound or leaves while some foes stand."""
     all_fall: Estimate
     """The chance that the last of both sides go out in the same round."""
     undecided: Estimate
@@ -74,6 +77,8 @@ class FightFindings(Findings):
     """The risk to each of the party."""
     foes: tuple[Risk, ...]
     """The risk to each foe."""
+    best_play: BestPlay | None = None
+    """How the placements were found, if anyone places best."""
 
 
 class FightSpec(SimulationSpec[FightFindings]):
@@ -102,23 +107,31 @@ class FightSpec(SimulationSpec[FightFindings]):
     def party_size(self) -> int:
         return sum(fighter.count for fighter in self.party)
 
-    def prepare(self, snapshot: Snapshot) -> PreparedSimulation:
+    def plays(self) -> int:
+        choosing = ({each.placing for each in side} for side in (self.party, self.foes))
+        return prod(len(WAYS) for placings in choosing if FightPlacing.BEST in placings)
+
+    def chosen(self, tally: Tally) -> Tally:
+        return best_of([tally, *tally.alternatives])
+
+    def prepare(self, snapshot: Snapshot, *, under_way: bool = False) -> PreparedFight:
+        """In a fight that is `under_way`, a call that no longer suits is dropped, not refused."""
         held = [family for character in snapshot.characters for family in character.injuries]
         harm = at_stake(self.injury or WOUNDED, held)
         roster = Roster(snapshot, harm)
         # A manner of attack is physical, whatever it inflicts (ruling 45).
         sphere = Sphere.PHYSICAL if any(each.manner for each in self.contenders()) else harm.type
         sides = ((self.party, self.foes, "Fighter"), (self.foes, self.party, "Foe"))
-        order = [each for side in sides for each in _side(roster, *side, harm, sphere)]
+        order = [each for side in sides for each in _side(roster, *side, harm, sphere, under_way)]
         targeting = self.party_targets, self.foes_target
         plan = FightPlan(order, self.party_size, harm, targeting, self.max_rounds)
-
-        def play(trials: "Trials") -> None:
-            from awen_core.simulation.rounds import Rounds
-
-            Rounds(plan, trials).play()
-
-        return PreparedSimulation(roster, play)
+        policies = tuple(
+            Policies.of(fighter, name=member.sheet.name, flees=bool(combatant.fleeing))
+            for fighter, member, combatant in zip(
+                self.contenders(), roster.members, order, strict=True
+            )
+        )
+        return PreparedFight(roster, partial(play_rounds, plan, None), policies, plan=plan)
 
     def findings(self, heading: Findings, tally: Tally) -> FightFindings:
         risks = [tally.risk(member) for member in range(len(tally.members))]
@@ -132,6 +145,7 @@ class FightSpec(SimulationSpec[FightFindings]):
             rounds=tally.distribution("party", "foes", "nobody"),
             party=risks[: self.party_size],
             foes=risks[self.party_size :],
+            best_play=tally.best_play,
         )
 
 
@@ -142,6 +156,7 @@ def _side(
     role: str,
     harm: InjurySpec,
     sphere: Sphere | None,
+    under_way: bool,
 ) -> Iterator[Combatant]:
     if sum(fighter.count for fighter in fighters) > MAX_A_SIDE:
         raise TooLarge(f"A side has at most {MAX_A_SIDE} fighters.")
@@ -163,10 +178,11 @@ def _side(
     all_distant = all(each.manner in (Manner.BOW, Manner.RANGED) for each in enemies)
     enemy = character_hand(ANYONE).but(stakes=stakes, manner=Manner.RANGED if all_distant else None)
     for (fighter, member), ally in pairs:
-        combatant = _combatant(roster, fighter, member, ally)
+        combatant = _combatant(roster, fighter, member, ally, harm)
         main = combatant.attacking if ally is None else combatant.assisting
         foe = Stance(enemy if ally is None else character_hand(ANYONE))
-        roster.check_first_roll(member, main, foe, helped=fighter in helped)
+        if not under_way:
+            roster.check_first_roll(member, main, foe, helped=fighter in helped)
         yield from [combatant] * fighter.count
 
 
@@ -187,11 +203,23 @@ def _assisted(fighter: Fighter, allies: dict[int, Member]) -> int | None:
     return number
 
 
-def _combatant(roster: Roster, fighter: Fighter, member: Member, ally: int | None) -> Combatant:
+def _combatant(
+    roster: Roster, fighter: Fighter, member: Member, ally: int | None, harm: InjurySpec
+) -> Combatant:
     attacking = member.acting.but(manner=fighter.manner)
     responding = attacking if fighter.strikes_back else member.acting.but(stakes=Stakes())
     if fighter.responds_with is not None:
         calls = roster.stance(member.sheet, fighter.responds_with, Stakes()).hand.calls
         responding = responding.but(calls=calls)
     assisting = replace(attacking.but(stakes=Stakes()), assisting=True)
-    return Combatant(attacking, responding, assisting, fighter.placing, fighter.yields, ally)
+    flees = bool(member.sheet.player) if fighter.flees is None else fighter.flees
+    return Combatant(
+        attacking,
+        responding,
+        assisting,
+        fighter.placing,
+        fighter.yields,
+        ally,
+        fleeing=responding.but(stakes=Stakes(), manner=None) if flees else None,
+        was_bound=family_for(harm, member.sheet.injuries).holds,
+    )

@@ -14,10 +14,11 @@ from awen_core.injuries.healing import check_healable
 from awen_core.simulation.contenders import WOUNDED, Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
 from awen_core.simulation.hands import Injuries, Stance, injuries_stance
+from awen_core.simulation.policies import Policies
 from awen_core.simulation.roster import Member, Roster
+from awen_core.simulation.rule_queries import lockout_of
 from awen_core.simulation.snapshot import Snapshot
 from awen_core.simulation.specs import MAX_DAYS, Findings, PreparedSimulation, SimulationSpec
-from awen_core.values import Id
 
 if TYPE_CHECKING:
     from awen_core.simulation.trials import Trials
@@ -77,7 +78,8 @@ class HealingSpec(SimulationSpec[HealingFindings]):
         check_healable(healer.sheet, sheet, family.but(lockouts=()))
         resisting = injuries_stance(family, Stakes(outcome=Outcome.LOCK_OUT), sheet)
         roster.check_first_roll(healer, healer.acting, resisting)
-        return PreparedSimulation(roster, partial(self._play, healer, resisting))
+        policies = (Policies(name=sheet.name, heals=True, rests=True, gives_up=False),)
+        return PreparedSimulation(roster, partial(self._play, healer, resisting), policies)
 
     def _play(self, healer: Member, resisting: Stance, trials: "Trials") -> None:
         from awen_core.simulation.trials import TrialSide
@@ -87,11 +89,11 @@ class HealingSpec(SimulationSpec[HealingFindings]):
         trials.start(set_back=0)
         trials.tallied.append("set_back")
         for day in range(1, self.max_days + 1):
-            waiting = trials.where(_lockout, trials["injuries"][:, 0], name, id)
+            waiting = trials.where(lockout_of, trials["injuries"][:, 0], name, id)
             trying = trials.rows[trials.in_play[:, number] & ~waiting]
             trials.against_injuries(trying, trials.days_work(trying, number), family)
             trials.finish(trials.where(_is_rid_of, trials["injuries"][:, 0], name), "healed", day)
-            lockout = trials.each(_lockout, trials["injuries"][:, 0], name, id)
+            lockout = trials.each(lockout_of, trials["injuries"][:, 0], name, id)
             trials["set_back"][trials.where(bool, lockout)] = trials.interner.code(1)
             trials.finish(trials.where(_is_for_ever, lockout), "locked out", day)
             if self.series_turns:
@@ -117,11 +119,6 @@ class HealingSpec(SimulationSpec[HealingFindings]):
 
 def _is_rid_of(injuries: Injuries, name: str) -> bool:
     return all(family.name != name for family in injuries)
-
-
-def _lockout(injuries: Injuries, name: str, healer: Id) -> Timer | None:
-    lockouts = (each for family in injuries if family.name == name for each in family.lockouts)
-    return next((lockout.lasts for lockout in lockouts if lockout.healer == healer), None)
 
 
 def _is_for_ever(timer: Timer | None) -> bool:

@@ -8,9 +8,10 @@ from pydantic import Field, model_validator
 from awen_core.catalog.costs import Span
 from awen_core.characters.character import Threat
 from awen_core.characters.gear import GearSpec
-from awen_core.characters.injury_families import InjurySpec
+from awen_core.characters.injury_families import InjurySpec, family_for
 from awen_core.characters.outfitting import paying
 from awen_core.exchange.hands.declaring import Intent, character_hand, declare
+from awen_core.exchange.hands.preparing import CallNames
 from awen_core.exchange.hands.readiness import final_pools
 from awen_core.exchange.record.stakes import Outcome, Stakes
 from awen_core.exchange.resolving.allocating import Buying
@@ -21,6 +22,8 @@ from awen_core.refusals import AgainstTheRules
 from awen_core.simulation.contenders import Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
 from awen_core.simulation.hands import ANYONE, Stance
+from awen_core.simulation.policies import Policies
+from awen_core.simulation.recovery import Mishap, Recovery, treatments_by
 from awen_core.simulation.roster import Roster
 from awen_core.simulation.rule_queries import Score
 from awen_core.simulation.snapshot import Snapshot, add
@@ -34,12 +37,17 @@ if TYPE_CHECKING:
 class ProjectFindings(Findings):
     """How a project is likely to go."""
 
+    asides = frozenset({"given_up"})
+
     finished: Estimate
     """The chance that it is finished in the days allowed."""
     abandoned: Estimate = Field(title="Worker out for ever")
     """The chance that injuries put the worker out for ever first."""
-    unfinished: Estimate = Field(title="Days run out")
-    """The chance that the days run out."""
+    unfinished: Estimate = Field(title="Days run out, or given up")
+    """The chance that the days run out, or that the worker gives up."""
+    given_up: Estimate | None = Field(None, title="Worker gives up")
+    """The part of `unfinished` in which the worker gives up. None in a result from rules version 2
+    or earlier."""
     days: Distribution | None
     """How many days it takes, where it is finished."""
     mishaps: Distribution
@@ -72,6 +80,18 @@ class ProjectSpec(SimulationSpec[ProjectFindings]):
     player can spend it on a project in the campaign only if that `allowsWealth`."""
     max_days: int = Field(365, ge=1, le=MAX_DAYS)
     """Work that outlasts this is unfinished."""
+    heals: bool = True
+    """Whether the worker's injuries are treated while they are in danger: while they bear a series,
+    or one more lost roll could make one, or could leave them four of the mishap's injuries."""
+    rests: bool = True
+    """Whether a worker who is in danger does no work for as long as healing is still possible."""
+    gives_up: bool = True
+    """Whether they drop the project once they have been put out of play, or once they are in danger
+    and healing is not possible."""
+    healer: Contender | None = None
+    """Who treats the worker. By default they treat themselves, which takes their day."""
+    heals_with: CallNames | None = None
+    """What the worker calls to treat themselves. By default, those of `calls` that can be."""
 
     @model_validator(mode="after")
     def _is_one_project(self) -> Self:
@@ -81,10 +101,14 @@ class ProjectSpec(SimulationSpec[ProjectFindings]):
             raise ValueError("a project in the campaign brings its own threat and mishap")
         if not self.project and self.threat is None:
             raise ValueError("a new project needs its threat")
+        if self.healer and self.heals_with is not None:
+            raise ValueError("heals_with is for a worker with no healer. Give the healer's calls")
+        if not self.heals and (self.healer or self.heals_with is not None):
+            raise ValueError("with heals set to false, nobody uses healer or heals_with")
         return self
 
     def contenders(self) -> list[Contender]:
-        return [self.worker]
+        return [self.worker, self.healer] if self.healer else [self.worker]
 
     def under_way(self) -> tuple[Id | None, None]:
         return self.project, None
@@ -105,7 +129,21 @@ class ProjectSpec(SimulationSpec[ProjectFindings]):
         hand, intent = character_hand(worker.sheet), Intent(stakes=stakes)
         threat = Stance(declare(roster.game.table(), hand, intent, None, turn=False).opposition)
         final_pools(roster.check_first_roll(worker, worker.acting, threat))
-        return PreparedSimulation(roster, partial(self._play, project.id, threat))
+        play = partial(self._play, project.id, threat, self._recovery(roster, threat))
+        placing = self.placing if project.mishap else None
+        policies = Policies.of(self, name=worker.sheet.name, placing=placing)
+        return PreparedSimulation(roster, play, (policies,))
+
+    def _recovery(self, roster: Roster, threat: Stance) -> Recovery:
+        [worker], harm = roster.members, threat.hand.stakes.harm
+        healer = roster.join(self.healer, "Healer", Stakes()) if self.healer else worker
+        names = self.worker.call_names(worker.sheet) if self.heals_with is None else self.heals_with
+        stance = healer.acting if self.healer else roster.stance(worker.sheet, names, Stakes())
+        number, borne = roster.members.index(healer), worker.sheet.injuries
+        families = [*borne, family_for(harm, borne)] if harm else [*borne]
+        treatments = treatments_by(roster, number, stance, families) if self.heals else {}
+        mishap = harm and Mishap(harm, self.placing, threat.hand.threat or 0)
+        return Recovery(number, healer.sheet.id, treatments, mishap, self.rests, self.gives_up)
 
     def _project(self, snapshot: Snapshot) -> Project:
         if snapshot.project:
@@ -115,16 +153,16 @@ class ProjectSpec(SimulationSpec[ProjectFindings]):
         project: Project = Roster(snapshot).game.run(start.of(self, character=ANYONE.id, **named))
         return project
 
-    def _play(self, project: Id, threat: Stance, trials: "Trials") -> None:
+    def _play(self, project: Id, threat: Stance, recovery: Recovery, trials: "Trials") -> None:
         from awen_core.simulation.trials import TrialSide
 
         harm = threat.hand.stakes.harm
-        trials.start(gained=0, mishaps=0, spent=None)
+        trials.start(gained=0, mishaps=0, spent=None, given_up=0)
         trials.tallied.append("mishaps")
         for day in range(1, self.max_days + 1):
             # The price of a condition follows that condition, which may have run out overnight.
             needed = trials.rules.game.table().get(Project, project).needed
-            working = trials.rows[trials.in_play[:, 0]]
+            [working] = recovery.morning(trials).nonzero()
             worker = trials.days_work(working, 0)
             rows, _, score = trials.exchange(working, worker, TrialSide(0, threat))
             lost = ~trials.won(score)
@@ -135,11 +173,14 @@ class ProjectSpec(SimulationSpec[ProjectFindings]):
                 trials.injure(rows[lost], 0, harm, self.placing, score[lost])
             trials.finish(trials["spent"] != trials.all(None), "finished", day, "spent")
             trials.merge_if_useful()
-            trials.series_turns()
+            trials.series_turns(only=0)
             trials.finish(trials["worst"][:, 0] == trials.all(Span.EVER), "lost", day)
             trials.end(Span.DAY)
+            if self.gives_up:
+                trials.finish(recovery.has_stopped(trials), "given up", day)
             if trials.is_gone:
                 break
+        trials.finish(trials.where(bool, trials["given_up"]), "given up", self.max_days)
         trials.finish_all("capped", self.max_days)
 
     def findings(self, heading: Findings, tally: Tally) -> ProjectFindings:
@@ -147,7 +188,8 @@ class ProjectSpec(SimulationSpec[ProjectFindings]):
             heading,
             finished=tally.chance("finished"),
             abandoned=tally.chance("lost"),
-            unfinished=tally.chance("capped"),
+            unfinished=tally.chance("capped", "given up"),
+            given_up=tally.chance("given up") if tally.policies else None,
             days=tally.distribution("finished"),
             mishaps=tally.distribution("mishaps"),
             spent=tally.distribution("spent"),

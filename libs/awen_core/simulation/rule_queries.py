@@ -1,7 +1,7 @@
 """The small questions that a simulation puts to the rules of play, and asks only once each."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
@@ -25,12 +25,13 @@ from awen_core.exchange.resolving.outcomes import settle
 from awen_core.exchange.resolving.spending import spend
 from awen_core.exchange.resolving.successes import Scoring, scoring_of
 from awen_core.injuries.curses import lasting_curses
-from awen_core.injuries.placing import Placing, ratings_for
-from awen_core.injuries.series import hostile_ratings, why_not_due
-from awen_core.odds import Side, exchange_odds
+from awen_core.injuries.placing import Placing
+from awen_core.injuries.series import hostile_ratings, is_series, why_not_due
+from awen_core.odds import Side, estimated_seconds, exchange_odds
 from awen_core.odds.helpers import help_rolls
 from awen_core.passing_time import EndTime, sheet_after
 from awen_core.scenes.conditions import Condition
+from awen_core.simulation.allowance import Allowance
 from awen_core.simulation.hands import (
     ANYONE,
     GearList,
@@ -43,9 +44,13 @@ from awen_core.simulation.hands import (
     injuries_stance,
     side_in_trial,
 )
+from awen_core.simulation.placings import FightPlacing, ratings_by
 from awen_core.values import Id
 
 HOLDING_OFF = Stance(character_hand(ANYONE).but(stakes=Stakes(outcome=Outcome.HOLD_OFF)))
+
+_SECONDS_A_HAND = 6e-4
+_SECONDS_A_CALL = 3e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,9 +96,11 @@ class Settled(NamedTuple):
 class RuleQueries:
     """Its answers hold for as long as the same conditions and curses do."""
 
-    def __init__(self, game: Game, at_stake: InjurySpec | None) -> None:
+    def __init__(
+        self, game: Game, at_stake: InjurySpec | None, allowance: Allowance | None = None
+    ) -> None:
         self.game = game
-        self._at_stake = at_stake
+        self._at_stake, self._allowance = at_stake, allowance
         self._positions: dict[object, Matchup] = {}
         self._calls: dict[object, list[Call]] = {}
         self._one_of_each: dict[Call, Call] = {}
@@ -103,7 +110,13 @@ class RuleQueries:
         if not (before := self._running_out()):
             return self
         self.game.run(EndTime(span=ended))
-        return self if self._running_out() == before else RuleQueries(self.game, self._at_stake)
+        if self._running_out() == before:
+            return self
+        return RuleQueries(self.game, self._at_stake, self._allowance)
+
+    def spend(self, seconds: float) -> None:
+        if self._allowance:
+            self._allowance.spend(seconds)
 
     def _running_out(self) -> set[Id]:
         table = self.game.table()
@@ -136,6 +149,8 @@ class RuleQueries:
         self, matchup: Matchup, kit: GearList, injuries: Injuries, helped: bool, out: tuple[Id, ...]
     ) -> ReadyPool:
         """`out` lists the bearers of auras who are out of play."""
+        callable_ = len(matchup.side.hand.calls) + sum(len(each.ratings) for each in injuries)
+        self.spend(_SECONDS_A_HAND + callable_ * _SECONDS_A_CALL)
         table = self.game.table()
         for id in out:
             table.put(table.get(Character, id).but(out_of_play=Timer.lasting(Span.SCENE)))
@@ -158,6 +173,11 @@ class RuleQueries:
         spend(table, side.hand.who, pool, won=won)
         return table.get(Character, side.character.id).gear
 
+    def margins(self, actor: Side, opposition: Side) -> Iterator[tuple[int, float]]:
+        if self._allowance:
+            self._allowance.spend(estimated_seconds(actor, opposition))
+        return margins(actor, opposition)
+
     def scorings(
         self, actor: Stance, opposition: Stance, ours: ScoringInputs, theirs: ScoringInputs
     ) -> tuple[Scoring, Scoring]:
@@ -166,21 +186,22 @@ class RuleQueries:
         return scoring_of(side, ours.boost), scoring_of(side.facing, theirs.boost)
 
     def injured(
-        self, injuries: Injuries, harm: InjurySpec, placing: Placing, score: Score
+        self, injuries: Injuries, harm: InjurySpec, placing: Placing | FightPlacing, score: Score
     ) -> Injuries:
         """Successes that the family has no room for are dropped."""
         if not score.successes:
             return injuries
         family = family_for(harm, injuries)
         hostile = self.hostile(family)
-        ratings = ratings_for(
-            placing, score.successes, family.free, spread=score.spread, hostile=hostile
-        )
-        struck = family.holding((*family.ratings, *ratings)).struck(depth=harm.depth)
-        return _bearer(injuries).bearing(struck).injuries
+        ratings = ratings_by(placing, score.successes, family, spread=score.spread, hostile=hostile)
+        return struck(injuries, harm, ratings)
 
     def hostile(self, family: InjuryFamily) -> list[int]:
         return hostile_ratings(self.game.table(), ANYONE, family)
+
+    def takes_turns(self, family: InjuryFamily) -> bool:
+        """Whether it is a series that can put its bearer out, held off or not."""
+        return family.takes_turns and is_series(family.ratings, self.hostile(family))
 
     def series_due(self, injuries: Injuries, out: Timer | None) -> Stance | None:
         """The first family that is owed a turn."""
@@ -207,6 +228,13 @@ def scored(scorings: tuple[Scoring, Scoring], margin: int) -> Score:
     return Score(margin > 0, scoring.successes(abs(margin)), scoring.spread)
 
 
+def struck(injuries: Injuries, harm: InjurySpec, ratings: Iterable[int]) -> Injuries:
+    """Injuries once a blow has placed these ratings."""
+    family = family_for(harm, injuries)
+    family = family.holding((*family.ratings, *ratings)).struck(depth=harm.depth)
+    return _bearer(injuries).bearing(family).injuries
+
+
 def _bearer(injuries: Injuries) -> Character:
     return ANYONE.but(injuries=injuries)
 
@@ -214,6 +242,12 @@ def _bearer(injuries: Injuries) -> Character:
 def untimed(injuries: Injuries) -> Injuries:
     """Injuries without their timers, which make no difference to anyone's dice."""
     return tuple(family.but(had_turn=False, held_off=None, lockouts=()) for family in injuries)
+
+
+def lockout_of(injuries: Injuries, name: str, healer: Id) -> Timer | None:
+    """How long a healer must wait before trying one family."""
+    lockouts = (each for family in injuries if family.name == name for each in family.lockouts)
+    return next((lockout.lasts for lockout in lockouts if lockout.healer == healer), None)
 
 
 def injuries_after(injuries: Injuries, ended: Span) -> Injuries:

@@ -17,6 +17,7 @@ from awen_core.refusals import AgainstTheRules, InvalidInput
 from awen_core.simulation.contenders import Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
 from awen_core.simulation.hands import Injuries
+from awen_core.simulation.policies import Policies
 from awen_core.simulation.roster import Roster
 from awen_core.simulation.rule_queries import Score
 from awen_core.simulation.snapshot import Snapshot, add
@@ -104,7 +105,10 @@ class RuneDuelSpec(SimulationSpec[RuneDuelFindings]):
         for player, other in (players, players[::-1]):
             check_in_play(player.sheet)
             roster.check_first_roll(player, player.acting, other.acting)
-        return PreparedSimulation(roster, partial(self._play, duel, harm))
+        policies = tuple(
+            Policies.of(p.contender, name=p.sheet.name, gives_up=False) for p in players
+        )
+        return PreparedSimulation(roster, partial(self._play, duel, harm), policies)
 
     def _duel(self, roster: Roster, stakes: Stakes, duel: RuneDuel | None) -> RuneDuel:
         challenger, rival = (member.sheet.id for member in roster.members)

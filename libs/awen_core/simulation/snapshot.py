@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Self
 
-from awen_core.advice.visible_state import require_known_dice, require_known_threat
+from awen_core.advice.visible_state import require_known_dice, require_known_threat, visible_copy
 from awen_core.campaign.campaigns import StartCampaign
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.game import Game
@@ -43,7 +43,7 @@ class Snapshot(Value):
         work = require_known_threat(table, project) if project else None
         return cls(
             characters=tuple(named.values()),
-            conditions=tuple(c for c in conditions_around(table, *met) if c.seen_by(table)),
+            conditions=tuple(conditions_around(visible_copy(table), *met)),
             curses=tuple(curses),
             project=work and work.but(allows_wealth=work.takes_wealth or table.viewer.is_guide),
             duel=table.get(RuneDuel, duel) if duel else None,

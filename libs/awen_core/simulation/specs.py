@@ -10,6 +10,7 @@ from pydantic import Field
 from awen_core.refusals import TooCostly
 from awen_core.simulation.contenders import Contender
 from awen_core.simulation.estimates import Entrant, Method, Tally
+from awen_core.simulation.policies import Policies
 from awen_core.simulation.roster import Roster
 from awen_core.simulation.snapshot import Snapshot
 from awen_core.values import Id, Value
@@ -37,6 +38,8 @@ class Findings(Value):
     """If they are sampled: how many trials were played."""
     seed: int | None
     """If they are sampled: the seed."""
+    policies: tuple[Policies, ...] | None = None
+    """What each contender chose to do. None in a result from rules version 2 or earlier."""
 
 
 F = TypeVar("F", bound=Findings)
@@ -49,6 +52,7 @@ class PreparedSimulation:
     roster: Roster
     play: Callable[["Trials"], None]
     """Plays every trial to its end."""
+    policies: tuple[Policies, ...] | None = None
 
     def run(self, method: Method | None, trials: int, seed: tuple[int, int]) -> Tally:
         """With no method: exactly if the states are few, and otherwise by sampling."""
@@ -58,7 +62,8 @@ class PreparedSimulation:
         def played(count: int | None) -> Tally:
             batch = Trials(self.roster, count, seed)
             self.play(batch)
-            return Tally(members=self._entrants(), trials=count, counts=batch.counts)
+            members, policies = self._entrants(), self.policies
+            return Tally(members=members, trials=count, counts=batch.counts, policies=policies)
 
         try:
             return played(trials if method is Method.SAMPLED else None)
@@ -98,6 +103,14 @@ class SimulationSpec(Sampling, Generic[F]):
     @abstractmethod
     def length(self) -> int:
         """The most rounds or days in one trial."""
+
+    def plays(self) -> int:
+        """How many times over its trials may be played, to compare ways of placing."""
+        return 1
+
+    def chosen(self, tally: Tally) -> Tally:
+        """Which to report, of a whole job's tally and its alternatives."""
+        return tally
 
     @abstractmethod
     def prepare(self, snapshot: Snapshot) -> PreparedSimulation:

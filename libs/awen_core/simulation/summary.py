@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from unicodedata import combining, east_asian_width
 
 from awen_core.simulation.estimates import Distribution, Estimate, Risk
+from awen_core.simulation.policies import BestPlay
 from awen_core.simulation.specs import Findings
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~]")
@@ -27,13 +28,19 @@ def summary(findings: Findings) -> Iterator[str]:
         if isinstance(value, Distribution)
     ]
     yield _table(("Count", "Mean", "Median", "9 in 10 within"), counts)
-    listed = (each for _, value in fields for each in (value if type(value) is tuple else [value]))
-    risks = [
-        (_MARKUP.sub(r"\\\g<0>", risk.name), *(_percent(getattr(risk, s).value) for s in _SPANS))
-        for risk in listed
-        if isinstance(risk, Risk)
-    ]
+    values = (each for _, value in fields for each in (value if type(value) is tuple else [value]))
+    listed = [value for value in values if isinstance(value, Risk)]
+    risks = [(_plain(r.name), *(_percent(getattr(r, s).value) for s in _SPANS)) for r in listed]
     yield _table(("Who", *(span.capitalize() for span in _SPANS)), risks)
+    leaving = [(_plain(risk.name), _chance(risk.leaves)) for risk in listed if risk.leaves]
+    yield _table(("Who may flee or yield", "Leaves the fight"), leaving)
+    policies = [(_plain(each.name), ", ".join(each.in_words())) for each in findings.policies or ()]
+    yield _table(("Contender", "Policies"), policies)
+    yield from (f"\nBest play: {v.account}\n" for _, v in fields if isinstance(v, BestPlay))
+
+
+def _plain(name: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", name)
 
 
 def _percent(chance: float) -> str:

@@ -13,6 +13,7 @@ from awen_core.dice import Faces
 from awen_core.exchange.record.state import Party
 from awen_core.odds import Side
 from awen_core.scenes.conditions import Condition
+from awen_core.simulation.allowance import Allowance
 from awen_core.simulation.batches import Codes, Drawn, Interner, Mask, Rows, StateBatch
 from awen_core.simulation.hands import GearList, Stance
 from awen_core.simulation.roster import Roster
@@ -23,7 +24,6 @@ from awen_core.simulation.rule_queries import (
     Score,
     injuries_after,
     kit_after,
-    margins,
     scored,
     untimed,
 )
@@ -33,6 +33,8 @@ _SIDE, _BROUGHT = attrgetter("side"), attrgetter("brought")
 _WON, _INJURIES, _OUT = attrgetter("won"), attrgetter("injuries"), attrgetter("out")
 
 _FEW_MEMBERS = 4
+_SECONDS_A_ROLL = 2.5e-3
+_SECONDS_A_ROW = 3e-6
 
 
 class TrialSide(NamedTuple):
@@ -47,13 +49,22 @@ class TrialSide(NamedTuple):
 class Trials(StateBatch):
     """A state has each member's `injuries`, `kit`, `out` timer and `worst` span out so far."""
 
-    def __init__(self, roster: Roster, trials: int | None, seed: Sequence[int]) -> None:
+    def __init__(
+        self,
+        roster: Roster,
+        trials: int | None,
+        seed: Sequence[int],
+        allowance: Allowance | None = None,
+    ) -> None:
         interner = Interner()  # Codes decide the order of draws, so each sample starts with none.
         super().__init__(interner, trials, seed)
         self.members = roster.members
         self.tallied: list[str] = []
         """The columns that are counted however a trial ends."""
-        self.rules = RuleQueries(roster.game.fork(roster.game.dice), roster.at_stake)
+        self.leavers: list[int] = []
+        """The members whose `out` timers are counted too, since they may choose to leave."""
+        self.rules = RuleQueries(roster.game.fork(roster.game.dice), roster.at_stake, allowance)
+        self._margins = self.rules.margins  # Its answers outlast any change of conditions.
         self.each, self.where = interner.each, interner.where
         bearers = {condition.bearer for condition in roster.game.all(Condition)}
         self._bearers = {
@@ -91,12 +102,12 @@ class Trials(StateBatch):
         member = self.members[number]
         if not member.spirits:
             return TrialSide(number, member.acting)
-        if "stance" not in self.columns:
-            self.start(stance=member.acting)
-        today = self["stance"][rows]
+        if (stance := f"stance {number}") not in self.columns:
+            self[stance] = self.all(member.acting)
+        today = self[stance][rows]
         served = frozenset(id for id, binding in member.spirits.items() if binding.served)
-        self["stance"] = self.each(Stance.without, self["stance"], served)
-        self["stance"][rows] = self.each(Stance.without, today, frozenset(member.spirits))
+        self[stance] = self.each(Stance.without, self[stance], served)
+        self[stance][rows] = self.each(Stance.without, today, frozenset(member.spirits))
         return TrialSide(number, today)
 
     def ready(
@@ -124,6 +135,7 @@ class Trials(StateBatch):
         self, rows: Rows, actor: TrialSide, opposition: TrialSide, given: Codes | None = None
     ) -> Drawn:
         """Roll, and wear out gear. The outcome is a `Score`. `given` holds the allies' faces."""
+        self.rules.spend(_SECONDS_A_ROLL + len(rows) * _SECONDS_A_ROW)
         helped = given is not None and self.each(bool, given)
         hands = (
             self.ready(rows, actor, opposition, Party.ACTOR, helped),
@@ -131,7 +143,7 @@ class Trials(StateBatch):
         )
         ours, theirs = map(self.sides, hands)
         ours = ours if given is None else self.each(_with_help, ours, given)
-        after, origin, margin = self.draw(rows, margins, ours, theirs)
+        after, origin, margin = self.draw(rows, self._margins, ours, theirs)
         brought = (self.each(_BROUGHT, hand) for hand in hands)
         scorings = self.each(self.rules.scorings, actor.stance, opposition.stance, *brought)
         score = self.each(scored, scorings[origin], margin)
@@ -194,6 +206,8 @@ class Trials(StateBatch):
             self.count(ending, mask, self.all(after))
             for number in range(len(self.members)):
                 self.count(f"worst {number}", mask, self["worst"][:, number])
+            for number in self.leavers:
+                self.count(f"out {number}", mask, self.each(_span_of, self["out"][:, number]))
             for name in (*self.tallied, *also):
                 self.count(name, mask, self[name])
             self.retire(mask)
@@ -224,6 +238,10 @@ def _worn(kit: GearList, hand: ReadyPool, won: bool) -> GearList:
 
 def _either(new: Timer | None, old: Timer | None) -> Timer | None:
     return new or old
+
+
+def _span_of(out: Timer | None) -> Span | None:
+    return out and out.span
 
 
 def _worse(worst: Span | None, out: Timer | None) -> Span | None:

@@ -1,11 +1,13 @@
 """The limit on the time that one request may spend working out odds."""
 
-from awen_api.base.budget import checkpoint
+from awen_api.base.budget import checkpoint, leave_event_loop
 from awen_core.odds import Odds, Side, estimated_seconds, exchange_odds
 from awen_core.odds.report import OddsReport
 from awen_core.refusals import TooCostly
+from awen_core.simulation.allowance import Allowance
 
 SECONDS_A_REQUEST = 0.25
+SECONDS_FOR_FIGHTS = 2.0
 MAX_QUESTIONS = 10
 
 
@@ -14,6 +16,12 @@ class OddsBudget:
 
     def __init__(self) -> None:
         self._seconds, self._questions = SECONDS_A_REQUEST, MAX_QUESTIONS
+        self._for_fights = Allowance(SECONDS_FOR_FIGHTS, checkpoint)
+
+    def for_fights(self) -> Allowance:
+        """What is left for looking ahead through whole fights, which may have to load numpy."""
+        leave_event_loop()
+        return self._for_fights
 
     def odds(self, actor: Side, opposition: Side) -> Odds:
         self.spend(estimated_seconds(actor, opposition))

@@ -90,7 +90,7 @@ def fight(
     focus: Annotated[bool, typer.Option("--focus", help="Both sides gang up on one foe.")] = False,
     rounds: Annotated[int, typer.Option(help="A fight that outlasts this is undecided.")] = 30,
 ) -> Fields:
-    """A fight, such as `awen simulate fight 4,place=5/3 3,count=3,placing=high`."""
+    """A fight, such as `awen simulate fight 4,place=5/3 3,count=3,placing=best`."""
     targets = dict.fromkeys(("party_targets", "foes_target"), "focus" if focus else "spread")
     sides = {"party": party, "foes": foes}
     fighters: Fields = {side: [*map(_contender, text.split("/"))] for side, text in sides.items()}
@@ -105,9 +105,17 @@ def project(
     mishap: Annotated[str | None, typer.Option(help="What a lost roll inflicts.")] = None,
     spend: Annotated[int, typer.Option(help="The most wealth to spend on successes.")] = 0,
     days: Days = 365,
+    heals: Annotated[bool, typer.Option(help="Treat injuries that endanger the worker.")] = True,
+    rests: Annotated[bool, typer.Option(help="Do no work while waiting to be healed.")] = True,
+    gives_up: Annotated[bool, typer.Option(help="Stop once put out, or past healing.")] = True,
+    healer: Annotated[
+        str | None, typer.Option(help="The same for a healer.", show_default="the worker")
+    ] = None,
 ) -> Fields:
     """A project, such as `awen simulate project 4 3 15 --mishap Burned`."""
     fields: Fields = {"worker": _contender(worker), "threat": threat, "target": target}
+    fields |= {"heals": heals, "rests": rests, "gives_up": gives_up}
+    fields |= {"healer": healer and _contender(healer)}
     return fields | {"mishap": mishap and {"name": mishap}, "spend": spend, "max_days": days}
 
 

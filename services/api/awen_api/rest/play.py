@@ -6,7 +6,6 @@ from awen_api.context import RequestContext
 from awen_api.features.mutations import mutate
 from awen_api.rest.commands import Guard
 from awen_api.rest.operations import Operations, Work
-from awen_core.advice.placements import PlacementAdvice, PlacementQuestion, placements
 from awen_core.advice.purchases import PurchaseAdvice, PurchaseQuestion, best_purchases
 from awen_core.advice.rolls import RollQuestion, planned_odds
 from awen_core.advice.threats import ThreatAdvice, ThreatQuestion, nearest_threat
@@ -18,6 +17,7 @@ from awen_core.injuries.series import DueSeries, due_series
 from awen_core.odds.report import OddsReport
 from awen_core.power_plays.plays import PowerPlay
 from awen_core.power_plays.sheet.markdown import as_markdown
+from awen_core.simulation.fight_advice import PlacementAdvice, PlacementQuestion, placement_advice
 from awen_core.values import Value
 
 operations = Operations("Play")
@@ -96,7 +96,8 @@ def get_purchase_advice(context: RequestContext, body: PurchaseQuestion) -> Purc
 @operations.post("/advice/placement", Work.READ)
 def get_placement_advice(context: RequestContext, body: PlacementQuestion) -> PlacementAdvice:
     """Where to place the injuries just won. It changes nothing."""
-    return placements(context.table, body, context.odds_budget.odds)
+    budget = context.odds_budget
+    return placement_advice(context.table, body, budget.odds, budget.for_fights())
 
 
 @operations.get("/power-plays/{id}/sheet.md")

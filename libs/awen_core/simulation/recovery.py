@@ -1,0 +1,174 @@
+"""How a project's worker looks after themselves: healing, resting and giving up."""
+
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple
+
+from awen_core.catalog.costs import Span
+from awen_core.characters.character import Character
+from awen_core.characters.injury_families import InjuryFamily, InjurySpec, family_for
+from awen_core.characters.timers import Timer
+from awen_core.exchange.hands.pools import gather
+from awen_core.exchange.record.sides import ExchangeSide
+from awen_core.exchange.record.stakes import Outcome, Stakes
+from awen_core.exchange.record.state import HelpRequest, Party
+from awen_core.injuries.placing import Placing
+from awen_core.injuries.series import SERIES
+from awen_core.simulation.hands import (
+    Injuries,
+    Stance,
+    best_calls,
+    exchange_between,
+    injuries_stance,
+    side_in_trial,
+)
+from awen_core.simulation.roster import Roster
+from awen_core.simulation.rule_queries import RuleQueries, Score, lockout_of
+from awen_core.values import Id
+
+if TYPE_CHECKING:
+    from awen_core.simulation.batches import Codes, Mask
+    from awen_core.simulation.trials import Trials
+
+_HELP = attrgetter("hand.help")
+_TOO_MANY = len(SERIES)
+"""A family with this many injuries has the dice to lock a healer out for ever."""
+
+
+class Mishap(NamedTuple):
+    """The worst that one lost roll is expected to do."""
+
+    harm: InjurySpec
+    placing: Placing
+    dice: int
+
+
+class Treatment(NamedTuple):
+    """The two sides of an attempt to heal one family."""
+
+    healing: Stance
+    resisting: Stance
+
+
+class Need(NamedTuple):
+    """What a worker's injuries call for on one day."""
+
+    in_danger: bool
+    has_hope: bool
+    """Whether a family that endangers them can still be healed, today or later."""
+    today: str | None
+    """The family that the healer can try now."""
+
+
+@dataclass(frozen=True, eq=False)
+class Recovery:
+    """The worker is member 0. The state also has whether they have `given_up`."""
+
+    healer: int
+    healer_id: Id
+    treatments: dict[str, Treatment]
+    """By family. It is empty if nobody heals."""
+    mishap: Mishap | None
+    rests: bool
+    gives_up: bool
+
+    def morning(self, trials: "Trials") -> "Mask":
+        """Decide the day, and make any attempt at healing. Gives the rows in which they work."""
+        if not (self.treatments or self.gives_up):
+            return trials.in_play[:, 0]
+        need = trials.each(self._need, trials["injuries"][:, 0], trials.rules)
+        trials["given_up"] = trials.each(
+            self._given_up, trials["given_up"], need, trials["worst"][:, 0]
+        )
+        trials["works"] = trials.each(self._works, trials["given_up"], need, trials["out"][:, 0])
+        if self.treatments:
+            self._treat(trials, trials.each(_treating, need, trials["out"][:, self.healer]))
+        return trials.where(bool, trials.columns.pop("works"))
+
+    def _treat(self, trials: "Trials", families: "Codes") -> None:
+        from awen_core.simulation.trials import TrialSide
+
+        trials.start(helpers=())
+        trials["treating"] = families
+        if self.healer:
+            rows = trials.rows[trials.where(bool, families)]
+            trials["helpers"][rows] = trials.each(_HELP, trials.days_work(rows, self.healer).stance)
+        for name, (healing, resisting) in self.treatments.items():
+            rows = trials.rows[trials["treating"] == trials.all(name)]
+            if len(rows):
+                stance = trials.each(_helped, healing, trials["helpers"][rows])
+                family = TrialSide(0, resisting, is_family=True)
+                trials.against_injuries(rows, TrialSide(self.healer, stance), family)
+        del trials.columns["treating"], trials.columns["helpers"]
+
+    def has_stopped(self, trials: "Trials") -> "Mask":
+        """Where the worker has given up, and no series is left to put them out."""
+        unsafe = trials.where(_bears_a_series, trials["injuries"][:, 0], trials.rules)
+        return trials.where(bool, trials["given_up"]) & ~unsafe
+
+    def _need(self, injuries: Injuries, rules: RuleQueries) -> Need:
+        """A series is seen to first."""
+        dangers = [family for family in injuries if rules.takes_turns(family)]
+        dangers += [family for family in injuries if self._is_at_risk(family, rules)]
+        waits = {
+            f.name: lockout_of(injuries, f.name, self.healer_id)
+            for f in dangers
+            if f.name in self.treatments
+        }
+        has_hope = any(wait != Timer.lasting(Span.EVER) for wait in waits.values())
+        return Need(bool(dangers), has_hope, next((n for n in waits if not waits[n]), None))
+
+    def _is_at_risk(self, family: InjuryFamily, rules: RuleQueries) -> bool:
+        if not self.mishap or not family.takes_turns:
+            return False
+        harm, placing, dice = self.mishap
+        if family_for(harm, [family]) != family:
+            return False
+        [worst] = rules.injured((family,), harm, placing, Score(False, dice, spread=False))
+        return rules.takes_turns(worst) or len(worst.ratings) >= _TOO_MANY
+
+    def _given_up(self, already: int, need: Need, worst: Span | None) -> int:
+        beaten = bool(worst) or (need.in_danger and not need.has_hope)
+        return int(already or (self.gives_up and beaten))
+
+    def _works(self, given_up: int, need: Need, out: Timer | None) -> bool:
+        heals_themselves = need.today and not self.healer
+        return not (given_up or out or heals_themselves or (self.rests and need.has_hope))
+
+
+def treatments_by(
+    roster: Roster, healer: int, stance: Stance, families: list[InjuryFamily]
+) -> dict[str, Treatment]:
+    """How a member would heal each of the worker's families, where they have a die to try with."""
+    patient, found = roster.members[0].sheet, {}
+    for family in families:
+        stakes = Stakes(outcome=Outcome.HEAL, injury=InjurySpec.of(family))
+        healing = replace(stance.but(stakes=stakes, needs_binding_praxis=False), sphere=family.type)
+        resisting = injuries_stance(family, Stakes(outcome=Outcome.LOCK_OUT), patient)
+        treatment = Treatment(healing, resisting)
+        if family.healable and _has_dice(roster, roster.members[healer].sheet, treatment, family):
+            found[family.name] = treatment
+    return found
+
+
+def _has_dice(
+    roster: Roster, healer: Character, treatment: Treatment, family: InjuryFamily
+) -> bool:
+    table, kit = roster.game.table(), healer.gear if treatment.healing.uses_gear else ()
+    side = ExchangeSide(table, exchange_between(*treatment), Party.ACTOR)
+    side = side_in_trial(table, side, kit, (family.holding([1]),), helped=False)
+    pool = gather(side.calling(best_calls(side)))
+    return bool(pool.dice or pool.place or pool.help or kit)
+
+
+def _treating(need: Need, healer_out: Timer | None) -> str | None:
+    return None if healer_out else need.today
+
+
+def _helped(healing: Stance, help: tuple[HelpRequest, ...]) -> Stance:
+    """A healer's help changes from day to day, as spirits finish their one task."""
+    return healing.but(help=help)
+
+
+def _bears_a_series(injuries: Injuries, rules: RuleQueries) -> bool:
+    return any(map(rules.takes_turns, injuries))
