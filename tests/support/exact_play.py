@@ -1,7 +1,8 @@
 """Whole conflicts enumerated through the commands of play, as the manual says a simulation goes.
 
 It shares nothing with the simulator but the spec, whose contenders must be characters of the game.
-A state is a game and its chance, and states that come to the same are merged.
+A state is a game and its chance, and states that come to the same are merged. What a character has
+decided, such as to flee or to give up, is kept in the notes on their sheet.
 """
 
 from collections import Counter
@@ -9,6 +10,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from awen_core.characters.character import Character
+from awen_core.creation.characters import UpdateCharacter
 from awen_core.dice import ScriptedDice
 from awen_core.exchange import next_steps
 from awen_core.exchange.commands.assisting import Assist
@@ -16,28 +18,28 @@ from awen_core.exchange.commands.opening import DeclareExchange, RespondToExchan
 from awen_core.exchange.commands.steps import Allocate, CallTraits, TakeHelp, UseGear
 from awen_core.exchange.exchanges import Exchange, current_exchange
 from awen_core.exchange.record.state import Pool
-from awen_core.injuries.series import due_series
+from awen_core.injuries.corrections import SetInjuries
+from awen_core.injuries.series import due_series, hostile_ratings, is_series
 from awen_core.passing_time import EndTime
 from awen_core.projects.projects import Project
 from awen_core.projects.rune_duels import RuneDuel
 from awen_core.refusals import AgainstTheRules
 from harness.dice import LoadedDice
-from tests.support.enumeration import every_margin, throws
+from tests.support.enumeration import every_margin, pools_of, throws
 
 
 class Enumeration:
     def __init__(self, game, contenders):
         self.states = [(game.fork(None), Fraction(1))]
         self.contenders = {each.character: each for each in contenders}
-        self.endings, self.out_for_ever = Counter(), Counter()
+        self.endings, self.out_for_ever, self.asides = Counter(), Counter(), Counter()
 
     def step(self, play, *arguments):
         """`play` gives the games that one game can come to, each with its chance."""
         merged = {}
         for game, chance in self.states:
             for after, share in play(game, *arguments):
-                kinds = (kind for kind in after.entities if kind is not Exchange)
-                key = frozenset(e.but(revision=0) for k in kinds for e in after.all(k))
+                key = state_of(after)
                 merged[key] = after, merged.get(key, (None, 0))[1] + chance * share
         self.states = list(merged.values())
 
@@ -55,7 +57,8 @@ class Enumeration:
 
     def series_turns(self, only=None):
         def due(game):
-            return [each for each in due_series(game.table()) if only in (None, each.character)]
+            owed = (each for each in due_series(game.table()) if only in (None, each.character))
+            return [each for each in owed if sheet(game, each.character).notes != "left"]
 
         def turn(game):
             for series in due(game)[:1]:
@@ -67,6 +70,20 @@ class Enumeration:
 
         while any(due(game) for game, _ in self.states):
             self.step(turn)
+
+
+def state_of(game):
+    kinds = (kind for kind in game.entities if kind is not Exchange)
+    return frozenset(entity.but(revision=0) for kind in kinds for entity in game.all(kind))
+
+
+def note(game, contender, decision):
+    game.run(UpdateCharacter(id=contender.character, notes=decision))
+
+
+def would_take_turns(game, bearer, family):
+    hostile = hostile_ratings(game.table(), bearer, family)
+    return family.takes_turns and is_series(family.ratings, hostile)
 
 
 def sheet(game, id):
@@ -124,16 +141,75 @@ def assist(game, helper, foe):
         yield after, Fraction(ways, 6**dice)
 
 
-def attack(game, harm, attacker, target, allies):
+def declare_roll(game, harm, attacker, target, allies=()):
+    """An attack, or an attempt to flee, that is ready to roll."""
     ids = {"character": attacker.character, "target": target.character}
-    exchange = game.run(DeclareExchange(stakes=harm, manner=attacker.manner, **ids)).id
+    intent = {"stakes": harm, "manner": attacker.manner}
+    if sheet(game, attacker.character).notes == "fleeing":
+        intent = {}
+    exchange = game.run(DeclareExchange(**intent, **ids)).id
     answer = {"stakes": harm, "manner": target.manner} if target.strikes_back else {}
     game.run(RespondToExchange(exchange=exchange, **answer))
     make_up(game, exchange, "opposition", target)
     make_up(game, exchange, "actor", attacker, allies)
     make_up(game, exchange, "opposition", target)  # Some calls depend on the other side's.
+    return exchange
+
+
+def rolls(game, exchange, attacker):
+    """Each way that it can fall. Someone who was fleeing and has won is away."""
+    for after, rolled, chance in every_margin(game, exchange):
+        if rolled.result.winner == "actor" and sheet(after, attacker.character).notes == "fleeing":
+            note(after, attacker, "away")
+        yield after, rolled, chance
+
+
+def attack(game, harm, attacker, target, allies):
+    exchange = declare_roll(game, harm, attacker, target, allies)
     placing = {"actor": attacker.placing, "opposition": target.placing}
-    return allocating(game, exchange, lambda _, won: {"placing": placing[won.winner]})
+    for after, rolled, chance in rolls(game, exchange, attacker):
+        if rolled.stage == "allocating":
+            after.run(Allocate(exchange=exchange, placing=placing[rolled.result.winner]))
+        yield after, chance
+
+
+def standing(game, side):
+    sheets = ((each, sheet(game, each.character)) for each in side)
+    return [each for each, its in sheets if not (its.out_of_play or its.notes in ("away", "left"))]
+
+
+def at_stake(game, fighter, spec):
+    return [f for f in sheet(game, fighter.character).injuries if f.name == spec.injury.name]
+
+
+def decide_to_flee(game, spec, ours, theirs):
+    def bears_series(fighter):
+        bearer = sheet(game, fighter.character)
+        return any(would_take_turns(game, bearer, f) for f in at_stake(game, fighter, spec))
+
+    for fighter in standing(game, ours):
+        flees = sheet(game, fighter.character).player if fighter.flees is None else fighter.flees
+        if flees and bears_series(fighter) and not any(map(bears_series, standing(game, theirs))):
+            note(game, fighter, "fleeing")
+    return [(game, 1)]
+
+
+def leave(game, spec):
+    for fighter in (*spec.party, *spec.foes):
+        held = [family.held_off for family in at_stake(game, fighter, spec) if family.held_off]
+        yields = fighter.yields and any(timer.span != "round" for timer in held)
+        own = sheet(game, fighter.character)
+        note(game, fighter, "left" * bool(yields or own.is_bound or own.notes in ("away", "left")))
+    return [(game, 1)]
+
+
+def end_round(plays, spec):
+    plays.series_turns()
+    plays.step(leave, spec)
+    plays.end("round")
+    plays.finish("all_fall", lambda game: not standing(game, [*spec.party, *spec.foes]))
+    plays.finish("party_wins", lambda game: not standing(game, spec.foes))
+    plays.finish("foes_win", lambda game: not standing(game, spec.party))
 
 
 def fight(game, spec):
@@ -141,16 +217,17 @@ def fight(game, spec):
     plays = Enumeration(game, [*spec.party, *spec.foes])
     harm = {"outcome": "injure", "injury": spec.injury}
 
-    def standing(game, side):
-        return [each for each in side if not sheet(game, each.character).out_of_play]
-
     def turn(game, fighter, ours, theirs, targeting):
-        ours, theirs = standing(game, ours), standing(game, theirs)
-        attackers = [each for each in ours if each.assists not in [a.character for a in ours]]
-        if fighter not in attackers:
+        ours = [
+            e for e in ours if e in standing(game, ours) or sheet(game, e.character).notes == "away"
+        ]
+        theirs = standing(game, theirs)
+        staying = [each.character for each in ours if not sheet(game, each.character).notes]
+        attackers = [e for e in ours if not (e.assists in staying and e.character in staying)]
+        if fighter not in attackers or not theirs:
             return [(game, 1)]
         foe = theirs[attackers.index(fighter) % len(theirs) if targeting == "spread" else 0]
-        helpers = [each for each in ours if each.assists == fighter.character]
+        helpers = [e for e in ours if e.assists == fighter.character and e not in attackers]
         games = [(game, 1)]
         for helper in helpers:
             games = [(g, c * share) for one, c in games for g, share in assist(one, helper, foe)]
@@ -161,30 +238,36 @@ def fight(game, spec):
             for g, share in attack(one, harm, fighter, foe, allies)
         ]
 
-    def beaten(*fighters):
-        def has_ended(game):
-            sheets = [sheet(game, each.character) for each in fighters]
-            return all(each.out_of_play or each.is_bound for each in sheets)
-
-        return has_ended
-
+    sides = (spec.party, spec.foes, spec.party_targets), (spec.foes, spec.party, spec.foes_target)
     for _ in range(spec.max_rounds):
-        for fighter in spec.party:
-            plays.step(turn, fighter, spec.party, spec.foes, spec.party_targets)
-        for fighter in spec.foes:
-            plays.step(turn, fighter, spec.foes, spec.party, spec.foes_target)
-        plays.series_turns()
-        plays.end("round")
-        plays.finish("all_fall", beaten(*spec.party, *spec.foes))
-        plays.finish("party_wins", beaten(*spec.foes))
-        plays.finish("foes_win", beaten(*spec.party))
+        for ours, theirs, targeting in sides:
+            plays.step(decide_to_flee, spec, ours, theirs)
+            for fighter in ours:
+                plays.step(turn, fighter, ours, theirs, targeting)
+        end_round(plays, spec)
     plays.finish("undecided")
     return plays
+
+
+def dangers(game, spec):
+    """The worker's series, and then a family that one more mishap would make too much."""
+    project, worker = game.find(Project, spec.project), sheet(game, spec.worker.character)
+    found = [family for family in worker.injuries if would_take_turns(game, worker, family)]
+    for family in worker.injuries:
+        if project.mishap and family.name == project.mishap.name:
+            hostile = hostile_ratings(game.table(), worker, family)
+            order = sorted(family.free, key=lambda rating: rating in hostile and rating < 5)
+            order = family.free[::-1] if spec.placing == "high" else order
+            worst = family.holding([*family.ratings, *order[: project.threat]])
+            found += [family] * (len(worst.ratings) > 3 or would_take_turns(game, worker, worst))
+    return found
 
 
 def project(game, spec):
     worker, stakes = spec.worker, {"outcome": "progress", "project": spec.project}
     plays = Enumeration(game, [worker])
+    calls = worker.calls if spec.heals_with is None else spec.heals_with
+    healer = spec.healer or worker.but(calls=calls, gear=())
 
     def choose(game, won):
         if won.winner == "opposition":
@@ -193,19 +276,65 @@ def project(game, spec):
         return {"buy": short if 0 < short <= spec.spend else 0}
 
     def work(game):
-        if sheet(game, worker.character).out_of_play:
+        if sheet(game, worker.character).out_of_play or has_given_up(game):
             return [(game, 1)]
         exchange = game.run(DeclareExchange(character=worker.character, stakes=stakes)).id
         make_up(game, exchange, "actor", worker)
         return allocating(game, exchange, choose)
 
+    def healing_exchange(game, family):
+        stakes = {"outcome": "heal", "injury": {"name": family.name}}
+        declared = {"character": healer.character, "target": worker.character, "stakes": stakes}
+        exchange = game.run(DeclareExchange(**declared)).id
+        make_up(game, exchange, "actor", healer)
+        return exchange
+
+    def has_dice(family):
+        fresh = game.fork(None)
+        fresh.run(
+            SetInjuries(character=worker.character, family={"name": family.name}, ratings=[1])
+        )
+        pool, _ = pools_of(fresh, healing_exchange(fresh, family))
+        return pool.dice or pool.place or pool.help
+
+    def day(game):
+        in_danger = dangers(game, spec)
+        hopes = [f for f in in_danger if spec.heals and has_dice(f)]
+        hopes = [f for f in hopes if all(each.lasts.span != "ever" for each in f.lockouts)]
+        if spec.gives_up and in_danger and not hopes:
+            note(game, worker, "given up")
+        today = [
+            f for f in hopes if not f.lockouts and not sheet(game, healer.character).out_of_play
+        ]
+        games = allocating(game, healing_exchange(game, today[0]), None) if today else [(game, 1)]
+        if (today and not spec.healer) or (hopes and spec.rests):
+            return games
+        return [(g, chance * share) for one, chance in games for g, share in work(one)]
+
+    def has_given_up(game):
+        return sheet(game, worker.character).notes == "given up"
+
+    def has_stopped(game):
+        own = sheet(game, worker.character)
+        return has_given_up(game) and not any(would_take_turns(game, own, f) for f in own.injuries)
+
+    def take_stock(game):
+        if spec.gives_up and sheet(game, worker.character).out_of_play:
+            note(game, worker, "given up")
+        return [(game, 1)]
+
     for _ in range(spec.max_days):
-        plays.step(work)
+        plays.step(day)
         plays.finish("finished", lambda game: not game.find(Project, spec.project).needed)
-        plays.series_turns()
+        plays.series_turns(only=worker.character)
         plays.finish("abandoned", lambda game: is_gone(game, worker.character))
+        plays.step(take_stock)
         plays.end("day")
+        plays.finish("given_up", has_stopped)
+    plays.finish("given_up", has_given_up)
     plays.finish("unfinished")
+    plays.asides["given_up"] = plays.endings.pop("given_up", 0)
+    plays.endings["unfinished"] += plays.asides["given_up"]
     return plays
 
 

@@ -34,6 +34,8 @@ def play_rounds(plan: FightPlan, duel: "Duel | None", trials: "Trials") -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class PreparedFight(PreparedSimulation):
+    """Its `play` makes no search, so there BEST is played as FINISHING. Its `run` does search."""
+
     plan: FightPlan
 
     def run(self, method: Method | None, trials: int, seed: tuple[int, int]) -> Tally:
@@ -50,10 +52,8 @@ class PreparedFight(PreparedSimulation):
         if duel := self._solved():
             return played(self.plan, duel, _SOLVED)
         first, *others = (
-            played(
-                self.plan.best_as(party or WAYS[0], foes or WAYS[0]), None, self._as(party, foes)
-            )
-            for party, foes in product(*(WAYS if chooses else [None] for chooses in choosing))
+            played(self.plan.best_as(*ways), None, self._as(*ways))
+            for ways in product(*(WAYS if chooses else [None] for chooses in choosing))
         )
         return first.but(alternatives=others)
 
@@ -78,6 +78,6 @@ def best_of(tallies: Sequence[Tally]) -> Tally:
     """The party choose their way knowing that the foes will choose the best answer to it."""
     by_party: dict[FightPlacing | None, list[Tally]] = {}
     for tally in tallies:
-        by_party.setdefault(tally.best_play and tally.best_play.party, []).append(tally)
+        by_party.setdefault(tally.best_play.party if tally.best_play else None, []).append(tally)
     answers = (max(each, key=lambda t: t.chance("foes").value) for each in by_party.values())
     return max(answers, key=lambda tally: tally.chance("party").value)

@@ -10,7 +10,6 @@ from awen_core.simulation.duel import Duel
 from awen_core.simulation.estimates import Estimate, Tally
 from awen_core.simulation.fight_plan import FightPlan
 from awen_core.simulation.hands import Injuries
-from awen_core.simulation.placings import FightPlacing
 from awen_core.simulation.roster import Roster
 from awen_core.simulation.rounds import Rounds
 from awen_core.simulation.trials import Trials
@@ -49,7 +48,7 @@ def chances_of_winning(
     trials.repeat(len(starts))
     trials["start"] = trials.interner.coded(range(len(starts)))
     trials["injuries"][:, victim] = trials.interner.coded(starts)
-    Rounds(plan.best_as(FightPlacing.FINISHING, FightPlacing.FINISHING), trials).play()
+    Rounds(plan.best_as(), trials).play()
     wins = trials.counts.get("foes" if victim < plan.party_size else "party", {})
     tally = Tally(members=(), trials=count, counts=trials.counts)
     return Compared([tally.share(wins.get(str(n), 0)) for n in range(len(starts))], count)

@@ -228,7 +228,7 @@ class Duel:
         for winner, loser in (_BOTH, _BOTH[::-1]):
             # The axes are the winner's kit and injuries, then the loser's.
             ours, theirs = kind[winner][:, None, None, :], kind[loser].T[None, :, :, None]
-            [blows] = odds[winner].any(axis=(0, 1)).nonzero()
+            blows = np.flatnonzero(odds[winner].any(axis=(0, 1)))
             injuries = np.arange(len(self._sides[winner].states))
             place = (
                 self._sides[loser].blows[era][:, blows],
@@ -286,7 +286,7 @@ def _expected(end: RoundsEnd, after: Prospects) -> Prospects:
 
 
 def _best(options: Iterator[Chances]) -> Chances:
-    """Each option starts with the chooser's chances and their enemy's. Later ones may be shorter."""
+    """Each option starts with the chooser's chances and their enemy's. Later ones can be short."""
     best = next(options)
     for option in options:
         held = best[:, : option.shape[1]]

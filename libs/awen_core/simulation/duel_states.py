@@ -206,5 +206,6 @@ def _tabulated(outcomes: list[list[tuple[int | None, float]]]) -> RoundsEnd:
     shape = len(totals), max(map(len, totals))
     states, chances = np.zeros(shape, np.intp), np.zeros(shape)
     for row, total in enumerate(totals):
-        states[row, : len(total)], chances[row, : len(total)] = [*total], [*total.values()]
+        for column, (state, chance) in enumerate(total.items()):
+            states[row, column], chances[row, column] = state, chance
     return RoundsEnd(states, chances, put_out)

@@ -131,7 +131,9 @@ class FightSpec(SimulationSpec[FightFindings]):
                 self.contenders(), roster.members, order, strict=True
             )
         )
-        return PreparedFight(roster, partial(play_rounds, plan, None), policies, plan=plan)
+        return PreparedFight(
+            roster, partial(play_rounds, plan.best_as(), None), policies, plan=plan
+        )
 
     def findings(self, heading: Findings, tally: Tally) -> FightFindings:
         risks = [tally.risk(member) for member in range(len(tally.members))]

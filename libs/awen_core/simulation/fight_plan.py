@@ -54,13 +54,20 @@ class FightPlan(NamedTuple):
     def is_duel(self) -> bool:
         return len(self.order) == len(self.sides)
 
-    def best_as(self, party: FightPlacing, foes: FightPlacing) -> "FightPlan":
-        """The same fight, in which those who would place best keep to one way instead."""
-        order = [
-            each._replace(placing=placing) if each.placing is FightPlacing.BEST else each
-            for side, placing in zip(self.sides, (party, foes), strict=True)
-            for each in self.order[side]
-        ]
+    def best_as(
+        self, party: FightPlacing | None = None, foes: FightPlacing | None = None
+    ) -> "FightPlan":
+        """The same fight, in which those who would place best keep to one way instead.
+
+        By default it is FINISHING.
+        """
+        order = [*self.order]
+        for side, placing in zip(self.sides, (party, foes), strict=True):
+            way = placing or FightPlacing.FINISHING
+            order[side] = (
+                each._replace(placing=way) if each.placing is FightPlacing.BEST else each
+                for each in order[side]
+            )
         return self._replace(order=order)
 
     def bands(self, roster: Roster, victim: int) -> Bands:

@@ -142,7 +142,7 @@ class ProjectSpec(SimulationSpec[ProjectFindings]):
         number, borne = roster.members.index(healer), worker.sheet.injuries
         families = [*borne, family_for(harm, borne)] if harm else [*borne]
         treatments = treatments_by(roster, number, stance, families) if self.heals else {}
-        mishap = harm and Mishap(harm, self.placing, threat.hand.threat or 0)
+        mishap = Mishap(harm, self.placing, threat.hand.threat or 0) if harm else None
         return Recovery(number, healer.sheet.id, treatments, mishap, self.rests, self.gives_up)
 
     def _project(self, snapshot: Snapshot) -> Project:
@@ -177,7 +177,7 @@ class ProjectSpec(SimulationSpec[ProjectFindings]):
             trials.finish(trials["worst"][:, 0] == trials.all(Span.EVER), "lost", day)
             trials.end(Span.DAY)
             if self.gives_up:
-                trials.finish(recovery.has_stopped(trials), "given up", day)
+                trials.finish(recovery.evening(trials), "given up", day)
             if trials.is_gone:
                 break
         trials.finish(trials.where(bool, trials["given_up"]), "given up", self.max_days)

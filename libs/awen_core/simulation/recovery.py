@@ -77,9 +77,8 @@ class Recovery:
         if not (self.treatments or self.gives_up):
             return trials.in_play[:, 0]
         need = trials.each(self._need, trials["injuries"][:, 0], trials.rules)
-        trials["given_up"] = trials.each(
-            self._given_up, trials["given_up"], need, trials["worst"][:, 0]
-        )
+        if self.gives_up:
+            trials["given_up"][trials.where(_is_hopeless, need)] = trials.interner.code(1)
         trials["works"] = trials.each(self._works, trials["given_up"], need, trials["out"][:, 0])
         if self.treatments:
             self._treat(trials, trials.each(_treating, need, trials["out"][:, self.healer]))
@@ -101,8 +100,9 @@ class Recovery:
                 trials.against_injuries(rows, TrialSide(self.healer, stance), family)
         del trials.columns["treating"], trials.columns["helpers"]
 
-    def has_stopped(self, trials: "Trials") -> "Mask":
-        """Where the worker has given up, and no series is left to put them out."""
+    def evening(self, trials: "Trials") -> "Mask":
+        """Gives the rows in which the worker has given up, and bears no series."""
+        trials["given_up"][trials.where(bool, trials["worst"][:, 0])] = trials.interner.code(1)
         unsafe = trials.where(_bears_a_series, trials["injuries"][:, 0], trials.rules)
         return trials.where(bool, trials["given_up"]) & ~unsafe
 
@@ -126,10 +126,6 @@ class Recovery:
             return False
         [worst] = rules.injured((family,), harm, placing, Score(False, dice, spread=False))
         return rules.takes_turns(worst) or len(worst.ratings) >= _TOO_MANY
-
-    def _given_up(self, already: int, need: Need, worst: Span | None) -> int:
-        beaten = bool(worst) or (need.in_danger and not need.has_hope)
-        return int(already or (self.gives_up and beaten))
 
     def _works(self, given_up: int, need: Need, out: Timer | None) -> bool:
         heals_themselves = need.today and not self.healer
@@ -159,6 +155,10 @@ def _has_dice(
     side = side_in_trial(table, side, kit, (family.holding([1]),), helped=False)
     pool = gather(side.calling(best_calls(side)))
     return bool(pool.dice or pool.place or pool.help or kit)
+
+
+def _is_hopeless(need: Need) -> bool:
+    return need.in_danger and not need.has_hope
 
 
 def _treating(need: Need, healer_out: Timer | None) -> str | None:

@@ -241,7 +241,7 @@ def _either(new: Timer | None, old: Timer | None) -> Timer | None:
 
 
 def _span_of(out: Timer | None) -> Span | None:
-    return out and out.span
+    return out.span if out else None
 
 
 def _worse(worst: Span | None, out: Timer | None) -> Span | None:

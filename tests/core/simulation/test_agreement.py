@@ -120,6 +120,46 @@ def fight_by_an_aura(table):
     return FightJob(party=party, foes=foes, injury=injury, max_rounds=2)
 
 
+def flight(table):
+    """Hel bears a series, and so flees unless the wolf comes to bear one too."""
+    hel, wolf = table.hero(), table.foe(1, name="Wolf")
+    table.hurt(hel, 1, 2, 3, 4)
+    table.hurt(wolf, 1, 2, 3)
+    table.give(hel, "Shield", "place_die", 5, "degrading")
+    hero = {"character": hel, "calls": ["Raider"], "gear": ["Shield"]}
+    foe = {"character": wolf, "yields": True, "flees": True}
+    sides = ([hero], [foe])[:: table.chance.choice([1, -1])]
+    return FightJob(party=sides[0], foes=sides[1], injury={"name": "Wounded"}, max_rounds=2)
+
+
+def flight_from_a_party(table):
+    """One of an attacker and their assister flees, and the other fights on."""
+    hel, jif, wolf = table.hero(), table.hero(name="Jif"), table.foe(1, name="Wolf")
+    table.hurt(table.chance.choice([hel, jif]), 1, 2, 3, 4)
+    table.hurt(wolf, 2, 3, 4)
+    party = [
+        {"character": hel, "calls": ["Raider"]},
+        {"character": jif, "calls": ["Raider"], "assists": hel},
+    ]
+    foes = [{"character": wolf}]
+    return FightJob(party=party, foes=foes, injury={"name": "Wounded"}, max_rounds=1)
+
+
+def recovery(ratings, healer=False, **policies):
+    """A worker who starts in danger, with days enough to be healed and work again."""
+
+    def make(table):
+        hel = table.hero()
+        table.hurt(hel, *ratings, name="Burned")
+        terms = {"character": hel, "threat": 1, "mishap": {"name": "Burned"}}
+        work = table.do(StartProject, name="Door", target=1, **terms)
+        worker = {"character": hel, "calls": ["Raider"]}
+        nurse = {"character": table.foe(1, name="Nurse")} if healer else None
+        return ProjectJob(worker=worker, project=work.id, healer=nurse, max_days=3, **policies)
+
+    return make
+
+
 def accepted(make, first_seed):
     """The first spec from these seeds that the rules allow."""
     for seed in range(first_seed, first_seed + 100):
@@ -139,6 +179,15 @@ def figures(found):
 
 CASES = [(make, seed) for make in (fight, project, healing, rune_duel) for seed in range(6)]
 CASES += [(long_fight, 0), (assisted_fight, 0), (fight_by_an_aura, 0)]
+CASES += [(make, seed) for make in (flight, flight_from_a_party) for seed in (0, 1)]
+CASES += [
+    (recovery([1, 2, 3]), 0),
+    (recovery([1, 2, 3, 4], heals_with=["Hunter", "Raider"]), 0),
+    (recovery([7, 8, 9], rests=False, gives_up=False, placing="high"), 0),
+    (recovery([1, 2, 3], healer=True, rests=False), 0),
+    (recovery([1, 2, 3], heals_with=[]), 0),
+    (recovery([1, 2, 3, 4], heals=False, rests=False, gives_up=False), 0),
+]
 
 
 @pytest.mark.parametrize(("make", "seed"), CASES)
@@ -148,6 +197,8 @@ def test_the_simulator_agrees_with_an_exact_enumeration_of_play(make, seed):
     truth = played.endings + played.out_for_ever
     sampled = spec.but(method="sampled", trials=TRIALS, seed=seed).simulate(table.table())
     assert (exact.method, sum(played.endings.values())) == ("exact", 1)
+    for name, chance in played.asides.items():
+        assert getattr(exact, name).value == pytest.approx(float(chance), abs=1e-12), name
     for name, figure in figures(exact).items():
         chance = float(truth[name])
         assert figure.value == pytest.approx(chance, abs=1e-12), name
