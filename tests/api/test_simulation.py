@@ -60,3 +60,20 @@ def test_advice_that_would_take_too_long_is_refused(guide):
     query = THREAT % ASK.replace('"Raider"', "")
     reply = guide.graphql(query, id=giant, help=[{"creature": ox} for ox in oxen])
     assert reply["errors"][0]["extensions"]["code"] == "TOO_COSTLY"
+
+
+def test_advice_on_placing_gives_chances_in_both_apis_until_the_requests_budget_is_spent(guide):
+    made = [guide.do("createOpponent", "Character { id }", name="Ox", threat=1) for _ in range(2)]
+    sides = {"character": made[0]["id"], "target": made[1]["id"]}
+    stakes = {"outcome": "INJURE", "injury": {"name": "Wounded"}}
+    faces = {"entered": {"faces": [6]}, "response": {"entered": {"faces": [1]}}}
+    blow = guide.do("rollExchange", "Exchange { id }", stakes=stakes, **sides, **faces)["id"]
+    rest = guide.post("/v1/advice/placement", json={"exchange": blow}).json()
+    asked = "placementAdvice(input: {exchange: $id}) { whyNoFight options { winsFight { value } } }"
+    aliases = " ".join(f"a{n}: {asked}" for n in range(10))
+    first, *_, last = guide.query(f"query ($id: ID!) {{ {aliases} }}", id=blow).values()
+    wins = [option["wins_fight"]["value"] for option in rest["options"]]
+    assert [option["winsFight"]["value"] for option in first["options"]] == wins
+    assert 0.5 < min(wins) < max(wins) < 1
+    assert "too large" in last["whyNoFight"]
+    assert len(last["options"]) == len(wins)

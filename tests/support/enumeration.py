@@ -9,12 +9,15 @@ from math import factorial, prod
 from awen_core.dice import FACES, ScriptedDice
 from awen_core.exchange.commands.steps import RollDice
 from awen_core.exchange.exchanges import current_exchange
-from awen_core.exchange.hands.pools import throw
+from awen_core.exchange.hands.pools import as_side, throw
 from awen_core.exchange.hands.readiness import final_pools
 from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.state import Party
 from awen_core.exchange.resolving.comparison import compare
+from awen_core.odds import exchange_odds
 from awen_core.refusals import InvalidInput
+
+_MOST_DICE = 8
 
 
 def pools_of(game, exchange):
@@ -68,12 +71,29 @@ def _bare(pool):
 
 @cache
 def _margins(*pools):
+    if sum(pool.dice for pool in pools) > _MOST_DICE and not any(pool.help for pool in pools):
+        return _margins_by_formula(*pools)
     examples, counts = {}, Counter()
     for (ours, (script, ways)), (theirs, (more, times)) in product(*map(_shown, pools)):
         if margin := compare(ours, theirs):
             examples.setdefault(margin, script + more)
             counts[margin] += ways * times
     return [(examples[margin], Fraction(ways, counts.total())) for margin, ways in counts.items()]
+
+
+def _margins_by_formula(*pools):
+    """Hands too large to list take their chances from `exchange_odds`, which has its own tests."""
+
+    def some_throws(pool):
+        counts = range(pool.dice + 1)
+        scripts = {(face,) * n + (1,) * (pool.dice - n) for face in range(2, 7) for n in counts}
+        return [(throw(pool, ScriptedDice(each)).faces, each) for each in sorted(scripts)]
+
+    pairs = product(*map(some_throws, pools))
+    examples = {compare(ours, theirs): script + more for (ours, script), (theirs, more) in pairs}
+    odds = exchange_odds(*map(as_side, pools))
+    wins = {**odds.actor_wins, **{-n: chance for n, chance in odds.opposition_wins.items()}}
+    return [(examples[margin], chance) for margin, chance in wins.items() if chance]
 
 
 @cache

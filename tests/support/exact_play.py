@@ -18,7 +18,6 @@ from awen_core.exchange.commands.opening import DeclareExchange, RespondToExchan
 from awen_core.exchange.commands.steps import Allocate, CallTraits, TakeHelp, UseGear
 from awen_core.exchange.exchanges import Exchange, current_exchange
 from awen_core.exchange.record.state import Pool
-from awen_core.injuries.corrections import SetInjuries
 from awen_core.injuries.series import due_series, hostile_ratings, is_series
 from awen_core.passing_time import EndTime
 from awen_core.projects.projects import Project
@@ -263,11 +262,12 @@ def dangers(game, spec):
     return found
 
 
-def project(game, spec):
+def has_given_up(game, spec):
+    return sheet(game, spec.worker.character).notes == "given up"
+
+
+def work(game, spec):
     worker, stakes = spec.worker, {"outcome": "progress", "project": spec.project}
-    plays = Enumeration(game, [worker])
-    calls = worker.calls if spec.heals_with is None else spec.heals_with
-    healer = spec.healer or worker.but(calls=calls, gear=())
 
     def choose(game, won):
         if won.winner == "opposition":
@@ -275,63 +275,66 @@ def project(game, spec):
         short = game.find(Project, spec.project).needed - won.successes
         return {"buy": short if 0 < short <= spec.spend else 0}
 
-    def work(game):
-        if sheet(game, worker.character).out_of_play or has_given_up(game):
-            return [(game, 1)]
-        exchange = game.run(DeclareExchange(character=worker.character, stakes=stakes)).id
-        make_up(game, exchange, "actor", worker)
-        return allocating(game, exchange, choose)
+    if sheet(game, worker.character).out_of_play or has_given_up(game, spec):
+        return [(game, 1)]
+    exchange = game.run(DeclareExchange(character=worker.character, stakes=stakes)).id
+    make_up(game, exchange, "actor", worker)
+    return allocating(game, exchange, choose)
 
-    def healing_exchange(game, family):
+
+def heal_rest_or_work(game, spec):
+    worker = spec.worker
+    calls = worker.calls if spec.heals_with is None else spec.heals_with
+    healer = spec.healer or worker.but(calls=calls, gear=())
+
+    def treatment(game, family):
         stakes = {"outcome": "heal", "injury": {"name": family.name}}
         declared = {"character": healer.character, "target": worker.character, "stakes": stakes}
         exchange = game.run(DeclareExchange(**declared)).id
         make_up(game, exchange, "actor", healer)
         return exchange
 
-    def has_dice(family):
-        fresh = game.fork(None)
-        fresh.run(
-            SetInjuries(character=worker.character, family={"name": family.name}, ratings=[1])
-        )
-        pool, _ = pools_of(fresh, healing_exchange(fresh, family))
+    def has_hope(family):
+        if not spec.heals or any(each.lasts.span == "ever" for each in family.lockouts):
+            return False
+        later = game.fork(None)
+        later.run(EndTime(span="week"))
+        pool, _ = pools_of(later, treatment(later, family))
         return pool.dice or pool.place or pool.help
 
-    def day(game):
-        in_danger = dangers(game, spec)
-        hopes = [f for f in in_danger if spec.heals and has_dice(f)]
-        hopes = [f for f in hopes if all(each.lasts.span != "ever" for each in f.lockouts)]
-        if spec.gives_up and in_danger and not hopes:
-            note(game, worker, "given up")
-        today = [
-            f for f in hopes if not f.lockouts and not sheet(game, healer.character).out_of_play
-        ]
-        games = allocating(game, healing_exchange(game, today[0]), None) if today else [(game, 1)]
-        if (today and not spec.healer) or (hopes and spec.rests):
-            return games
-        return [(g, chance * share) for one, chance in games for g, share in work(one)]
+    in_danger = dangers(game, spec)
+    hopes = [*filter(has_hope, in_danger)]
+    if spec.gives_up and in_danger and not hopes:
+        note(game, worker, "given up")
+    today = [f for f in hopes if not (f.lockouts or sheet(game, healer.character).out_of_play)]
+    games = allocating(game, treatment(game, today[0]), None) if today else [(game, 1)]
+    if (today and not spec.healer) or (hopes and spec.rests):
+        return games
+    return [(g, chance * share) for one, chance in games for g, share in work(one, spec)]
 
-    def has_given_up(game):
-        return sheet(game, worker.character).notes == "given up"
+
+def project(game, spec):
+    plays, worker = Enumeration(game, [spec.worker]), spec.worker.character
 
     def has_stopped(game):
-        own = sheet(game, worker.character)
-        return has_given_up(game) and not any(would_take_turns(game, own, f) for f in own.injuries)
+        own = sheet(game, worker)
+        unsafe = any(would_take_turns(game, own, family) for family in own.injuries)
+        return has_given_up(game, spec) and not unsafe
 
     def take_stock(game):
-        if spec.gives_up and sheet(game, worker.character).out_of_play:
-            note(game, worker, "given up")
+        if spec.gives_up and sheet(game, worker).out_of_play:
+            note(game, spec.worker, "given up")
         return [(game, 1)]
 
     for _ in range(spec.max_days):
-        plays.step(day)
+        plays.step(heal_rest_or_work, spec)
         plays.finish("finished", lambda game: not game.find(Project, spec.project).needed)
-        plays.series_turns(only=worker.character)
-        plays.finish("abandoned", lambda game: is_gone(game, worker.character))
+        plays.series_turns(only=worker)
+        plays.finish("abandoned", lambda game: is_gone(game, worker))
         plays.step(take_stock)
         plays.end("day")
         plays.finish("given_up", has_stopped)
-    plays.finish("given_up", has_given_up)
+    plays.finish("given_up", lambda game: has_given_up(game, spec))
     plays.finish("unfinished")
     plays.asides["given_up"] = plays.endings.pop("given_up", 0)
     plays.endings["unfinished"] += plays.asides["given_up"]

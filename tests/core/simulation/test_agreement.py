@@ -125,23 +125,21 @@ def flight(table):
     hel, wolf = table.hero(), table.foe(1, name="Wolf")
     table.hurt(hel, 1, 2, 3, 4)
     table.hurt(wolf, 1, 2, 3)
-    table.give(hel, "Shield", "place_die", 5, "degrading")
-    hero = {"character": hel, "calls": ["Raider"], "gear": ["Shield"]}
+    hero = {"character": hel, "calls": ["Raider"]}
     foe = {"character": wolf, "yields": True, "flees": True}
-    sides = ([hero], [foe])[:: table.chance.choice([1, -1])]
-    return FightJob(party=sides[0], foes=sides[1], injury={"name": "Wounded"}, max_rounds=2)
+    sides = ([hero], [foe]) if table.maybe() else ([foe], [hero])
+    return FightJob(party=sides[0], foes=sides[1], injury={"name": "Wounded"}, max_rounds=1)
 
 
 def flight_from_a_party(table):
     """One of an attacker and their assister flees, and the other fights on."""
     hel, jif, wolf = table.hero(), table.hero(name="Jif"), table.foe(1, name="Wolf")
-    table.hurt(table.chance.choice([hel, jif]), 1, 2, 3, 4)
-    table.hurt(wolf, 2, 3, 4)
+    table.hurt([hel, jif][table.maybe()], 1, 2, 3, 4)
     party = [
-        {"character": hel, "calls": ["Raider"]},
+        {"character": hel, "calls": ["Raider"], "strikes_back": False},
         {"character": jif, "calls": ["Raider"], "assists": hel},
     ]
-    foes = [{"character": wolf}]
+    foes = [{"character": wolf, "strikes_back": False}]
     return FightJob(party=party, foes=foes, injury={"name": "Wounded"}, max_rounds=1)
 
 

@@ -26,21 +26,23 @@ def wins(found):
     return found.party_wins.value, found.foes_win.value
 
 
+def roll(ours, theirs):
+    odds = exchange_odds(Side(ours), Side(theirs))
+    won = [(True, count, float(chance)) for count, chance in odds.actor_wins.items()]
+    return won + [(False, count, float(chance)) for count, chance in odds.opposition_wins.items()]
+
+
+def hand(held, ratings):
+    for rating in sorted(ratings):
+        held += rating > held
+    return held
+
+
 def plain_best_duel(dice, injuries, rounds):
     """Two threats who both place best, from the rulebook and the odds of single rolls alone.
 
     A state is each side's set of ratings, and the last round for which their series is held off.
     """
-
-    def roll(ours, theirs):
-        odds = exchange_odds(Side(ours), Side(theirs))
-        won = [(True, count, float(chance)) for count, chance in odds.actor_wins.items()]
-        return won + [(False, n, float(chance)) for n, chance in odds.opposition_wins.items()]
-
-    def hand(held, ratings):
-        for rating in sorted(ratings):
-            held += rating > held
-        return held
 
     def series(who, round, ratings, held_until):
         if not ratings >= {1, 2, 3, 4} or held_until >= round:
@@ -91,20 +93,20 @@ def test_two_threats_who_place_best_agree_with_a_plain_recursion(dice, injuries,
 
 
 def steel_and_smoke(table):
-    """Steel Defence spreads the blows, and the smoke that stands in for a 1 clears after a round."""
+    """Steel Defence spreads the blows, and smoke stands in for a 1."""
     hel, wolf = table.hero("Duellist"), table.foe(2, name="Wolf")
-    table.do(SetCondition, name="Smoke", rating=1, hostile=True, lasts="round")
-    table.hurt(hel, 2, 3, 5, 6, 7, 8)
-    table.hurt(wolf, 2, 3, 5, 6, 7, 8, 9)
+    table.do(SetCondition, name="Smoke", rating=1, hostile=True)
+    table.hurt(hel, 2, 3, 5, 6, 7, 8, 9)
+    table.hurt(wolf, 2, 3, 5, 6, 7, 8, 9, 10)
     return {"character": hel, "calls": ["Duellist"]}, {"character": wolf}
 
 
 def worn_gear_and_flight(table):
     wolf, hel = table.foe(1, name="Wolf"), table.hero()
     table.give(wolf, "Fang", "boost", 1, "one_use")
-    table.give(hel, "Axe", "place_die", 5, "degrading")
-    table.hurt(hel, 1, 2, 3)
-    table.hurt(wolf, 1, 2, 4)
+    table.give(hel, "Axe", "place_die", 2, "degrading")
+    table.hurt(hel, 1, 2, 3, 5, 6, 7, 8, 9)
+    table.hurt(wolf, 1, 2, 4, 6, 7, 8, 9, 10)
     hero = {"character": hel, "calls": ["Raider"], "gear": ["Axe"], "placing": "high"}
     return {"character": wolf, "gear": ["Fang"], "yields": True}, hero
 
