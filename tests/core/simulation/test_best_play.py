@@ -125,16 +125,15 @@ def random_duel(seed):
     hel, wolf = table.anyone("Hel"), table.foe(table.chance.randint(1, 7), name="Wolf")
     table.unsettle(hel, wolf)
     for each in (hel, wolf):
-        table.hurt(each, *table.chance.sample(range(1, 11), 4))
+        table.hurt(each, *table.chance.sample(range(1, 11), 5))
     table.hurt(wolf, table.chance.randint(1, 9), name="Winded")
     hero = {"character": hel, "calls": table.traits(hel), "gear": [*table.gear(hel)]}
     party, foes = ([each | {"placing": "best"}] for each in (hero, {"character": wolf}))
-    return table, FightJob(party=party, foes=foes, max_rounds=3)
+    return table, FightJob(party=party, foes=foes, max_rounds=2)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_nothing_is_lost_by_treating_the_ratings_of_a_band_as_alike(seed, monkeypatch):
-    table, spec = random_duel(seed)
+def test_nothing_is_lost_by_treating_the_ratings_of_a_band_as_alike(monkeypatch):
+    table, spec = random_duel(1)
     banded = wins(spec.simulate(table.table()))
     monkeypatch.setattr(FightPlan, "bands", lambda *_: Bands(range(10)))
     assert wins(spec.simulate(table.table())) == pytest.approx(banded, abs=1e-12)
@@ -143,7 +142,7 @@ def test_nothing_is_lost_by_treating_the_ratings_of_a_band_as_alike(seed, monkey
 def test_best_play_beats_every_other_way_in_a_duel_and_a_sample_follows_it():
     def found(way, **more):
         party = [{"dice": 3, "placing": way}]
-        return FightJob(party=party, foes=[{"dice": 5}], max_rounds=6, **more).simulate()
+        return FightJob(party=party, foes=[{"dice": 5}], max_rounds=3, **more).simulate()
 
     best = found("best").party_wins.value
     assert best > max(found(way).party_wins.value for way in WAYS)

@@ -8,6 +8,7 @@ from awen_core.jobs.simulations import FightJob
 from awen_core.projects.environment import SetCondition
 from awen_core.refusals import Forbidden, NotFound
 from awen_core.scenes.scene import SetScene
+from awen_core.simulation import comparing
 from awen_core.simulation.allowance import Allowance
 from awen_core.simulation.fight_advice import PlacementQuestion, best_placements, placement_advice
 from tests.support.play import STRIKING_BACK, injuring, refused
@@ -53,7 +54,8 @@ def test_a_defender_who_wins_has_their_own_turn_to_come_and_live_play_takes_the_
     assert play.injuries(hel)["Wounded"] == tuple(sorted((1, 2, 3, 5, 6, *advice.fight.best)))
 
 
-def test_allies_and_enemies_make_it_a_larger_fight_which_is_sampled(play):
+def test_allies_and_enemies_make_it_a_larger_fight_which_is_sampled(play, monkeypatch):
+    monkeypatch.setattr(comparing, "TRIALS", 1000)
     wolf, troll = play.foe(2, name="Wolf"), play.foe(2)
     won = play.attack(wolf, [], troll, 61, 22)
     aided, beset = (advise(play, won, **{side: [{"dice": 5}]}) for side in ("allies", "enemies"))
@@ -99,10 +101,13 @@ def twin(secrets):
     return table, hel, hound, won
 
 
-def test_twin_campaigns_that_differ_only_in_secrets_give_a_player_the_same_advice():
+def test_twin_campaigns_that_differ_only_in_secrets_give_a_player_the_same_advice(monkeypatch):
+    monkeypatch.setattr(comparing, "TRIALS", 100)
     (plain, hel, hound, won), (secret, _, _, also) = twin(False), twin(True)
     seen = advise(plain, won, by=hel)
     assert advise(secret, also, by=hel) == seen
+    larger = {"by": hel, "enemies": [{"dice": 1}]}
+    assert chances(advise(secret, also, **larger)) == chances(advise(plain, won, **larger))
     assert chances(advise(secret, also)) != chances(seen)
     with refused("threat of Hound is hidden", Forbidden):
         advise(secret, also, by=hel, enemies=[{"character": hound}])
