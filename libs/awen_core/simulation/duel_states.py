@@ -198,11 +198,14 @@ class InjuryStates:
 
 
 def _tabulated(outcomes: list[list[tuple[int | None, float]]]) -> RoundsEnd:
-    totals: list[dict[int | None, float]] = [defaultdict(float) for _ in outcomes]
-    for total, listed in zip(totals, outcomes, strict=True):
+    totals: list[dict[int, float]] = [defaultdict(float) for _ in outcomes]
+    put_out = np.zeros(len(outcomes))
+    for row, listed in enumerate(outcomes):
         for state, chance in listed:
-            total[state] += chance
-    put_out = np.array([total.pop(None, 0.0) for total in totals])
+            if state is None:
+                put_out[row] += chance
+            else:
+                totals[row][state] += chance
     shape = len(totals), max(map(len, totals))
     states, chances = np.zeros(shape, np.intp), np.zeros(shape)
     for row, total in enumerate(totals):
