@@ -188,7 +188,10 @@ def decide_to_flee(game, spec, ours, theirs):
 
     for fighter in standing(game, ours):
         flees = sheet(game, fighter.character).player if fighter.flees is None else fighter.flees
-        if flees and bears_series(fighter) and not any(map(bears_series, standing(game, theirs))):
+        count = sum(len(family.ratings) for family in at_stake(game, fighter, spec))
+        hurt = (flees or fighter.flees_at) and bears_series(fighter)
+        hurt = hurt or (fighter.flees_at and count >= fighter.flees_at)
+        if hurt and not any(map(bears_series, standing(game, theirs))):
             note(game, fighter, "fleeing")
     return [(game, 1)]
 

@@ -68,7 +68,11 @@ class PreparedFight(PreparedSimulation):
         return None
 
     def _as(self, party: FightPlacing | None, foes: FightPlacing | None) -> BestPlay:
-        why = "This duel has too many states to solve" if self.plan.is_duel else "This is no duel"
+        why = (
+            "This duel has too many states to solve"
+            if self.plan.is_duel
+            else "More than two are fighting"
+        )
         kept = [f"{way} for the {side}" for side, way in (("party", party), ("foes", foes)) if way]
         account = f"{why}, so {listed(WAYS)} were compared. The best was {listed(kept)}."
         return BestPlay(exact=False, party=party, foes=foes, account=account)

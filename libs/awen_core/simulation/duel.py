@@ -19,7 +19,7 @@ from awen_core.catalog.costs import Span
 from awen_core.exchange.record.state import Party
 from awen_core.refusals import AgainstTheRules
 from awen_core.simulation.allowance import Allowance, TooMuchWork
-from awen_core.simulation.batches import Codes, Rows
+from awen_core.simulation.batches import Codes, Mask, Rows
 from awen_core.simulation.duel_states import (
     COUNTS,
     Chances,
@@ -78,6 +78,7 @@ class Duel:
         starts = starts or [[member.sheet.injuries] for member in roster.members]
         self._sides = [InjuryStates(roster, plan, n, starts[n], eras, allowance) for n in _BOTH]
         self._hands, self._worn = cache(self._hands_for), cache(self._kits_after)
+        self._flees = cache(self._flees_where)
         self._wins = lru_cache(4)(self._wins_in)  # Each duellist's attack, and their flight.
         self._kept: dict[Turn, Prospects] = {}
         self._kits: dict[Turn, tuple[Kits, Kits]] = {}
@@ -146,7 +147,7 @@ class Duel:
         self._allowance.checkpoint()
         both_stay = _seen_by(1, _expected(first, _seen_by(1, _expected(second, after))))
         first_wins = np.outer(first.stays, 1 - second.stays)
-        return both_stay + _spread(first_wins, self._second_wins(era, 1 - first.stays))
+        return both_stay + _for_any_kits(first_wins, self._second_wins(era, 1 - first.stays))
 
     def _second_wins(self, era: RoundRules, first_goes: Chances) -> Chances:
         """By both sides' injuries, given the chance that the first is put out or leaves."""
@@ -171,16 +172,23 @@ class Duel:
             return attacking
         escapes = self._wins(era, attacker, us.fleeing, *self._kits[turn])[attacker].chances
         escaped = _seen_by(attacker, escapes.sum(axis=-1)[None]) * self._escaped(era, attacker)
-        series = [side.bears_series[era] for side in self._sides]
-        flees = _seen_by(attacker, _spread(np.outer(series[attacker], ~series[defender])))
+        flees = self._flees(era, attacker)
         return np.where(flees, escaped + won_by(defender, us.fleeing), attacking)
+
+    def _flees_where(self, era: RoundRules, who: int) -> Prospects:
+        hurt, enemy_too = self._sides[who].would_flee(era), self._sides[1 - who].bear_series(era)
+        return _seen_by(who, _for_any_kits(np.outer(hurt, ~enemy_too)))
 
     def _escaped(self, era: RoundRules, who: int) -> Prospects:
         """The other wins, if they outlast the round."""
         stays = self._sides[0].rounds_end(era).stays
         second_wins = self._second_wins(era, np.ones_like(stays))
         never = np.zeros_like(second_wins)
-        return _spread(never + stays[:, None], never) if who else _spread(never, second_wins)
+        return (
+            _for_any_kits(never + stays[:, None], never)
+            if who
+            else _for_any_kits(never, second_wins)
+        )
 
     def _choosing(self, winner: int, after: Prospects) -> Chances:
         """The winner's prospects by each choice, their own kit and injuries, and the other kit."""
@@ -274,7 +282,7 @@ def _seen_by(duellist: int, prospects: Prospects) -> Prospects:
     return prospects[::-1].transpose(0, 3, 4, 1, 2) if duellist else prospects
 
 
-def _spread(*by_injuries: Chances) -> Prospects:
+def _for_any_kits(*by_injuries: Chances | Mask) -> Prospects:
     """Figures that hold whatever the kits."""
     return np.stack(by_injuries)[:, None, :, None, :]
 

@@ -13,10 +13,10 @@ from awen_core.characters.injury_families import RATINGS, family_for
 from awen_core.exchange.record.state import Party
 from awen_core.scenes.conditions import Condition
 from awen_core.simulation.allowance import Allowance, TooMuchWork
-from awen_core.simulation.batches import Rows
+from awen_core.simulation.batches import Mask, Rows
 from awen_core.simulation.fight_plan import FightPlan
 from awen_core.simulation.hands import GearList, Injuries, Stance
-from awen_core.simulation.leaving import bears_series, is_beaten
+from awen_core.simulation.leaving import bears_series, is_beaten, would_flee
 from awen_core.simulation.placings import FightPlacing, ratings_by
 from awen_core.simulation.roster import Roster
 from awen_core.simulation.rule_queries import (
@@ -134,10 +134,13 @@ class InjuryStates:
             era: np.array([[choices[each] for each in row] for row in blows[era]]) for era in eras
         }
         """The choice that each blow gives in each state."""
-        self.bears_series = {
-            era: np.array([bears_series(each, plan.harm, era.rules) for each in self.states])
-            for era in eras
-        }
+
+    def bear_series(self, era: RoundRules) -> Mask:
+        return np.array([bears_series(each, self._harm, era.rules) for each in self.states])
+
+    def would_flee(self, era: RoundRules) -> Mask:
+        at = self._combatant.flees_at
+        return np.array([would_flee(each, self._harm, era.rules, at) for each in self.states])
 
     def rounds_end(self, era: RoundRules, *, enemy_is_out: bool = False) -> RoundsEnd:
         """An enemy who is put out takes their aura with them."""

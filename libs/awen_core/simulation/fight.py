@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from math import prod
+from typing import Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import check_in_play
-from awen_core.characters.injury_families import InjurySpec, at_stake, family_for
+from awen_core.characters.injury_families import InjuryRating, InjurySpec, at_stake, family_for
 from awen_core.exchange.hands.declaring import character_hand
 from awen_core.exchange.hands.preparing import CallNames
 from awen_core.exchange.record.stakes import Outcome, Stakes
@@ -54,6 +55,15 @@ class Fighter(Contender):
     flees: bool | None = None
     """Whether they try to get away while they bear a series of the fight's injuries and no enemy
     does. By default a player's character does, and nobody else."""
+    flees_at: InjuryRating | None = None
+    """A number of the fight's injuries at which they flee even with no series. Giving it makes
+    `flees` true."""
+
+    @model_validator(mode="after")
+    def _flees_if_told_when(self) -> Self:
+        if self.flees_at and self.flees is False:
+            raise ValueError("flees_at is for a fighter who flees, and flees is false")
+        return self
 
 
 class FightFindings(Findings):
@@ -214,7 +224,7 @@ def _combatant(
         calls = roster.stance(member.sheet, fighter.responds_with, Stakes()).hand.calls
         responding = responding.but(calls=calls)
     assisting = replace(attacking.but(stakes=Stakes()), assisting=True)
-    flees = bool(member.sheet.player) if fighter.flees is None else fighter.flees
+    flees = (fighter.flees_at or member.sheet.player) if fighter.flees is None else fighter.flees
     return Combatant(
         attacking,
         responding,
@@ -223,5 +233,6 @@ def _combatant(
         fighter.yields,
         ally,
         fleeing=responding.but(stakes=Stakes(), manner=None) if flees else None,
+        flees_at=fighter.flees_at,
         was_bound=family_for(harm, member.sheet.injuries).holds,
     )

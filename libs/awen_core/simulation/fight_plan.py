@@ -31,6 +31,7 @@ class Combatant(NamedTuple):
     assists: int | None
     fleeing: Stance | None = None
     """None for someone who never flees."""
+    flees_at: int | None = None
     was_bound: bool = False
     """Whether the family at stake bound them before the fight."""
 

@@ -11,8 +11,14 @@ LEFT = Timer.lasting(Span.CONFLICT)
 
 
 def bears_series(injuries: Injuries, harm: InjurySpec, rules: RuleQueries) -> bool:
-    """Someone who flees does so while they bear a series, and none of their enemies does."""
     return rules.takes_turns(family_for(harm, injuries))
+
+
+def would_flee(injuries: Injuries, harm: InjurySpec, rules: RuleQueries, at: int | None) -> bool:
+    """Whether they are hurt enough. They stay all the same if an enemy bears a series."""
+    family = family_for(harm, injuries)
+    has_had_enough = at is not None and family.takes_turns and len(family.ratings) >= at
+    return has_had_enough or rules.takes_turns(family)
 
 
 def is_beaten(injuries: Injuries, harm: InjurySpec, yields: bool, was_bound: bool) -> bool:

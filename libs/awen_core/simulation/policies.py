@@ -20,6 +20,8 @@ class Policies(Value):
     """Whether they give up a fight once they have held off a series for the scene."""
     flees: bool | None = None
     """Whether they try to get away while they bear a series and no enemy does."""
+    flees_at: int | None = None
+    """The number of injuries at which they flee even with no series, if there is one."""
     heals: bool | None = None
     """Whether their injuries are treated."""
     rests: bool | None = None

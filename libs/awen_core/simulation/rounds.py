@@ -13,7 +13,7 @@ from awen_core.simulation.batches import Codes, Mask, Rows
 from awen_core.simulation.duel import Duel, Turn
 from awen_core.simulation.fight_plan import FightPlan, Targeting
 from awen_core.simulation.hands import Stance
-from awen_core.simulation.leaving import LEFT, bears_series, can_fall, is_beaten
+from awen_core.simulation.leaving import LEFT, bears_series, can_fall, is_beaten, would_flee
 from awen_core.simulation.rule_queries import set_aside
 from awen_core.simulation.trials import Trials, TrialSide
 
@@ -37,6 +37,7 @@ class Rounds:
         self._yields = coded(each.yields for each in order)
         self._was_bound = coded(each.was_bound for each in order)
         self._flees = np.array([bool(each.fleeing) for each in order])
+        self._flees_at = coded(each.flees_at for each in order)
         self._duel, self._round = duel, 0
         trials.leavers += [n for n, each in enumerate(order) if each.yields or each.fleeing]
         if self._flees.any():
@@ -90,9 +91,10 @@ class Rounds:
     def _decide_to_flee(self, ours: slice, theirs: slice, standing: Mask) -> None:
         trials = self._trials
         if self._flees[ours].any():
-            series = trials.where(bears_series, trials["injuries"], self._harm, trials.rules)
-            losing = ~(series[:, theirs] & standing).any(axis=1, keepdims=True)
-            flees = (series & trials.in_play & self._flees)[:, ours] & losing
+            state = trials["injuries"], self._harm, trials.rules
+            series = trials.where(bears_series, *state)[:, theirs] & standing
+            hurt = trials.where(would_flee, *state, self._flees_at) & trials.in_play & self._flees
+            flees = hurt[:, ours] & ~series.any(axis=1, keepdims=True)
             trials["flight"][:, ours][flees] = _FLEEING
 
     def _attacking(self, side: slice) -> Mask:

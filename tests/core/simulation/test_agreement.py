@@ -131,6 +131,13 @@ def flight(table):
     return FightJob(party=sides[0], foes=sides[1], injury={"name": "Wounded"}, max_rounds=1)
 
 
+def early_flight(table):
+    """The wolf runs at its first wound, and may have to try again in the next round."""
+    hel, wolf = (table.foe(1, name=name) for name in ("Hel", "Wolf"))
+    party, foes = [{"character": hel}], [{"character": wolf, "flees_at": 1, "strikes_back": False}]
+    return FightJob(party=party, foes=foes, injury={"name": "Wounded"}, max_rounds=2)
+
+
 def flight_from_a_party(table):
     """One of an attacker and their assister flees, and the other fights on."""
     hel, jif, wolf = table.hero(), table.hero(name="Jif"), table.foe(1, name="Wolf")
@@ -176,8 +183,8 @@ def figures(found):
 
 
 CASES = [(make, seed) for make in (fight, project, healing, rune_duel) for seed in range(6)]
-CASES += [(long_fight, 0), (assisted_fight, 0), (fight_by_an_aura, 0)]
-CASES += [(make, seed) for make in (flight, flight_from_a_party) for seed in (0, 1)]
+CASES += [(long_fight, 0), (assisted_fight, 0), (fight_by_an_aura, 0), (early_flight, 0)]
+CASES += [(flight, 1), (flight_from_a_party, 0), (flight_from_a_party, 1)]
 CASES += [
     (recovery([1, 2, 3]), 0),
     (recovery([1, 2, 3, 4], heals_with=["Hunter", "Raider"]), 0),

@@ -63,6 +63,8 @@ def test_only_a_players_character_flees_by_default_and_it_can_save_them(play):
     assert [each.flees for each in sensible.policies] == [True, False]
     assert sensible.party[0].ever.value < stubborn.party[0].ever.value
     assert sensible.party[0].leaves.value > 0
+    with pytest.raises(ValidationError, match="flees_at is for a fighter who flees"):
+        fight(flees=False, flees_at=2)
     assert (sensible.foes[0].leaves, stubborn.party[0].leaves) == (None, None)
     assert "| Who may flee or yield | Leaves the fight" in "".join(summary(sensible))
 
