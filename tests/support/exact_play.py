@@ -301,7 +301,8 @@ def heal_rest_or_work(game, spec):
         if not spec.heals or any(each.lasts.span == "ever" for each in family.lockouts):
             return False
         later = game.fork(None)
-        later.run(EndTime(span="week"))
+        if family.lockouts or sheet(game, healer.character).out_of_play:
+            later.run(EndTime(span="week"))
         pool, _ = pools_of(later, treatment(later, family))
         return pool.dice or pool.place or pool.help
 

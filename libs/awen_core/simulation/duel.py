@@ -284,7 +284,7 @@ def _seen_by(duellist: int, prospects: Prospects) -> Prospects:
 
 def _for_any_kits(*by_injuries: Chances | Mask) -> Prospects:
     """Figures that hold whatever the kits."""
-    return np.stack(by_injuries)[:, None, :, None, :]
+    return np.array(by_injuries, float)[:, None, :, None, :]
 
 
 def _expected(end: RoundsEnd, after: Prospects) -> Prospects:

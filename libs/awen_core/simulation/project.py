@@ -23,7 +23,7 @@ from awen_core.simulation.contenders import Contender
 from awen_core.simulation.estimates import Distribution, Estimate, Risk, Tally
 from awen_core.simulation.hands import ANYONE, Stance
 from awen_core.simulation.policies import Policies
-from awen_core.simulation.recovery import Mishap, Recovery, treatments_by
+from awen_core.simulation.recovery import Mishap, Recovery, treatment_of
 from awen_core.simulation.roster import Roster
 from awen_core.simulation.rule_queries import Score
 from awen_core.simulation.snapshot import Snapshot, add
@@ -141,7 +141,11 @@ class ProjectSpec(SimulationSpec[ProjectFindings]):
         stance = healer.acting if self.healer else roster.stance(worker.sheet, names, Stakes())
         number, borne = roster.members.index(healer), worker.sheet.injuries
         families = [*borne, family_for(harm, borne)] if harm else [*borne]
-        treatments = treatments_by(roster, number, stance, families) if self.heals else {}
+        treatments = {
+            f.name: treatment_of(f, worker.sheet, stance)
+            for f in families
+            if self.heals and f.healable
+        }
         mishap = Mishap(harm, self.placing, threat.hand.threat or 0) if harm else None
         return Recovery(number, healer.sheet.id, treatments, mishap, self.rests, self.gives_up)
 

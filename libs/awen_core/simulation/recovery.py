@@ -8,21 +8,16 @@ from awen_core.catalog.costs import Span
 from awen_core.characters.character import Character
 from awen_core.characters.injury_families import InjuryFamily, InjurySpec, family_for
 from awen_core.characters.timers import Timer
-from awen_core.exchange.hands.pools import gather
-from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Outcome, Stakes
 from awen_core.exchange.record.state import HelpRequest, Party
 from awen_core.injuries.placing import Placing
 from awen_core.injuries.series import SERIES
 from awen_core.simulation.hands import (
+    GearList,
     Injuries,
     Stance,
-    best_calls,
-    exchange_between,
     injuries_stance,
-    side_in_trial,
 )
-from awen_core.simulation.roster import Roster
 from awen_core.simulation.rule_queries import RuleQueries, Score, lockout_of
 from awen_core.values import Id
 
@@ -48,6 +43,7 @@ class Treatment(NamedTuple):
 
     healing: Stance
     resisting: Stance
+    family: InjuryFamily
 
 
 class Need(NamedTuple):
@@ -76,7 +72,8 @@ class Recovery:
         """Decide the day, and make any attempt at healing. Gives the rows in which they work."""
         if not (self.treatments or self.gives_up):
             return trials.in_play[:, 0]
-        need = trials.each(self._need, trials["injuries"][:, 0], trials.rules)
+        treatable = trials.each(self._treatable, trials["kit"][:, self.healer], trials.rules)
+        need = trials.each(self._need, trials["injuries"][:, 0], treatable, trials.rules)
         if self.gives_up:
             trials["given_up"][trials.where(_is_hopeless, need)] = trials.interner.code(1)
         trials["works"] = trials.each(self._works, trials["given_up"], need, trials["out"][:, 0])
@@ -92,7 +89,7 @@ class Recovery:
         if self.healer:
             rows = trials.rows[trials.where(bool, families)]
             trials["helpers"][rows] = trials.each(_HELP, trials.days_work(rows, self.healer).stance)
-        for name, (healing, resisting) in self.treatments.items():
+        for name, (healing, resisting, _) in self.treatments.items():
             rows = trials.rows[trials["treating"] == trials.all(name)]
             if len(rows):
                 stance = trials.each(_helped, healing, trials["helpers"][rows])
@@ -106,14 +103,26 @@ class Recovery:
         unsafe = trials.where(_bears_a_series, trials["injuries"][:, 0], trials.rules)
         return trials.where(bool, trials["given_up"]) & ~unsafe
 
-    def _need(self, injuries: Injuries, rules: RuleQueries) -> Need:
+    def _treatable(self, kit: GearList, rules: RuleQueries) -> frozenset[str]:
+        """The families against which the healer has a die to roll."""
+
+        def has_a_die(treatment: Treatment) -> bool:
+            healing, resisting, family = treatment
+            matchup = rules.matchup(healing, resisting, Party.ACTOR)
+            carried = kit if healing.uses_gear else ()
+            side = rules.ready(matchup, carried, (family.holding([1]),), False, ()).side
+            return bool(side.dice or side.place or side.helpers)
+
+        return frozenset(name for name, each in self.treatments.items() if has_a_die(each))
+
+    def _need(self, injuries: Injuries, treatable: frozenset[str], rules: RuleQueries) -> Need:
         """A series is seen to first."""
         dangers = [family for family in injuries if rules.takes_turns(family)]
         dangers += [family for family in injuries if self._is_at_risk(family, rules)]
         waits = {
             f.name: lockout_of(injuries, f.name, self.healer_id)
             for f in dangers
-            if f.name in self.treatments
+            if f.name in treatable
         }
         has_hope = any(wait != Timer.lasting(Span.EVER) for wait in waits.values())
         return Need(bool(dangers), has_hope, next((n for n in waits if not waits[n]), None))
@@ -132,29 +141,11 @@ class Recovery:
         return not (given_up or out or heals_themselves or (self.rests and need.has_hope))
 
 
-def treatments_by(
-    roster: Roster, healer: int, stance: Stance, families: list[InjuryFamily]
-) -> dict[str, Treatment]:
-    """How a member would heal each of the worker's families, where they have a die to try with."""
-    patient, found = roster.members[0].sheet, {}
-    for family in families:
-        stakes = Stakes(outcome=Outcome.HEAL, injury=InjurySpec.of(family))
-        healing = replace(stance.but(stakes=stakes, needs_binding_praxis=False), sphere=family.type)
-        resisting = injuries_stance(family, Stakes(outcome=Outcome.LOCK_OUT), patient)
-        treatment = Treatment(healing, resisting)
-        if family.healable and _has_dice(roster, roster.members[healer].sheet, treatment, family):
-            found[family.name] = treatment
-    return found
-
-
-def _has_dice(
-    roster: Roster, healer: Character, treatment: Treatment, family: InjuryFamily
-) -> bool:
-    table, kit = roster.game.table(), healer.gear if treatment.healing.uses_gear else ()
-    side = ExchangeSide(table, exchange_between(*treatment), Party.ACTOR)
-    side = side_in_trial(table, side, kit, (family.holding([1]),), helped=False)
-    pool = gather(side.calling(best_calls(side)))
-    return bool(pool.dice or pool.place or pool.help or kit)
+def treatment_of(family: InjuryFamily, patient: Character, healer: Stance) -> Treatment:
+    stakes = Stakes(outcome=Outcome.HEAL, injury=InjurySpec.of(family))
+    healing = replace(healer.but(stakes=stakes), sphere=family.type)
+    resisting = injuries_stance(family, Stakes(outcome=Outcome.LOCK_OUT), patient)
+    return Treatment(healing, resisting, family)
 
 
 def _is_hopeless(need: Need) -> bool:
