@@ -1,7 +1,8 @@
 """How long exact odds will take, estimated without working them out.
 
 Each term is an amount of work times a rate fitted to timings on one core of a small server, where
-the estimate is usually within a factor of two. It assumes that nothing is cached.
+the estimate is usually within a factor of two, and too high for the largest hands. It assumes that
+nothing is cached.
 """
 
 from collections import Counter
@@ -57,7 +58,8 @@ def _help_work(groups: Iterable[Pools]) -> int:
 
 def _all_sweeps(leaders: Counter[Pools], trailers: Counter[Pools]) -> float:
     """The seconds for a sweep of each pair. Pools that cost the same are estimated once."""
-    return sum(leaders[a] * trailers[b] * _one_sweep(a, b) for a, b in product(leaders, trailers))
+    pairs = product(leaders, trailers)
+    return sum(leaders[a] * trailers[b] * sweep_seconds(a, b) for a, b in pairs)
 
 
 def _typical(pools: Pools) -> Pools:
@@ -72,7 +74,7 @@ def _pools_bytes(_: float, *both: Pools) -> int:
 
 
 @sized_cache(2_000_000, _pools_bytes)
-def _one_sweep(leader: Pools, trailer: Pools) -> float:
+def sweep_seconds(leader: Pools, trailer: Pools) -> float:
     length = leader.largest_hand + 1
     lines = min(length, trailer.largest_hand + 1)
     counts = lines * (length - lines / 2)

@@ -11,7 +11,7 @@ additions alone, and spends none on the half of the grid where the trailer would
 from functools import lru_cache
 from itertools import accumulate, zip_longest
 from math import comb
-from operator import add
+from operator import add, mul
 from sys import getsizeof
 
 from awen_core.caching import sized_cache
@@ -47,6 +47,12 @@ def trailer_shows(grid: Grid, most_shown: int, most_left: int, level: int) -> Gr
         sums.append(line)
         new.append(line)
     return new
+
+
+def trailer_finishes(grid: Grid, dice: int, face: int) -> Line:
+    """The rest of the trailer's `dice` show `face` or lower, which leaves a single line."""
+    ways = [choices * face ** (dice - shown) for shown, choices in enumerate(binomials(dice))]
+    return [sum(map(mul, ways, counts)) for counts in zip_longest(*grid, fillvalue=0)]
 
 
 def _table_bytes(rows: list[Line], *_: int) -> int:

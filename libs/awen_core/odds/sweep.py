@@ -14,18 +14,21 @@ With 6 5 5 2 against 6 4 2 2, the sixes leave a tie and the fives begin a streak
 four does not pass the leader's three dice, but the twos do, so the roll is won with 3 - 1 = 2.
 
 The sweep keeps the number of rolls in each such state (`grid.py`), once for each pair of stages of
-the extra dice (`extras.py`). Two things make it quick:
+the extra dice (`extras.py`). Three things make it quick:
 
 - No count depends on the size of the trailer's pool until a roll is won, and a smaller leader is
   just a larger one with dice left over at the end. So one sweep serves a whole table.
 - A streak's counts for all its starts are packed into one integer, a slot of bits for each, and one
   addition moves them all.
+- Whatever the trailer has left after its twos must be ones. So where its pool has only one size,
+  each grid shrinks at the twos to a single line, in which all of its dice are shown.
 """
 
-from functools import reduce
-from itertools import zip_longest
+from collections import Counter
+from itertools import accumulate, zip_longest
 from math import comb
-from operator import mul
+from operator import add, mul, sub
+from typing import NamedTuple
 
 from awen_core.dice import FACES
 from awen_core.odds.extras import SweepStage, first_stage
@@ -33,9 +36,9 @@ from awen_core.odds.grid import (
     Grid,
     Line,
     added,
-    binomials,
     leader_shows,
     scaled,
+    trailer_finishes,
     trailer_shows,
     ways_to_reach,
 )
@@ -43,24 +46,34 @@ from awen_core.odds.pools import Pools, passes, slot_width
 
 Stages = tuple[SweepStage, SweepStage]
 Grids = dict[Stages, Grid]
-Wins = dict[tuple[int, int], tuple[int, ...]]
+Sizes = tuple[int, int]
 
 _LEADER, _TRAILER = 0, 1
+_BITS_WORTH_GMP = 7_000
 
 
-def winning_rolls(leader: Pools, trailer: Pools) -> Wins:
-    """For each pair of sizes, the rolls that the leader wins, indexed by successes."""
+class Rolls(NamedTuple):
+    """What a sweep counts, by the leader's and the trailer's dice in hand."""
+
+    wins: dict[Sizes, tuple[int, ...]]
+    """The rolls that the leader wins, indexed by successes."""
+    dead_heats: Counter[Sizes]
+
+
+def count_rolls(leader: Pools, trailer: Pools) -> Rolls:
     width = slot_width(leader, trailer)
-    sweeps = (_Sweep(leader, trailer, width, starts).run() for starts in passes(leader, trailer))
-    won = reduce(added, sweeps)
-    rolls = {}
+    won: Grid = []
+    for starts in passes(leader, trailer):
+        sweep = _Sweep(leader, trailer, width, starts)
+        won = added(won, sweep.run())
+    wins = {}
     for dice in leader.sizes:
         spare = leader.sizes[-1] - dice
         choices, slots = comb(leader.sizes[-1], spare), dice + leader.extras.most + 1
         for against, line in zip(trailer.sizes, won, strict=True):
-            packed = (line[spare] >> spare * width) // choices
-            rolls[dice, against] = _unpacked(packed, slots, width)
-    return rolls
+            packed = int(line[spare] >> spare * width) // choices
+            wins[dice, against] = _unpacked(packed, slots, width)
+    return Rolls(wins, sweep.dead_heats())
 
 
 def _unpacked(packed: int, slots: int, width: int) -> tuple[int, ...]:
@@ -73,6 +86,16 @@ def _unpacked(packed: int, slots: int, width: int) -> tuple[int, ...]:
     return tuple(counts)
 
 
+def _one(bits: int) -> int:
+    """The 1 that every count grows from. GMP's integers are quicker than Python's when long."""
+    if bits < _BITS_WORTH_GMP:
+        return 1
+    from gmpy2 import mpz  # type: ignore[import-untyped]
+
+    one: int = mpz(1)
+    return one
+
+
 class _Sweep:
     """One pass down the faces, following the streaks whose start is in `starts`."""
 
@@ -80,8 +103,15 @@ class _Sweep:
         self._dice = leader.sizes[-1]
         self._hand = leader.largest_hand
         self._against = trailer.sizes
+        self._shrinks = len(trailer.sizes) == 1
         self._width = width
         self._starts = starts
+        one = _one(min(self._hand, trailer.largest_hand) * width)
+        self._slot = (one << width) - 1
+        # Each row of Pascal's triangle, packed with a slot for each number of dice left.
+        self._choices = [
+            *accumulate(range(self._dice), lambda row, _: row + (row << width), initial=one)
+        ]
         first = first_stage(leader.extras), first_stage(trailer.extras)
         self._ties: dict[Stages, Line] = {first: [1]}
         self._streaks: Grids = {}
@@ -91,76 +121,128 @@ class _Sweep:
         """The packed wins: a line for each size of trailer, indexed by the leader's dice left."""
         for face in reversed(FACES):
             self._continue_streaks(face)
-            self._continue_ties()
+            self._continue_ties(face)
             # A roll that is already won still has the rest of the leader's dice to show.
             self._won = [leader_shows(line) or line for line in self._won]
         for stages, grid in self._streaks.items():
-            for against, won in zip(self._against, self._won, strict=True):
-                if against < len(grid):
-                    self._score(won, stages, grid[against])
+            self._score(stages, [grid[size] if size < len(grid) else [] for size in self._against])
         return self._won
+
+    def dead_heats(self) -> Counter[Sizes]:
+        """The rolls that are still tied after the run. Only the last pass follows them all."""
+        rolls = Counter[Sizes]()
+        for stages, tied in self._ties.items():
+            level, extras = self._level(stages), stages[_LEADER].rolls * stages[_TRAILER].rolls
+            for against in self._against:
+                if against < len(tied) and tied[against]:
+                    spare = level - against
+                    ways = int(tied[against]) * extras // comb(self._dice, spare)
+                    rolls[self._dice - spare, against] += ways
+        return rolls
 
     def _continue_streaks(self, face: int) -> None:
         """The trailer shows this face first: it stops a streak by passing the higher dice."""
-        grids = _with_extras(self._streaks, _TRAILER)
+        if face == 2 and self._shrinks:
+            grids = self._answer_and_finish()
+        else:
+            grids = _with_extras(self._streaks, _TRAILER)
+            for stages, grid in grids.items():
+                grids[stages] = self._answer(stages, grid, face)
         for stages, grid in grids.items():
-            level = self._level(stages)
-            self._stop_streaks(stages, grid, level, face)
-            unbroken = trailer_shows(grid, self._against[-1], self._dice, level)
-            grids[stages] = [*map(leader_shows, unbroken)]
+            grids[stages] = [line and leader_shows(line) for line in grid]
         self._streaks = _with_extras(grids, _LEADER)
 
-    def _stop_streaks(self, stages: Stages, grid: Grid, level: int, face: int) -> None:
-        """Score the rolls in which the trailer passes `level` at this face."""
+    def _answer(self, stages: Stages, grid: Grid, face: int) -> Grid:
+        """Score the streaks that the trailer stops at this face, and give the rest."""
+        level = self._level(stages)
+        if face == 1 and self._shrinks:
+            line, passing = grid[-1], max(0, level + 1 - self._against[-1])
+            self._score(stages, [[0] * len(line[:passing]) + line[passing:]])
+            return self._shrunk(line[:passing])
+        self._score(stages, self._stopped(level, grid, face))
+        return trailer_shows(grid, self._against[-1], self._dice, level)
+
+    def _answer_and_finish(self) -> Grids:
+        """Answer every grid at the twos, and shrink it before the trailer's extra dice move."""
+        [against] = self._against
+        grids: Grids = {}
+        while self._streaks:
+            (ours, theirs), grid = self._streaks.popitem()
+            finished = trailer_finishes(grid, against, 2)
+            levels = {self._level((ours, stage)) for stage, _ in theirs.steps}
+            by_level = {level: self._stopped(level, grid, 2) for level in levels}
+            for stage, rolls in theirs.steps:
+                [stopped] = by_level[self._level((ours, stage))]
+                self._score((ours, stage), scaled([stopped], rolls))
+                unbroken = self._shrunk([*map(sub, finished, stopped)])
+                _gather(grids, (ours, stage), scaled(unbroken, rolls))
+        return grids
+
+    def _shrunk(self, line: Line) -> Grid:
+        """A grid in which the trailer has shown all its dice."""
+        return [*([] for _ in range(self._against[-1])), line]
+
+    def _stopped(self, level: int, grid: Grid, face: int) -> Grid:
+        """For each size of trailer, the rolls in which it passes `level` at this face."""
         by_left = [*zip_longest(*grid, fillvalue=0)]
-        for against, won in zip(self._against, self._won, strict=True):
+        lines = []
+        for against in self._against:
             ways = ways_to_reach(against, face, min(against, self._hand + 1))
             fewest_left = max(0, level + 1 - against)
             stopped = [
                 sum(map(mul, ways[level + 1 - left if left <= level else 0], counts))
                 for left, counts in enumerate(by_left[fewest_left:], fewest_left)
             ]
-            self._score(won, stages, stopped, fewest_left)
+            lines.append([0] * fewest_left + stopped)
+        return lines
 
-    def _score(self, won: Line, stages: Stages, streaks: Line, fewest_left: int = 0) -> None:
-        """Add finished streaks to a line of wins, however the rest of the extra dice fall.
+    def _score(self, stages: Stages, streaks: Grid) -> None:
+        """Add finished streaks to the wins, however the rest of the extra dice fall.
 
         Moving a count up by the dice that the leader has not shown turns its slot from `start`
         into `hand - successes`, so that equal successes meet.
         """
         ours, theirs = stages
-        rolls = ours.rolls * theirs.rolls
+        rolls, width = ours.rolls * theirs.rolls, self._width
         slot = self._starts[0] + self._hand - self._dice - ours.shown
-        for left, ways in enumerate(streaks, fewest_left):
-            won[left] += ways * rolls << (slot + left) * self._width
+        for won, line in zip(self._won, streaks, strict=True):
+            for left, ways in enumerate(line):
+                if ways:
+                    won[left] += ways * rolls << (slot + left) * width
 
-    def _continue_ties(self) -> None:
-        """The leader shows this face first: the trailer then draws level or is left behind."""
+    def _continue_ties(self, face: int) -> None:
+        """The leader shows this face first: the trailer then draws level or is left behind.
+
+        Ties have no start, so their slots are used to pack a whole grid into one line.
+        """
         grids: Grids = {}
         for stages, tied in self._ties.items():
             level = self._level(stages)
-            grids[stages] = [
-                [ways * choices for choices in binomials(level - shown)] if ways else []
-                for shown, ways in enumerate(tied)
-            ]
-        grids = _with_extras(_with_extras(grids, _LEADER), _TRAILER)
+            grids[stages] = [[n and n * self._choices[level - k] for k, n in enumerate(tied)]]
         self._ties = {}
-        while grids:
-            self._start_streaks(*grids.popitem())
+        for stages, [lines] in _with_extras(_with_extras(grids, _LEADER), _TRAILER).items():
+            self._start_streaks(stages, lines, face)
 
-    def _start_streaks(self, stages: Stages, grid: Grid) -> None:
+    def _start_streaks(self, stages: Stages, packed: Line, face: int) -> None:
         """Let the trailer answer, and sort the rolls into those still tied and new streaks."""
         level, extra = self._level(stages), stages[_TRAILER].shown
-        most_shown = min(self._against[-1], self._starts[-1] - extra)
+        most_shown = min(self._against[-1], self._starts[-1] - extra, level)
+        width, slot = self._width, self._slot
         tied: Line = []
         ahead: Grid = []
-        for shown, line in enumerate(trailer_shows(grid, most_shown, self._dice, level)):
-            tied.append(line.pop() if level - shown <= self._dice else 0)
-            shift = (shown + extra - self._starts[0]) * self._width
-            ahead.append([ways << shift for ways in line] if shift >= 0 else [])
+        sums = (packed + [0] * most_shown)[: most_shown + 1]
+        for shown in range(most_shown + 1):
+            line, sums = sums[0], [*map(add, sums, sums[1:])]
+            tied.append(line >> (level - shown) * width & slot)
+            shift = (shown + extra - self._starts[0]) * width
+            counts = shift >= 0 and (face > 1 or shown in self._against)
+            lefts = range(min(level - shown, self._dice + 1) if counts else 0)
+            ahead.append([(line >> left * width & slot) << shift for left in lefts])
         if any(tied):
             self._ties[stages] = tied
         if any(ahead):
+            if face == 2 and self._shrinks:
+                ahead = self._shrunk(trailer_finishes(ahead, self._against[-1], 1))
             _gather(self._streaks, stages, ahead)
 
     def _level(self, stages: Stages) -> int:

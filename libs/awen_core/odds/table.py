@@ -8,7 +8,7 @@ from awen_core.caching import sized_cache
 from awen_core.odds.chances import Odds
 from awen_core.odds.pools import group_sides
 from awen_core.odds.side import Side
-from awen_core.odds.sweep import Wins, winning_rolls
+from awen_core.odds.sweep import Rolls, count_rolls
 from awen_core.refusals import AgainstTheRules
 
 
@@ -37,18 +37,18 @@ def odds_table(actors: Sequence[Side], oppositions: Sequence[Side]) -> list[list
     rows, columns = group_sides(actors), group_sides(oppositions)
     # A sweep counts the wins of its leader alone, so each side takes a turn at leading.
     pairs = {*product(rows, columns), *product(columns, rows)}
-    wins = {pair: winning_rolls(*pair) for pair in pairs}
+    rolls = {pair: count_rolls(*pair) for pair in pairs}
     table: list[list[Odds | None]] = [[None] * len(oppositions) for _ in actors]
     for ours, theirs in product(rows, columns):
-        won, lost = wins[ours, theirs], wins[theirs, ours]
+        won, lost = rolls[ours, theirs], rolls[theirs, ours]
         for i, j in product(rows[ours], columns[theirs]):
             table[i][j] = _odds(actors[i], oppositions[j], won, lost)
     return table
 
 
-def _odds(actor: Side, opposition: Side, won: Wins, lost: Wins) -> Odds | None:
-    ours = _boosted(won[actor.dice, opposition.dice], actor.boost)
-    theirs = _boosted(lost[opposition.dice, actor.dice], opposition.boost)
+def _odds(actor: Side, opposition: Side, won: Rolls, lost: Rolls) -> Odds | None:
+    ours = _boosted(won.wins[actor.dice, opposition.dice], actor.boost)
+    theirs = _boosted(lost.wins[opposition.dice, actor.dice], opposition.boost)
     return Odds(ours, theirs) if ours or theirs else None
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from awen_core.dice import FACES
 from awen_core.exchange.hands.best_help import best_help
 from awen_core.exchange.resolving.comparison import compare
-from awen_core.odds import Side, exchange_odds, odds_table, pools
+from awen_core.odds import Side, exchange_odds, odds_table, pools, sweep
 from awen_core.odds.helpers import help_rolls
 from awen_core.refusals import AgainstTheRules
 
@@ -141,3 +141,15 @@ def test_a_sweep_too_large_for_memory_gives_the_same_odds_in_several_passes(monk
     monkeypatch.setattr(pools, "BYTES_IN_A_PASS", room)
     assert len(pools.passes(*pools.group_sides(actors), *pools.group_sides(oppositions))) > 1
     assert odds_table(actors, oppositions) == in_one_pass
+
+
+@pytest.mark.parametrize("bits", [0, 10**9], ids=["GMP's integers", "Python's"])
+@pytest.mark.parametrize("sizes", [(2, 14), (14, 2), (9, 9)])
+def test_one_exchange_agrees_with_a_table_that_takes_no_short_cut(monkeypatch, bits, sizes):
+    actors = [Side(dice, 2, [2, 1], [1]) for dice in (sizes[0], 1)]
+    oppositions = [Side(dice, None, [1, 1, 3]) for dice in (sizes[1], 1)]
+    expected = odds_table(actors, oppositions)[0][0]
+    monkeypatch.setattr(sweep, "_BITS_WORTH_GMP", bits)
+    [[odds]] = odds_table(actors[:1], oppositions[:1])
+    assert odds == expected
+    assert {type(rolls) for rolls in odds.actor_rolls + odds.opposition_rolls} == {int}
