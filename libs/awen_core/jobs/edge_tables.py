@@ -1,18 +1,17 @@
 """The `edge_odds_table` and `edge_harm_table` jobs: a row for every combination of values."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice, product
 from math import prod
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
-from pydantic_core import from_json
 
 from awen_core.edge import odds
 from awen_core.edge.effects import EdgeAction, EdgePosition
 from awen_core.edge.odds import ActionTerms, DiceCount, HarmDice, HarmTerms, Sides
 from awen_core.edge.throws import Amount, Modifier
-from awen_core.jobs.rows import RowsJob, csv_text
+from awen_core.jobs.rows import RowsJob
 from awen_core.jobs.spec import PART_SECONDS, Part
 from awen_core.refusals import TooLarge
 from awen_core.values import Value
@@ -26,6 +25,7 @@ _Listed = Field(min_length=1, max_length=200)
 class EdgeTable(RowsJob):
     """It has a list of values for each field of `terms`. Later fields vary faster in its rows."""
 
+    qualifiers = ("exact",)
     terms: ClassVar[type[Value]]
     row: ClassVar[Callable[[Any], Value]]
 
@@ -45,13 +45,6 @@ class EdgeTable(RowsJob):
             row(self.terms(**dict(zip(names, values, strict=True)))).model_dump_json()
             for values in islice(product(*self._ranges), part.start, part.stop)
         )
-
-    def as_csv(self, outputs: Iterable[str]) -> Iterator[str]:
-        for number, output in enumerate(outputs):
-            rows = [from_json(line) for line in output.splitlines()]
-            if number == 0:
-                yield csv_text([rows[0].keys()])
-            yield csv_text(row.values() for row in rows)
 
     @property
     def _ranges(self) -> list[Sequence[object]]:

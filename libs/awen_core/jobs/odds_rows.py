@@ -1,9 +1,18 @@
-"""One row of an odds table, in JSON and in a spreadsheet."""
+"""The rows of an odds table, in JSON and in CSV.
 
+A table can hold millions of numbers, so rows are put together and taken apart as text, and each
+number is formatted only once. The tests hold that text to `OddsRow`.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import Self
+from math import gcd
 
-from awen_core.odds import Odds, Side
+from pydantic_core import to_json
+
+from awen_core.jobs.rows import in_words
+from awen_core.odds import Side
 from awen_core.values import Value
 
 
@@ -37,39 +46,66 @@ class OddsRow(Value):
     at_least: tuple[float, ...] = ()
     """At index N, the chance that the actor gets N successes or more."""
 
-    @classmethod
-    def between(cls, actor: Side, opposition: Side, odds: Odds | None) -> Self:
-        pairing = {"dice": actor.dice, "against": opposition.dice}
-        for name in ("place", "helpers", "boost"):
-            pairing |= {name: getattr(actor, name), f"against_{name}": getattr(opposition, name)}
-        return cls.model_validate(pairing | _figures(odds) if odds else pairing)
 
-    @classmethod
-    def headings(cls, most: int) -> list[str]:
-        """A spreadsheet's columns, for up to `most` successes."""
-        exactly = [f"exactly_{n}" for n in range(most + 1)]
-        return [*_PLAIN, *exactly, *(f"at_least_{n}" for n in range(1, most + 1))]
-
-    def cells(self, most: int) -> list[object]:
-        """The values under `headings`. Helpers' dice are joined by spaces."""
-        values = [getattr(self, name) for name in _PLAIN]
-        plain = [" ".join(map(str, v)) if isinstance(v, tuple) else v for v in values]
-        padding = [None if self.win is None else 0] * (most + 1)
-        exactly, at_least = ([*run, *padding][: most + 1] for run in (self.exactly, self.at_least))
-        return [*plain, *exactly, *at_least[1:]]
+*_PLAIN, _, _ = OddsRow.model_fields
+_LISTS = {"helpers", "against_helpers", "exactly", "at_least"}
+# Each value of a row, less any brackets or quotes. A null is empty.
+_VALUES = re.compile(
+    ",".join(
+        rf'"{name}":' + (r"\[([^\]]*)\]" if name in _LISTS else r'(?:null)?"?([^,"]*)"?')
+        for name in OddsRow.model_fields
+    )
+)
 
 
-_PLAIN = [name for name in OddsRow.model_fields if name not in ("exactly", "at_least")]
+def side_json(side: Side, dice: str, prefix: str) -> str:
+    """The fields of a row that describe one side."""
+    extras = {f"{prefix}{name}": getattr(side, name) for name in ("place", "helpers", "boost")}
+    return to_json({dice: side.dice} | extras)[1:-1].decode()
 
 
-def _figures(odds: Odds) -> dict[str, object]:
-    # Dividing the counts gives the same floats as `odds.at_least`, without reducing fractions.
-    rolls = [sum(odds.opposition_rolls), *odds.actor_rolls[1:]]
-    decided, win = sum(rolls), odds.win
-    return {
-        "win": float(win),
-        "win_exact": str(win),
-        "mean": float(odds.mean),
+def figures_json(rolls: Sequence[int]) -> str:
+    """The rest of a row's fields, from the actor's rolls by successes."""
+    if not rolls:
+        return '"win":null,"win_exact":null,"mean":null,"exactly":[],"at_least":[]'
+    at_least = [*accumulate(reversed(rolls))][::-1]
+    decided, won = at_least[0], at_least[0] - rolls[0]
+    common = gcd(won, decided)
+    figures = {
+        "win": won / decided,
+        "win_exact": f"{won // common}/{decided // common}".removesuffix("/1"),
+        "mean": (sum(at_least) - decided) / decided,
         "exactly": [count / decided for count in rolls],
-        "at_least": [count / decided for count in accumulate(reversed(rolls))][::-1],
+        "at_least": [count / decided for count in at_least],
     }
+    return to_json(figures)[1:-1].decode()
+
+
+def wide_csv(outputs: Iterable[str], most: int, rules_version: str) -> Iterator[str]:
+    """A line for each pairing, with columns for up to `most` successes."""
+    exactly_n = (f"exactly_{n}" for n in range(most + 1))
+    at_least_n = (f"at_least_{n}" for n in range(1, most + 1))
+    yield ",".join([*_PLAIN, *exactly_n, *at_least_n, "rules_version"]) + "\r\n"
+    for output in outputs:
+        lines = []
+        for *plain, exactly, at_least in _VALUES.findall(output):
+            plain[2], plain[6] = plain[2].replace(",", " "), plain[6].replace(",", " ")
+            padding = (",0" if exactly else ",") * (most - exactly.count(","))
+            from_one = at_least.removeprefix("1.0")
+            lines.append(
+                f"{','.join(plain)},{exactly}{padding}{from_one}{padding},{rules_version}\r\n"
+            )
+        yield "".join(lines)
+
+
+def long_csv(outputs: Iterable[str], rules_version: str) -> Iterator[str]:
+    """A line for each number of successes in each pairing."""
+    yield ",".join(["rules_version", *_PLAIN, "successes", "exactly", "at_least"]) + "\r\n"
+    for output in outputs:
+        lines = []
+        for *plain, exactly, at_least in _VALUES.findall(output):
+            plain[2], plain[6], plain[9] = f'"[{plain[2]}]"', f'"[{plain[6]}]"', in_words(plain[9])
+            pairing = f"{rules_version},{','.join(plain)}"
+            chances = enumerate(zip(exactly.split(","), at_least.split(","), strict=True))
+            lines += [f"{pairing},{n},{just},{or_more}\r\n" for n, (just, or_more) in chances]
+        yield "".join(lines)

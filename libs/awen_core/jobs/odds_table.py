@@ -1,7 +1,7 @@
 """The `odds_table` job: exact odds for every pairing of the listed values."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
 from math import prod
@@ -9,11 +9,13 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
-from awen_core.jobs.odds_rows import OddsRow
-from awen_core.jobs.rows import RowsJob, csv_text
+from awen_core.jobs.odds_rows import OddsRow, figures_json, long_csv, side_json, wide_csv
+from awen_core.jobs.rows import RowsJob
 from awen_core.jobs.spec import PART_SECONDS, Part
-from awen_core.odds import MAX_BOOST, MAX_DICE, MAX_HELPERS, Side, odds_table
+from awen_core.odds import MAX_BOOST, MAX_DICE, MAX_HELPERS, Side
+from awen_core.odds.actor_table import KEPT_BYTES, actor_table, kept_bytes
 from awen_core.odds.cost import Workload
+from awen_core.odds.pools import Pools, group_sides
 from awen_core.odds.report import Face, HelperDice
 from awen_core.refusals import TooCostly, TooLarge
 from awen_core.values import Value
@@ -24,9 +26,11 @@ MAX_CELLS = 250_000
 MAX_SECONDS = 3_600
 MAX_PART_SECONDS = 120
 
-_PART_CELLS = 2_000
+_PART_CELLS = 4_000
 _ENOUGH_PARTS = 128
-_SECONDS_A_ROW = 30e-6
+_SECONDS_A_ROW = 15e-6
+# Estimates assume that no sweep is kept, so a part usually takes far less than this.
+_PART_SECONDS = 3 * PART_SECONDS
 
 Pool = Annotated[int, Field(ge=0, le=MAX_DICE)]
 Helpers = Annotated[tuple[HelperDice, ...], Field(max_length=MAX_HELPERS)]
@@ -70,6 +74,16 @@ class _Axis(NamedTuple):
     def size(self) -> int:
         return prod(map(len, self))
 
+    @property
+    def groups(self) -> int:
+        """How many sweeps it needs against one side."""
+        return len(self.place) * len(self.helpers)
+
+    def largest_pools(self) -> Pools:
+        place, helpers = max(self.place, key=bool), max(self.helpers, key=sum)
+        [pools] = group_sides([Side(dice, place, helpers) for dice in self.dice])
+        return pools
+
     def sides(self, start: int = 0, stop: int | None = None) -> list[Side]:
         every = product(self.dice, self.place, self.helpers, self.boost)
         return [Side(d, p, h, boost=b) for d, p, h, b in islice(every, start, stop)]
@@ -80,7 +94,7 @@ class OddsTable(OddsRanges, RowsJob):
 
     yields = OddsRow
 
-    kind: Literal["odds_table"]
+    kind: Literal["odds_table"] = "odds_table"
     """The kind of job."""
 
     def parts(self) -> list[Part]:
@@ -89,7 +103,7 @@ class OddsTable(OddsRanges, RowsJob):
         _check_cost(whole.seconds, MAX_SECONDS, "This table")
         blocks = whole.split(lambda block: block.cells > _PART_CELLS)
         _check_cost(seconds := sum(block.seconds for block in blocks), MAX_SECONDS, "This table")
-        target = max(PART_SECONDS, seconds / _ENOUGH_PARTS)
+        target = max(_PART_SECONDS, seconds / _ENOUGH_PARTS)
         pieces = [p for block in blocks for p in block.split(lambda b: b.is_worth_halving(target))]
         parts = [Part(piece.start, piece.start + piece.cells, piece.seconds) for piece in pieces]
         _check_cost(sum(part.seconds for part in parts), MAX_SECONDS, "This table")
@@ -101,17 +115,35 @@ class OddsTable(OddsRanges, RowsJob):
         first, left = divmod(part.start, theirs.size)
         last, right = divmod(part.stop - 1, theirs.size)
         actors, oppositions = ours.sides(first, last + 1), theirs.sides(left, right + 1)
-        return "\n".join(
-            OddsRow.between(actor, opposition, odds).model_dump_json()
-            for actor, row in zip(actors, odds_table(actors, oppositions), strict=True)
-            for opposition, odds in zip(oppositions, row, strict=True)
-        )
+        # The opposition's boost changes none of the actor's figures.
+        unboosted = [replace(side, boost=0) for side in oppositions]
+        distinct = {side: number for number, side in enumerate(dict.fromkeys(unboosted))}
+        columns = [
+            (side_json(side, "against", "against_"), distinct[plain])
+            for side, plain in zip(oppositions, unboosted, strict=True)
+        ]
+        table = actor_table(actors, [*distinct], self._dice_near(actors[-1].dice))
+        lines = []
+        for actor, row in zip(actors, table, strict=True):
+            own, figures = side_json(actor, "dice", ""), [*map(figures_json, row)]
+            lines += [f"{{{own},{against},{figures[number]}}}" for against, number in columns]
+        return "\n".join(lines)
 
-    def as_csv(self, outputs: Iterable[str]) -> Iterator[str]:
+    def as_csv(self, outputs: Iterable[str], rules_version: str) -> Iterator[str]:
         most = max(self.dice) + any(self.place) + max(map(len, self.helpers)) + max(self.boost)
-        yield csv_text([OddsRow.headings(most)])
-        for rows in map(str.splitlines, outputs):
-            yield csv_text(OddsRow.model_validate_json(row).cells(most) for row in rows)
+        return wide_csv(outputs, most, rules_version)
+
+    def as_long_csv(self, outputs: Iterable[str], rules_version: str) -> Iterator[str]:
+        return long_csv(outputs, rules_version)
+
+    def _dice_near(self, dice: int) -> Sequence[int]:
+        """A run of the actor's dice that has `dice` in it, and whose sweeps can all be kept."""
+        ours, theirs = self._axes
+        room, trailer = KEPT_BYTES // (ours.groups * theirs.groups), theirs.largest_pools()
+        while len(ours.dice) > 1 and kept_bytes(ours.largest_pools(), trailer) > room:
+            first, second = ours.dice[: len(ours.dice) // 2], ours.dice[len(ours.dice) // 2 :]
+            ours = ours._replace(dice=first if dice in first else second)
+        return ours.dice
 
     @property
     def _axes(self) -> tuple[_Axis, _Axis]:

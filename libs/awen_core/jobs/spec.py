@@ -3,11 +3,14 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import ClassVar
+from os import PathLike
+from pathlib import Path
+from typing import ClassVar, NoReturn
 
 from awen_core.campaign.table import Table
+from awen_core.jobs.files import format_of, replacing
 from awen_core.jobs.formats import Format
-from awen_core.names import listed
+from awen_core.names import listed, pick
 from awen_core.refusals import InvalidInput
 from awen_core.values import Value
 
@@ -58,7 +61,8 @@ class JobSpec(Value):
     def formats(cls) -> list[Format]:
         """JSON, and each other format that the kind has a method for.
 
-        `as_jsonl`, `as_csv` and `as_markdown` each take the outputs and yield pieces of text.
+        `as_jsonl` and `as_markdown` take the outputs and yield pieces of text. `RowsJob` has the
+        methods for tables.
         """
         return [format for format in Format if hasattr(cls, f"as_{format}")]
 
@@ -68,10 +72,29 @@ class JobSpec(Value):
                 f"The result of this job comes as {listed(formats, 'or')}, not {format}.", formats
             )
 
-    def written(self, format: Format, outputs: Iterable[str], rules_version: str) -> Iterator[str]:
+    def written(
+        self, format: Format, outputs: Iterable[str], rules_version: str
+    ) -> Iterator[bytes]:
         """The result in any of its formats, a piece at a time."""
         self.check_format(format)
-        if format is Format.JSON:
-            return self.as_json(outputs, rules_version)
-        pieces: Iterator[str] = getattr(self, f"as_{format}")(outputs)
-        return pieces
+        write = getattr(self, f"as_{format}")
+        pieces = write(outputs, rules_version) if format.has_version else write(outputs)
+        return pieces if format is Format.PARQUET else map(str.encode, pieces)
+
+    def save(
+        self, file: str | PathLike[str], format: str | None = None, table: Table | None = None
+    ) -> None:
+        """Work out the result here and now, and write it in `format` or as the suffix says.
+
+        `.gz` compresses. The file is replaced only when whole. Real sheets are read from `table`.
+        """
+
+        def no_campaign() -> NoReturn:
+            raise InvalidInput("This job draws on a campaign. Give it a table.")
+
+        given = format and pick(format, {str(each): each for each in Format}, "a format")
+        chosen = format_of(Path(file), given or None) or Format.JSON
+        self.check_format(chosen)
+        spec = self.snapshot(lambda: table or no_campaign())
+        with replacing(Path(file)) as stream:
+            stream.writelines(spec.written(chosen, map(spec.work, spec.parts()), RULES_VERSION))

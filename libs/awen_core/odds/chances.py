@@ -62,6 +62,11 @@ class Odds:
         return {n: Fraction(rolls, decided) for n, rolls in enumerate(counts) if rolls}
 
 
+def boosted(rolls: tuple[int, ...], boost: int) -> tuple[int, ...]:
+    """Winning rolls by successes, with each win worth `boost` more."""
+    return (0,) * boost + rolls if rolls else rolls
+
+
 def _scored(counts: tuple[int, ...], score: Callable[[int], int]) -> tuple[int, ...]:
     scored = Counter[int]()
     for successes, rolls in enumerate(counts):

@@ -5,7 +5,7 @@ from itertools import product
 from sys import getsizeof
 
 from awen_core.caching import sized_cache
-from awen_core.odds.chances import Odds
+from awen_core.odds.chances import Odds, boosted
 from awen_core.odds.pools import group_sides
 from awen_core.odds.side import Side
 from awen_core.odds.sweep import Rolls, count_rolls
@@ -47,10 +47,6 @@ def odds_table(actors: Sequence[Side], oppositions: Sequence[Side]) -> list[list
 
 
 def _odds(actor: Side, opposition: Side, won: Rolls, lost: Rolls) -> Odds | None:
-    ours = _boosted(won.wins[actor.dice, opposition.dice], actor.boost)
-    theirs = _boosted(lost.wins[opposition.dice, actor.dice], opposition.boost)
+    ours = boosted(won.wins[actor.dice, opposition.dice], actor.boost)
+    theirs = boosted(lost.wins[opposition.dice, actor.dice], opposition.boost)
     return Odds(ours, theirs) if ours or theirs else None
-
-
-def _boosted(rolls: tuple[int, ...], boost: int) -> tuple[int, ...]:
-    return (0,) * boost + rolls if rolls else rolls

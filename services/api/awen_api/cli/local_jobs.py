@@ -19,7 +19,7 @@ OnProgress = Callable[[float], None]
 _WORTH_A_POOL_SECONDS = 1
 
 
-def run_here(request: JobSpec, format: Format, on_progress: OnProgress) -> Generator[str]:
+def run_here(request: JobSpec, format: Format, on_progress: OnProgress) -> Generator[bytes]:
     spec = request.snapshot(_refuse_campaign)
     parts = spec.parts()
 

@@ -5,7 +5,16 @@ from typing import Annotated, Any
 
 import typer
 
+from awen_core.jobs.files import format_of
 from awen_core.jobs.formats import Format
+
+
+def _writable(output: Path | None) -> Path | None:
+    """Refuse the suffix of a format that nothing here writes, before the command starts."""
+    if output:
+        format_of(output)
+    return output
+
 
 DataDir = Annotated[
     Path | None,
@@ -17,7 +26,12 @@ DataDir = Annotated[
 Output = Annotated[
     Path | None,
     typer.Option(
-        "--output", "-o", help="The file to write.", metavar="FILE", show_default="standard output"
+        "--output",
+        "-o",
+        help="The file to write. A name that ends in .gz is compressed.",
+        metavar="FILE",
+        show_default="standard output",
+        callback=_writable,
     ),
 ]
 OutputFormat = Annotated[

@@ -1,7 +1,7 @@
 """Where a command's result goes: a file that is replaced whole or not at all, or a stream."""
 
-import secrets
 import shutil
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,16 +9,26 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
+from awen_core.jobs.files import replacing
 from awen_core.refusals import InvalidInput
 
 
 @contextmanager
 def writing_to(output: Path | None) -> Iterator[Callable[[str], object]]:
     """A function that writes UTF-8 to `output`. None and `-` mean standard output."""
+    with stream_to(output) as stream:
+        yield lambda text: stream.write(text.encode())
+
+
+@contextmanager
+def stream_to(output: Path | None) -> Iterator[IO[bytes]]:
+    """The same for bytes."""
+    # Ending by an exception leaves no file half written and no work running.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     path = None if output == Path("-") else output
     try:
-        with _file(path) if path else _standard_output() as stream:
-            yield lambda text: stream.write(text.encode())
+        with replacing(path) if path else _standard_output() as stream:
+            yield stream
     except BrokenPipeError:
         raise  # The reader closed the pipe, and typer exits quietly on that.
     except OSError as error:
@@ -38,21 +48,3 @@ def _standard_output() -> Iterator[IO[bytes]]:
     else:
         yield sys.stdout.buffer
     sys.stdout.flush()
-
-
-@contextmanager
-def _file(path: Path) -> Iterator[IO[bytes]]:
-    if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
-        with path.open("wb") as stream:
-            yield stream
-        return
-    target = path.resolve()
-    temporary = target.with_name(f".awen-{secrets.token_hex(4)}.part")
-    try:
-        with temporary.open("xb") as stream:
-            if target.exists():
-                shutil.copymode(target, temporary)
-            yield stream
-        temporary.replace(target)
-    finally:
-        temporary.unlink(missing_ok=True)

@@ -17,7 +17,7 @@ _WAIT_SECONDS = 60
 
 def run_on_server(
     server: str, token: str | None, spec: JobSpec, format: Format, on_progress: OnProgress
-) -> Generator[str]:
+) -> Generator[bytes]:
     if not (token and token.isascii() and token.isprintable()):
         raise Unauthenticated("A server needs a token. Give --token, or set AWEN_TOKEN.")
     try:
@@ -31,7 +31,7 @@ def run_on_server(
             job = f"/v1/jobs/{accepted.json()['id']}"
             _wait_for(http, job, on_progress)
             with http.stream("GET", f"{job}/result", params={"format": format}) as result:
-                yield from result.iter_text()
+                yield from result.iter_bytes()
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         raise InvalidInput(f"The --server did not answer: {error}") from None
 

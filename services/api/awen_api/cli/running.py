@@ -3,7 +3,6 @@
 This loads pydantic and rich, so a command imports it only when it runs.
 """
 
-import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -16,9 +15,10 @@ from rich.console import Console
 from rich.progress import Progress
 
 from awen_api.cli.local_jobs import OnProgress, run_here
-from awen_api.cli.output import writing_to
+from awen_api.cli.output import stream_to
 from awen_api.cli.remote_jobs import run_on_server
 from awen_core.blank_names import refuse_blank_names
+from awen_core.jobs.files import format_of
 from awen_core.jobs.formats import Format
 from awen_core.jobs.spec import JobSpec
 from awen_core.validation import invalid_input, validated
@@ -41,20 +41,18 @@ def run_job(
     default: Format,
 ) -> None:
     """Write a job's result in `format`, or else as the file's suffix says, or else in `default`."""
-    by_suffix = {format.suffix: format for format in Format}
-    format = format or by_suffix.get(output.suffix.lower() if output else "", default)
+    format = (format_of(output, format) if output else format) or default
     spec.check_format(format)
     refuse_blank_names(spec)
-    # Ending by an exception leaves no file half written and no work running.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if format is Format.PARQUET and output in (None, Path("-")) and sys.stdout.isatty():
+        raise InvalidInput("Parquet is not text. Give a file to write, such as -o odds.parquet.")
     run = partial(run_on_server, server, token) if server else run_here
     with (
-        writing_to(output) as write,
+        stream_to(output) as stream,
         _progress_bar(spec.kind.replace("_", " ").capitalize()) as on_progress,
         closing(run(spec, format, on_progress)) as pieces,
     ):
-        for piece in pieces:
-            write(piece)
+        stream.writelines(pieces)
 
 
 @contextmanager

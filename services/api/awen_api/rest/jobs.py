@@ -26,7 +26,7 @@ operations = Operations("Jobs")
 
 _Spec = Annotated[JobSpec, PlainValidator(parse_spec, json_schema_input_type=AnySpec)]
 
-_DOWNLOADS = [format.media_type for format in Format if format is not Format.JSON]
+_DOWNLOADS = sorted({format.media_type for format in Format if format is not Format.JSON})
 
 
 class _Latest(LooseQuery):

@@ -16,7 +16,7 @@ from awen_api.storage.database import Database
 from awen_api.storage.jobs import JobStatus, JobView
 from awen_core.games import JOBS, read_spec
 from awen_core.jobs.formats import Format
-from awen_core.jobs.rows import RowsJob
+from awen_core.jobs.rows import RowsJob, lines_of
 from awen_core.jobs.spec import JobSpec
 from awen_core.refusals import Conflict, InvalidInput
 from awen_core.values import Document, Value
@@ -62,7 +62,7 @@ class JobResult:
         spec, count = jobs.spec_and_part_count(context.connection, job.id)
         return cls(context.service.database, job, read_spec(spec), count)
 
-    def written(self, format: Format) -> Iterator[str]:
+    def written(self, format: Format) -> Iterator[bytes]:
         return self.spec.written(format, self.outputs(), self.job.rules_version)
 
     def outputs(self) -> Iterator[str]:
@@ -85,7 +85,7 @@ def job_result(context: RequestContext, job: JobView) -> Value | None:
     if job.kind in TABLES or job.status is not JobStatus.DONE:
         return None
     result = JobResult.open(context, job)
-    return result.spec.yields.model_validate_json("".join(result.written(Format.JSON)))
+    return result.spec.yields.model_validate_json(b"".join(result.written(Format.JSON)))
 
 
 def job_rows(context: RequestContext, job: JobView, first: int, start: int) -> RowPage | None:
@@ -100,7 +100,7 @@ def job_rows(context: RequestContext, job: JobView, first: int, start: int) -> R
     rows = [
         TABLES[job.kind].yields.model_validate_json(line)
         for offset, output in job_parts.outputs_between(context.connection, job.id, start, stop)
-        for line in islice(decompress(output).splitlines(), max(start - offset, 0), stop - offset)
+        for line in islice(lines_of(decompress(output)), max(start - offset, 0), stop - offset)
     ]
     next_offset = stop if stop < total else None
     return row_page_type(job.kind)(nodes=tuple(rows), total=total, next_offset=next_offset)
