@@ -1,6 +1,6 @@
 """Exact odds beside icepool, printed as a Markdown table.
 
-    python -m benchmarks.odds [--runs 7] [--seconds 1] [--only TEXT]
+    python -m benchmarks.odds [--runs 7] [--seconds 1] [--only TEXT] [--largest]
 
 Every timing is the processor time of a new process, after its imports and with nothing cached, and
 the table gives the median. An engine stops repeating a case once it has spent `--seconds` on it.
@@ -8,6 +8,8 @@ Both engines make every cell's full distribution as Fractions, and the run stops
 
 The baseline knows nothing of helpers, so it evaluates each pair of sets of help faces and weighs
 the results. It is handed those weights before its clock starts; Awen works them out on the clock.
+
+The slowest request is the slowest that a search found among those that the APIs answer at once.
 """
 
 import argparse
@@ -69,6 +71,17 @@ CASES = {
         [Side(20, helpers=EIGHT)], [Side(19, helpers=EIGHT)], baseline=False
     ),
     "Table: 1-60 against 1-60": Case(pools(60), pools(60), baseline=False),
+    "The slowest request: 28 against 28, two helpers each": Case(
+        [Side(28, 5, [10, 10])], [Side(28, 4, [10, 10])], baseline=False
+    ),
+    "A slow request: 64 with a helper, against 21 with two": Case(
+        [Side(64, 5, [10])], [Side(21, 4, [10, 10])], baseline=False
+    ),
+}
+TAKING_MINUTES = {
+    "The most of everything: 100 against 100, ten helpers each": Case(
+        [Side(100, 5, [10] * 10)], [Side(100, 4, [10] * 10)], baseline=False
+    ),
 }
 
 
@@ -119,7 +132,7 @@ ENGINES = {"awen": awen, "icepool": icepool}
 
 def time_here(engine, name):
     """Print the seconds that one case takes in this process, and a digest of the answer."""
-    work = ENGINES[engine](CASES[name])
+    work = ENGINES[engine]((CASES | TAKING_MINUTES)[name])
     gc.collect()
     start = time.process_time()
     cells = work()
@@ -130,7 +143,7 @@ def time_here(engine, name):
 
 def row(name, runs, budget):
     """Time the engines in turn, so that a busy spell on the machine falls on both."""
-    case = CASES[name]
+    case = (CASES | TAKING_MINUTES)[name]
     timings = {engine: [] for engine in (ENGINES if case.baseline else ["awen"])}
     answers = set()
     for _, engine in product(range(runs), timings):
@@ -154,6 +167,7 @@ def main():
     parser.add_argument("--runs", type=int, default=7, help="the most timings for a median")
     parser.add_argument("--seconds", type=float, default=1, help="when to stop repeating a case")
     parser.add_argument("--only", default="", help="keep the cases whose names hold this text")
+    parser.add_argument("--largest", action="store_true", help="add a case that takes minutes")
     parser.add_argument("--time", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.time:
@@ -161,7 +175,7 @@ def main():
         return
     print("| Work | Awen (ms) | icepool (ms) | Speed-up |")
     print("| --- | ---: | ---: | ---: |")
-    for name in CASES:
+    for name in CASES | (TAKING_MINUTES if options.largest else {}):
         if options.only in name:
             print(row(name, options.runs, options.seconds), flush=True)
 

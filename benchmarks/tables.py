@@ -1,10 +1,16 @@
-"""A table of 100,000 cells through a real server, printed as Markdown. It needs Linux's /proc.
+"""A table of 100,000 cells on its way to the disk, printed as Markdown. It needs Linux's /proc.
 
-    python -m benchmarks.tables [--runs 3]
+    python -m benchmarks.tables [--runs 3] [--formats csv parquet]
 
-Each run starts `awen serve` on an empty folder and warms its workers with small jobs. The clock
-runs from submitting the table until its status is done, and the median is given. The last run
-then streams the result in each format. Memory is each process's peak resident size by then.
+The first table times `awen table` from its start until the file is on the disk, with no server.
+
+For the second, each run starts `awen serve` on an empty folder and warms its workers with small
+jobs. The clock runs from submitting the table until its status is done. The result is then
+downloaded to a file in each format, by a client that accepts gzip, as most do. Memory is each
+process's peak resident size by then.
+
+Every figure is a median. To time another checkout, put its packages on PYTHONPATH, and name only
+the `--formats` that it has.
 """
 
 import argparse
@@ -14,8 +20,10 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from operator import sub
+from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 
 import httpx
 
@@ -30,7 +38,11 @@ TABLE = {
     "against_place": PLACES,
     "against_boost": [0, 1, 2, 3, 4],
 }
-FORMATS = {"CSV": "csv", "JSON": "json", "JSON Lines": "jsonl"}
+SAME_TABLE = (
+    "1-20 1-20 --place none,2-5 --helpers none,2 --against-place none,2-5 --against-boost 0-4"
+)
+FORMATS = ["csv", "parquet", "jsonl", "long_csv"]
+AWEN = [sys.executable, "-m", "awen_api.cli"]
 KEY = "a-key-for-the-benchmark"
 
 
@@ -38,7 +50,7 @@ KEY = "a-key-for-the-benchmark"
 def serving(workers):
     """A client, and the ids of the server's processes with the API's first."""
     settings = {k: v for k, v in os.environ.items() if not k.startswith("AWEN_")}
-    command = [sys.executable, "-m", "awen_api.cli", "serve", "--port=0", f"--workers={workers}"]
+    command = [*AWEN, "serve", "--port=0", f"--workers={workers}"]
     with (
         TemporaryDirectory() as folder,
         subprocess.Popen(
@@ -69,52 +81,74 @@ def finish(http, ranges):
     while (seen := http.get(job).json())["status"] != "done":
         if seen["error"]:
             sys.exit(seen["error"])
-        time.sleep(0.1)
+        time.sleep(0.05)
     return job
 
 
 def download(http, job, format):
-    start = time.perf_counter()
-    with http.stream("GET", f"{job}/result", params={"format": format}) as result:
-        size = sum(map(len, result.raise_for_status().iter_bytes()))
-    return f"{time.perf_counter() - start:.1f} s for {size / 1e6:.0f} MB"
+    with (
+        http.stream("GET", f"{job}/result", params={"format": format}) as result,
+        TemporaryFile() as file,
+    ):
+        file.writelines(result.raise_for_status().iter_bytes())
 
 
-def run(workers, *, downloading):
-    """The seconds that the table took, and the other figures by name."""
+def on_server(workers, formats):
+    """Each figure by name."""
+    figures = {}
+
+    @contextmanager
+    def timed(step):
+        def used():
+            return sum(map(processor_seconds, pids)) + time.process_time()
+
+        start, before = time.perf_counter(), used()
+        yield
+        figures[f"{step} (s)"] = time.perf_counter() - start
+        figures[f"{step}, processor time (s)"] = used() - before
+
     with serving(workers) as (http, pids):
         for dice in range(1, 5):
             finish(http, {"dice": [dice], "against": [1]})
-        start, before = time.perf_counter(), [*map(processor_seconds, pids)]
-        job = finish(http, TABLE)
-        seconds = time.perf_counter() - start
-        api, *used = (processor_seconds(pid) - was for pid, was in zip(pids, before, strict=True))
-        figures = {
-            "Processor time, workers": f"{sum(used):.1f} s",
-            "Processor time, API and queue": f"{api:.1f} s",
-        }
-        for name, format in FORMATS.items() if downloading else ():
-            figures[f"Streaming as {name}"] = download(http, job, format)
-        api, *peaks = (f"{peak_megabytes(pid):.0f} MB" for pid in pids)
-        figures["Peak memory, API and queue"] = api
-        figures["Peak memory, each worker"] = ", ".join(peaks)
-    return seconds, figures
+        with timed("Submitted to done"):
+            job = finish(http, TABLE)
+        for format in formats:
+            with timed(f"Download as {format}"):
+                download(http, job, format)
+        api, *peaks = map(peak_megabytes, pids)
+    return figures | {"Peak memory, API and queue (MB)": api, "A worker's (MB)": max(peaks)}
+
+
+def on_command_line(format):
+    """The seconds, the processor time of every process, and the megabytes."""
+    with TemporaryDirectory() as folder:
+        file, before = Path(folder, "table"), os.times()
+        command = [*AWEN, "table", *SAME_TABLE.split(), "--format", format, "-o", file]
+        subprocess.run(command, check=True)
+        _, _, user, system, seconds = map(sub, os.times(), before)
+        return seconds, user + system, file.stat().st_size / 1e6
 
 
 def main():
-    parser = argparse.ArgumentParser(description="Time a large table through a real server.")
+    parser = argparse.ArgumentParser(description="Time a large table on its way to the disk.")
     parser.add_argument("--runs", type=int, default=3, help="timings for each median")
-    runs = parser.parse_args().runs
+    parser.add_argument("--formats", nargs="+", default=FORMATS, help="the formats to write")
+    options = parser.parse_args()
+    print("| `awen table`, 100,000 cells | Time (s) | Processor time (s) | Size (MB) |")
+    print("| --- | ---: | ---: | ---: |")
+    for format in options.formats:
+        runs = [on_command_line(format) for _ in range(options.runs)]
+        print(row(format, *zip(*runs, strict=True)), flush=True)
     # In turn, so that a busy spell on the machine falls on both.
-    pairs = [[run(n, downloading=turn == runs - 1) for n in (1, 2)] for turn in range(runs)]
-    one, two = (median(seconds for seconds, _ in each) for each in zip(*pairs, strict=True))
-    (_, alone), (_, together) = pairs[-1]
-    print("| 100,000 cells | One worker | Two workers |")
+    pairs = [[on_server(n, options.formats) for n in (1, 2)] for _ in range(options.runs)]
+    print("\n| On a server, 100,000 cells | One worker | Two workers |")
     print("| --- | ---: | ---: |")
-    print(f"| Submitted to done | {one:.1f} s | {two:.1f} s |")
-    print(f"| Speed-up | | {one / two:.2f}x |")
-    for name in alone:
-        print(f"| {name} | {alone[name]} | {together[name]} |")
+    for name in pairs[0][0]:
+        print(row(name, *([pair[n][name] for pair in pairs] for n in (0, 1))))
+
+
+def row(name, *columns):
+    return f"| {name} | {' | '.join(f'{median(column):.1f}' for column in columns)} |"
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import json
 import os
 import pty
@@ -56,6 +57,48 @@ def test_local_cores_and_a_server_write_the_same_file(server, tmp_path):
     run(TABLE, *ranges, "-o", there, "--format", "jsonl", "--server", server.url, token=ADMIN_KEY)
     assert here.read_bytes() == there.read_bytes()
     assert len([json.loads(line) for line in here.read_text().splitlines()]) == 6**3 * 13 * 12
+
+
+def test_parquet_and_gzip_are_written_by_their_suffixes(server, tmp_path):
+    here, there, packed = (tmp_path / name for name in ("a.parquet", "b.PARQUET", "c.jsonl.gz"))
+    run(TABLE, "3-4", 3, "-o", here)
+    run(TABLE, "3-4", 3, "-o", there, "--server", server.url, token=ADMIN_KEY)
+    run(TABLE, 4, 3, "-o", packed)
+    assert here.read_bytes() == there.read_bytes()
+    assert here.read_bytes().startswith(b"PAR1")
+    assert json.loads(gzip.decompress(packed.read_bytes()))["win_exact"] == "173483/279936"
+
+
+@pytest.mark.parametrize("command", [["table", *ENDLESS], ["export", "any"], ["power-play"]])
+def test_every_command_refuses_a_spreadsheets_suffix_before_any_work(command, tmp_path):
+    ended = run(AWEN, *command, "-o", tmp_path / "odds.xlsx")
+    assert (ended.returncode, list(tmp_path.iterdir())) == (1, [])
+    assert ended.stderr.startswith("Awen does not write .xlsx files.")
+
+
+def test_edge_has_a_table_command():
+    ended = run(AWEN, "edge-table", "odds", "--position", "Daring", "--modifier", "-1..1")
+    rows = [row for row in csv.DictReader(ended.stdout.splitlines()) if row["action"] == "rally"]
+    assert [row["bad_exact"] for row in rows] == ["13/18", "7/12", "5/12"]
+    ended = run(AWEN, "edge-table", "harm", "--harm-dice", 2, "--resistance", "yes")
+    assert [row["unharmed_exact"] for row in csv.DictReader(ended.stdout.splitlines())] == [
+        "721/1296"
+    ]
+
+
+def test_a_fighters_fields_can_be_ranges(server):
+    sides = "2/2-3,place=none+5", "1,placing=high"
+    remotely = "--server", server.url, "--trials", 50, "--method", "sampled"
+    ended = run(AWEN, "fight-table", *sides, *remotely, token=ADMIN_KEY)
+    rows = list(csv.DictReader(ended.stdout.splitlines()))
+    assert {row["foes"] for row in rows} == {"dice=1,placing=high"}
+    assert [row["party"].removeprefix("dice=2/") for row in rows] == [
+        "dice=2",
+        "dice=2,place=5",
+        "dice=3",
+        "dice=3,place=5",
+    ]
+    assert "Only one fighter" in run(AWEN, "fight-table", "1-2/3-4", 3).stderr
 
 
 def test_a_terminal_sees_a_progress_bar_and_then_the_table():

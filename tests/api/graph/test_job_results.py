@@ -12,6 +12,10 @@ SPECS = {
     "edge_odds_table": ({"position": ["daring"]}, "EdgeOddsPage"),
     "edge_harm_table": ({"harm": [4]}, "EdgeHarmOddsPage"),
     "fight": ({"party": [{"dice": 2}], "foes": [{"dice": 1}], "trials": 100}, "FightFindings"),
+    "fight_table": (
+        {"party": [{"dice": 2}], "foes": [{"dice": 1}], "foe_ranges": {"dice": [1, 2]}},
+        "FightRowPage",
+    ),
     "project": ({"worker": {"dice": 4}, "threat": 3, "target": 3}, "ProjectFindings"),
     "healing": ({"patient": {"dice": 3, "injuries": [5]}}, "HealingFindings"),
     "rune_duel": (

@@ -4,6 +4,7 @@ import csv
 import json
 import time
 
+import duckdb
 import pytest
 
 from awen_api.storage import job_parts
@@ -42,6 +43,30 @@ def test_a_table_downloads_as_a_spreadsheet(admin, database, tiny_parts):
     assert [line["win_exact"] for line in lines] == [r["win_exact"] for r in rows_of(admin, job)]
 
 
+def test_a_table_downloads_as_parquet(admin, database, tiny_parts, tmp_path):
+    job = submit(admin, **SMALL)
+    work_off(database)
+    reply = admin.get(f"/v1/jobs/{job}/result?format=parquet")
+    assert reply.headers["content-type"] == "application/vnd.apache.parquet"
+    assert reply.headers["content-disposition"].endswith('.parquet"')
+    (file := tmp_path / "odds.parquet").write_bytes(reply.content)
+    found = duckdb.read_parquet(str(file)).select("exactly").fetchall()
+    assert found == [(row["exactly"],) for row in rows_of(admin, job)]
+
+
+def test_a_table_of_fights_uses_only_the_sheets_that_its_submitter_can_see(guide, player, database):
+    hidden = guide.do("createOpponent", "Character { id }", name="Lurker", threat=3, hidden=True)
+    fight = {"party": [{"dice": 2}], "foes": [{"character": hidden["id"]}]}
+    refused = player.post("/v1/jobs", json={"kind": "fight_table", **fight})
+    assert refused.status_code == 404
+    job = guide.do("submitFightTable", "Job { id }", **fight, partyRanges={"dice": [2, 3]})["id"]
+    work_off(database)
+    weak, even = rows_of(guide, job)
+    assert weak["foes"] == f"character={hidden['id']},name=Lurker"
+    assert weak["party_wins"] < even["party_wins"] == pytest.approx(even["foes_win"])
+    assert "seen" not in guide.get(f"/v1/jobs/{job}/spec").json()
+
+
 def test_a_table_downloads_as_json_lines(admin, database, tiny_parts):
     job = submit(admin, **SMALL)
     work_off(database)
@@ -53,7 +78,8 @@ def test_a_format_that_a_kind_lacks_is_refused_with_those_it_has(admin, database
     job = submit(admin, **SMALL)
     work_off(database)
     reply = admin.get(f"/v1/jobs/{job}/result?format=markdown")
-    assert (reply.status_code, reply.json()["options"]) == (422, ["json", "jsonl", "csv"])
+    offered = ["json", "jsonl", "csv", "long_csv", "parquet"]
+    assert (reply.status_code, reply.json()["options"]) == (422, offered)
 
 
 def test_a_job_is_seen_by_its_submitter_and_their_guide_alone(admin, guide, player, database):

@@ -7,8 +7,9 @@ from pydantic import ValidationError
 
 from awen_core.games import read_spec
 from awen_core.jobs import odds_table
+from awen_core.jobs.odds_rows import OddsRow
 from awen_core.jobs.odds_table import MAX_CELLS, MAX_SIDES
-from awen_core.odds import Side, exchange_odds
+from awen_core.odds import Side, actor_table, exchange_odds, pools
 from awen_core.refusals import TooCostly, TooLarge
 
 EVERYTHING = {
@@ -32,7 +33,8 @@ def result(spec):
 
 
 def spreadsheet(spec):
-    return list(csv.DictReader("".join(spec.as_csv(map(spec.work, spec.parts()))).splitlines()))
+    text = "".join(spec.as_csv(map(spec.work, spec.parts()), "7"))
+    return list(csv.DictReader(text.splitlines()))
 
 
 def test_a_table_has_a_row_for_each_pair_and_says_which_rules_it_follows():
@@ -51,9 +53,28 @@ def test_every_row_agrees_with_the_odds_of_its_own_exchange():
         )
         counts = range(max(odds.actor_wins, default=0) + 1)
         chances = {0: 1 - odds.win} | odds.actor_wins
+        assert row["win_exact"] == str(odds.win)
         assert (row["win"], row["mean"]) == (float(odds.win), float(odds.mean))
         assert row["exactly"] == [float(chances.get(n, 0)) for n in counts]
         assert row["at_least"] == [float(odds.at_least(n)) for n in counts]
+
+
+@pytest.mark.parametrize("ranges", [EVERYTHING, {"dice": [0, 1, 30], "against": [0, 1, 40]}])
+def test_a_row_is_the_very_text_that_its_model_would_write(ranges):
+    spec = table(**ranges)
+    lines = "\n".join(map(spec.work, spec.parts())).split("\n")
+    assert lines == [OddsRow.model_validate_json(line).model_dump_json() for line in lines]
+
+
+def test_the_result_is_the_same_with_little_memory_for_sweeps(monkeypatch):
+    ranges = {"dice": [5, 0, 7, 2, 5], "helpers": [[2, 1]], "against": [6], "against_place": [3]}
+    spec = table(**ranges)
+    roomy = result(spec)
+    actor_table._kept_rolls.cache_clear()
+    monkeypatch.setattr(odds_table, "KEPT_BYTES", 2_000)
+    monkeypatch.setattr(odds_table, "_PART_CELLS", 1)
+    monkeypatch.setattr(pools, "BYTES_IN_A_PASS", 1)
+    assert result(spec) == roomy
 
 
 @pytest.mark.parametrize("cells", [1, 4, 20])
@@ -76,6 +97,10 @@ def test_a_spreadsheet_has_a_column_for_every_number_of_successes():
     for line, row in zip(spreadsheet(spec), result(spec)["rows"], strict=True):
         assert line["helpers"] == " ".join(map(str, row["helpers"]))
         assert line["win_exact"] == row["win_exact"]
+        assert line["rules_version"] == "7"
+        for name in ("exactly", "at_least"):
+            chances = [float(line[f"{name}_{n}"]) for n in range(1, 9)]
+            assert chances == [*row[name][1:], *[0] * 8][:8]
         assert float(line["at_least_1"]) == row["win"]
         assert sum(float(v) for k, v in line.items() if "exactly" in k) == pytest.approx(1)
 

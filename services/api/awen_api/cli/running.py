@@ -21,6 +21,7 @@ from awen_core.blank_names import refuse_blank_names
 from awen_core.jobs.files import format_of
 from awen_core.jobs.formats import Format
 from awen_core.jobs.spec import JobSpec
+from awen_core.refusals import InvalidInput
 from awen_core.validation import invalid_input, validated
 
 
