@@ -5,6 +5,8 @@ import sys
 import typer
 
 from awen_api.cli import check_pack, demo, odds, operator, power_play, serve, simulate, table
+from awen_api.cli.edge_table import edge_table
+from awen_api.cli.fight_table import fight_table
 from awen_core.refusals import Refusal
 
 app = typer.Typer(
@@ -20,6 +22,8 @@ for admin_command in (operator.campaigns, operator.backup, operator.schema, oper
 app.command("import")(operator.import_)
 app.command()(power_play.power_play)
 app.add_typer(simulate.simulate, name="simulate")
+app.command()(fight_table)
+app.add_typer(edge_table, name="edge-table")
 
 
 def main() -> None:

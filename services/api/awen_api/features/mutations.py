@@ -29,6 +29,7 @@ _SERVICES_OWN: tuple[type[Value], ...] = (
     requests.SubmitPowerPlay,
     requests.KeepPowerPlayDraft,
     requests.SimulateFight,
+    requests.SubmitFightTable,
     requests.SimulateProject,
     requests.SimulateHealing,
     requests.SimulateRuneDuel,

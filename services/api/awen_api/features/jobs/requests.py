@@ -11,6 +11,7 @@ from awen_api.features.jobs.submitting import submit
 from awen_api.storage.jobs import JobView
 from awen_core.games import JOBS
 from awen_core.jobs.edge_tables import EdgeHarmRanges, EdgeOddsRanges
+from awen_core.jobs.fight_table import FightRanges
 from awen_core.jobs.odds_table import OddsRanges
 from awen_core.jobs.power_play import PowerPlayJob, PowerPlayRequest, sheets_in
 from awen_core.names import counted
@@ -44,6 +45,12 @@ class SimulateFight(FightSpec, _Submit):
     """Have the workers play out a fight."""
 
     submits = "fight"
+
+
+class SubmitFightTable(FightRanges, _Submit):
+    """Have the workers play out a fight for every combination of the listed values."""
+
+    submits = "fight_table"
 
 
 class SimulateProject(ProjectSpec, _Submit):
