@@ -6,7 +6,7 @@ number is formatted only once. The tests hold that text to `OddsRow`.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 from math import gcd
 
 from pydantic_core import to_json
@@ -47,6 +47,7 @@ class OddsRow(Value):
     """At index N, the chance that the actor gets N successes or more."""
 
 
+_ROWS_AT_ONCE = 500
 *_PLAIN, _, _ = OddsRow.model_fields
 _LISTS = {"helpers", "against_helpers", "exactly", "at_least"}
 # Each value of a row, less any brackets or quotes. A null is empty.
@@ -86,9 +87,9 @@ def wide_csv(outputs: Iterable[str], most: int, rules_version: str) -> Iterator[
     exactly_n = (f"exactly_{n}" for n in range(most + 1))
     at_least_n = (f"at_least_{n}" for n in range(1, most + 1))
     yield ",".join([*_PLAIN, *exactly_n, *at_least_n, "rules_version"]) + "\r\n"
-    for output in outputs:
+    for rows in _batches(outputs):
         lines = []
-        for *plain, exactly, at_least in _VALUES.findall(output):
+        for *plain, exactly, at_least in rows:
             plain[2], plain[6] = plain[2].replace(",", " "), plain[6].replace(",", " ")
             padding = (",0" if exactly else ",") * (most - exactly.count(","))
             from_one = at_least.removeprefix("1.0")
@@ -101,11 +102,19 @@ def wide_csv(outputs: Iterable[str], most: int, rules_version: str) -> Iterator[
 def long_csv(outputs: Iterable[str], rules_version: str) -> Iterator[str]:
     """A line for each number of successes in each pairing."""
     yield ",".join(["rules_version", *_PLAIN, "successes", "exactly", "at_least"]) + "\r\n"
-    for output in outputs:
+    for rows in _batches(outputs):
         lines = []
-        for *plain, exactly, at_least in _VALUES.findall(output):
+        for *plain, exactly, at_least in rows:
             plain[2], plain[6], plain[9] = f'"[{plain[2]}]"', f'"[{plain[6]}]"', in_words(plain[9])
             pairing = f"{rules_version},{','.join(plain)}"
             chances = enumerate(zip(exactly.split(","), at_least.split(","), strict=True))
             lines += [f"{pairing},{n},{just},{or_more}\r\n" for n, (just, or_more) in chances]
         yield "".join(lines)
+
+
+def _batches(outputs: Iterable[str]) -> Iterator[list[tuple[str, ...]]]:
+    """The values of a few rows at a time, which keeps each piece of a download small."""
+    for output in outputs:
+        rows = (found.groups() for found in _VALUES.finditer(output))
+        while batch := list(islice(rows, _ROWS_AT_ONCE)):
+            yield batch
