@@ -103,6 +103,7 @@ def play_awen(guide, sample):
         guide.command("submitPowerPlay", drafts=1),
         guide.command("submitOddsTable", dice=[1], against=[2]),
         guide.command("simulateFight", party=[contender], foes=[{"dice": 1}], trials=10),
+        guide.command("submitFightTable", party=[{"dice": 2}], foes=[{"dice": 1}]),
         guide.command("simulateHealing", patient=injured, healer={"dice": 4}, trials=10),
         guide.command("simulateProject", worker={"dice": 4}, target=3, threat=1),
         guide.command("simulateRuneDuel", challenger={"dice": 2}, rival={"dice": 1}, target=2),
