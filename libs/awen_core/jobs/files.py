@@ -50,12 +50,16 @@ def format_of(path: Path, given: Format | None = None) -> Format | None:
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A stream that takes the place of `path` if the block ends well. `.gz` compresses."""
     with _whole(path) as stream:
-        if not _name(path).endswith(".gz"):
+        if not is_compressed(path):
             yield stream
             return
         # With no name or time in its header, the same result gives the same bytes.
         with gzip.GzipFile("", "wb", compresslevel=1, fileobj=stream, mtime=0) as compressing:
             yield cast(IO[bytes], compressing)
+
+
+def is_compressed(path: Path) -> bool:
+    return _name(path).endswith(".gz")
 
 
 def _name(path: Path) -> str:

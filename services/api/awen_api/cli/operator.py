@@ -8,7 +8,10 @@ from typing import Annotated
 import typer
 
 from awen_api.cli.options import DataDir, Output
-from awen_api.cli.output import writing_to
+from awen_api.cli.output import reading, writing_to
+from awen_core.jobs.files import format_of
+from awen_core.jobs.formats import Format
+from awen_core.refusals import InvalidInput
 
 CampaignId = Annotated[str, typer.Argument(help="The campaign's id. See `awen campaigns`.")]
 
@@ -35,6 +38,8 @@ def export(
     from awen_api.cli.opening import operator_context
     from awen_api.features.export.exporting import export_campaign, export_character
 
+    if output and format_of(output) not in (None, Format.JSON):
+        raise InvalidInput("An export is JSON. End its name in .json, or .json.gz to compress it.")
     with operator_context(data_dir, campaign) as context, writing_to(output) as write:
         chunks = export_character(context, character) if character else export_campaign(context)
         for text in iterdecode(chunks, "utf-8"):
@@ -51,7 +56,7 @@ def import_(
     from awen_api.features.export.importing_campaigns import import_campaign
     from awen_api.features.export.importing_characters import import_character
 
-    with operator_context(data_dir, into, create=not into) as context, file.open("rb") as document:
+    with operator_context(data_dir, into, create=not into) as context, reading(file) as document:
         if into:
             sheet = import_character(context, document, limited=False)
             print(sheet.model_dump_json(include={"id"}))

@@ -1,15 +1,17 @@
 """Where a command's result goes: a file that is replaced whole or not at all, or a stream."""
 
+import gzip
 import shutil
 import signal
 import sys
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
-from awen_core.jobs.files import replacing
+from awen_core.jobs.files import is_compressed, replacing
 from awen_core.refusals import InvalidInput
 
 
@@ -34,6 +36,23 @@ def stream_to(output: Path | None) -> Iterator[IO[bytes]]:
     except OSError as error:
         where = path or "standard output"
         raise InvalidInput(f"Cannot write to {where}: {error.strerror}.") from None
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[IO[bytes]]:
+    """What a command wrote to a file, unpacked if its name ends in `.gz`."""
+    if not is_compressed(path):
+        with path.open("rb") as stream:
+            yield stream
+        return
+    with TemporaryFile() as unpacked:
+        try:
+            with gzip.open(path) as packed:
+                shutil.copyfileobj(packed, unpacked)
+        except (OSError, EOFError, zlib.error) as error:
+            raise InvalidInput(f"Cannot unpack {path}: {error}.") from None
+        unpacked.seek(0)
+        yield unpacked
 
 
 @contextmanager
