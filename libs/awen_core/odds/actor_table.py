@@ -31,11 +31,11 @@ def actor_table(
     for (ours, rows), (theirs, columns) in groups:
         wider = ours._replace(sizes=tuple(sorted({*ours.sizes, *nearby_dice})))
         is_cheap = sweep_seconds(wider, theirs) <= _MOST_EXTRA_WORK * sweep_seconds(ours, theirs)
-        rolls = _kept_rolls(wider, theirs) if is_cheap else count_rolls(ours, theirs)
+        rolls = _kept_rolls(wider, theirs) if is_cheap else _rolls(ours, theirs)
         helpers = sum(ours.extras.helpers + theirs.extras.helpers)
         for i, j in product(rows, columns):
             sizes = actors[i].dice, oppositions[j].dice
-            if decided := 6 ** (sum(sizes) + helpers) - rolls.dead_heats[sizes]:
+            if decided := 6 ** (sum(sizes) + helpers) - rolls.dead_heats.get(sizes, 0):
                 won = boosted(rolls.wins[sizes], actors[i].boost)
                 table[i][j] = (decided - sum(won), *won[1:])
     return table
@@ -48,6 +48,8 @@ def kept_bytes(leader: Pools, trailer: Pools) -> int:
     return len(trailer.sizes) * (300 * len(leader.sizes) + counts * count_bytes)
 
 
-@sized_cache(KEPT_BYTES, lambda _, leader, trailer: kept_bytes(leader, trailer))
-def _kept_rolls(leader: Pools, trailer: Pools) -> Rolls:
-    return count_rolls(leader, trailer)
+def _rolls(leader: Pools, trailer: Pools) -> Rolls:
+    return count_rolls(leader, trailer, dead_heats=True)
+
+
+_kept_rolls = sized_cache(KEPT_BYTES, lambda _, *both: kept_bytes(*both))(_rolls)

@@ -66,9 +66,19 @@ def first_stage(extras: Extras) -> SweepStage:
         for gives, rolls in help_rolls(extras.helpers, extras.given)
     }
     first = SweepStage(0, futures, sum(futures.values()))
+    if not extras.helpers:
+        return _single_path(first)
     stages = [first]
     for _ in FACES:
         stages = [new for shown, ways in _branches(stages).items() for new in _link(shown, ways)]
+    return first
+
+
+def _single_path(first: SweepStage) -> SweepStage:
+    stage, [future] = first, first.futures
+    for step, dice in enumerate(future, start=1):
+        stage.steps.append((SweepStage(stage.shown + dice, {future[step:]: 1}, 1), 1))
+        [(stage, _)] = stage.steps
     return first
 
 

@@ -10,7 +10,6 @@ additions alone, and spends none on the half of the grid where the trailer would
 
 from functools import lru_cache
 from itertools import accumulate, zip_longest
-from math import comb
 from operator import add, mul
 from sys import getsizeof
 
@@ -28,6 +27,14 @@ def leader_shows(line: Line) -> Line:
         sums = [*accumulate(sums)]
         new.append(sums.pop())
     return new
+
+
+def leader_finishes(line: Line, face: int) -> int:
+    """The rest of the leader's dice show `face` or lower, which leaves a single count."""
+    count = 0
+    for ways in reversed(line):
+        count = count * face + ways
+    return count
 
 
 def trailer_shows(grid: Grid, most_shown: int, most_left: int, level: int) -> Grid:
@@ -51,7 +58,8 @@ def trailer_shows(grid: Grid, most_shown: int, most_left: int, level: int) -> Gr
 
 def trailer_finishes(grid: Grid, dice: int, face: int) -> Line:
     """The rest of the trailer's `dice` show `face` or lower, which leaves a single line."""
-    ways = [choices * face ** (dice - shown) for shown, choices in enumerate(binomials(dice))]
+    choices = binomials(dice)
+    ways = [choices[shown] * face ** (dice - shown) for shown in range(len(grid))]
     return [sum(map(mul, ways, counts)) for counts in zip_longest(*grid, fillvalue=0)]
 
 
@@ -82,11 +90,13 @@ def ways_to_reach(dice: int, face: int, most: int) -> list[Line]:
 @lru_cache(maxsize=128)  # Under 6 kB each.
 def binomials(n: int) -> Line:
     """Row `n` of Pascal's triangle."""
-    return [comb(n, k) for k in range(n + 1)]
+    return [*accumulate(range(n), lambda ways, k: ways * (n - k) // (k + 1), initial=1)]
 
 
 def added(one: Grid, other: Grid) -> Grid:
     """The sum of two grids."""
+    if not one:
+        return other
     nothing: Line = []
     return [
         [*map(add, a, b), *(a[len(b) :] or b[len(a) :])] if a and b else a or b

@@ -48,6 +48,8 @@ def passes(leader: Pools, trailer: Pools) -> list[range]:
     ours = leader.largest_hand + 1
     starts = min(ours, trailer.largest_hand + 1)
     slot_bytes = leader.extras.breadth * trailer.extras.breadth * slot_width(leader, trailer) // 8
+    if (starts * ours) ** 2 * slot_bytes <= BYTES_IN_A_PASS:
+        return [range(starts)]
     runs, first, used = [], 0, 0
     for start in range(starts):
         needed = (starts - start) * (2 * ours - starts - start) // 2 * slot_bytes

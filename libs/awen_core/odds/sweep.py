@@ -24,7 +24,7 @@ the extra dice (`extras.py`). Three things make it quick:
   each grid shrinks at the twos to a single line, in which all of its dice are shown.
 """
 
-from collections import Counter
+from collections import defaultdict
 from itertools import accumulate, zip_longest
 from math import comb
 from operator import add, mul, sub
@@ -36,6 +36,7 @@ from awen_core.odds.grid import (
     Grid,
     Line,
     added,
+    leader_finishes,
     leader_shows,
     scaled,
     trailer_finishes,
@@ -57,10 +58,11 @@ class Rolls(NamedTuple):
 
     wins: dict[Sizes, tuple[int, ...]]
     """The rolls that the leader wins, indexed by successes."""
-    dead_heats: Counter[Sizes]
+    dead_heats: dict[Sizes, int]
+    """Empty unless they were asked for."""
 
 
-def count_rolls(leader: Pools, trailer: Pools) -> Rolls:
+def count_rolls(leader: Pools, trailer: Pools, *, dead_heats: bool = False) -> Rolls:
     width = slot_width(leader, trailer)
     won: Grid = []
     for starts in passes(leader, trailer):
@@ -73,7 +75,7 @@ def count_rolls(leader: Pools, trailer: Pools) -> Rolls:
         for against, line in zip(trailer.sizes, won, strict=True):
             packed = int(line[spare] >> spare * width) // choices
             wins[dice, against] = _unpacked(packed, slots, width)
-    return Rolls(wins, sweep.dead_heats())
+    return Rolls(wins, sweep.dead_heats() if dead_heats else {})
 
 
 def _unpacked(packed: int, slots: int, width: int) -> tuple[int, ...]:
@@ -103,6 +105,7 @@ class _Sweep:
         self._dice = leader.sizes[-1]
         self._hand = leader.largest_hand
         self._against = trailer.sizes
+        self._is_lone_leader = len(leader.sizes) == 1
         self._shrinks = len(trailer.sizes) == 1
         self._width = width
         self._starts = starts
@@ -120,17 +123,17 @@ class _Sweep:
     def run(self) -> Grid:
         """The packed wins: a line for each size of trailer, indexed by the leader's dice left."""
         for face in reversed(FACES):
-            self._continue_streaks(face)
+            if self._streaks:
+                self._continue_streaks(face)
             self._continue_ties(face)
-            # A roll that is already won still has the rest of the leader's dice to show.
-            self._won = [leader_shows(line) or line for line in self._won]
+            self._won = [self._show_after_winning(line, face) for line in self._won]
         for stages, grid in self._streaks.items():
             self._score(stages, [grid[size] if size < len(grid) else [] for size in self._against])
         return self._won
 
-    def dead_heats(self) -> Counter[Sizes]:
+    def dead_heats(self) -> dict[Sizes, int]:
         """The rolls that are still tied after the run. Only the last pass follows them all."""
-        rolls = Counter[Sizes]()
+        rolls: dict[Sizes, int] = defaultdict(int)
         for stages, tied in self._ties.items():
             level, extras = self._level(stages), stages[_LEADER].rolls * stages[_TRAILER].rolls
             for against in self._against:
@@ -140,6 +143,14 @@ class _Sweep:
                     rolls[self._dice - spare, against] += ways
         return rolls
 
+    def _show_after_winning(self, won: Line, face: int) -> Line:
+        """A won roll still has the leader's dice to show. With one size, all can be shown now."""
+        if not any(won):
+            return won
+        if self._is_lone_leader:
+            return [leader_finishes(won, face)] + [0] * self._dice
+        return leader_shows(won)
+
     def _continue_streaks(self, face: int) -> None:
         """The trailer shows this face first: it stops a streak by passing the higher dice."""
         if face == 2 and self._shrinks:
@@ -148,19 +159,26 @@ class _Sweep:
             grids = _with_extras(self._streaks, _TRAILER)
             for stages, grid in grids.items():
                 grids[stages] = self._answer(stages, grid, face)
+        is_last = face == 1 and self._is_lone_leader
         for stages, grid in grids.items():
-            grids[stages] = [line and leader_shows(line) for line in grid]
+            grids[stages] = [
+                line and ([sum(line)] if is_last else leader_shows(line)) for line in grid
+            ]
         self._streaks = _with_extras(grids, _LEADER)
 
     def _answer(self, stages: Stages, grid: Grid, face: int) -> Grid:
         """Score the streaks that the trailer stops at this face, and give the rest."""
         level = self._level(stages)
-        if face == 1 and self._shrinks:
-            line, passing = grid[-1], max(0, level + 1 - self._against[-1])
-            self._score(stages, [[0] * len(line[:passing]) + line[passing:]])
-            return self._shrunk(line[:passing])
-        self._score(stages, self._stopped(level, grid, face))
-        return trailer_shows(grid, self._against[-1], self._dice, level)
+        most = self._against[-1]
+        if face > 1 or (most > self._hand and not self._shrinks):
+            self._score(stages, self._stopped(level, grid, face))
+            return trailer_shows(grid, most, self._dice, level)
+        # The rest of the trailer's dice are ones, so its size says whether it passes the leader.
+        grid = grid if self._shrinks else trailer_shows(grid, most, self._dice, most + self._dice)
+        unbroken = [line and line[: max(0, level + 1 - shown)] for shown, line in enumerate(grid)]
+        stopped = [[0] * len(unbroken[n]) + grid[n][len(unbroken[n]) :] for n in self._against]
+        self._score(stages, stopped)
+        return unbroken
 
     def _answer_and_finish(self) -> Grids:
         """Answer every grid at the twos, and shrink it before the trailer's extra dice move."""
@@ -180,7 +198,8 @@ class _Sweep:
 
     def _shrunk(self, line: Line) -> Grid:
         """A grid in which the trailer has shown all its dice."""
-        return [*([] for _ in range(self._against[-1])), line]
+        nothing: Line = []
+        return [nothing] * self._against[-1] + [line]
 
     def _stopped(self, level: int, grid: Grid, face: int) -> Grid:
         """For each size of trailer, the rolls in which it passes `level` at this face."""
@@ -236,7 +255,8 @@ class _Sweep:
             tied.append(line >> (level - shown) * width & slot)
             shift = (shown + extra - self._starts[0]) * width
             counts = shift >= 0 and (face > 1 or shown in self._against)
-            lefts = range(min(level - shown, self._dice + 1) if counts else 0)
+            most_left = 0 if face == 1 and self._is_lone_leader else self._dice
+            lefts = range(min(level - shown, most_left + 1) if counts and line else 0)
             ahead.append([(line >> left * width & slot) << shift for left in lefts])
         if any(tied):
             self._ties[stages] = tied
