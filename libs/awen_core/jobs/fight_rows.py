@@ -24,7 +24,7 @@ class FightRow(Value):
     foes: str
     """All the foes, in the same form."""
     settings: str
-    """The fight's other fields, such as `injury=Wounded,max_rounds=30`."""
+    """The fight's other fields, in the same form: `injury=Wounded` and so on."""
     party_dice: int | None
     """The plain dice of the fighter whom the party's ranges apply to."""
     party_count: int
