@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from difflib import SequenceMatcher, get_close_matches
+from fractions import Fraction
 from heapq import nlargest
 from sys import getsizeof
 from typing import Generic, Protocol, TypeVar
@@ -174,3 +175,12 @@ def listed(words: Iterable[object], conjunction: str = "and") -> str:
 def counted(count: int, one: str, many: str) -> str:
     """A number with its noun: "1 die", "2 dice"."""
     return f"{count} {one if count == 1 else many}"
+
+
+def percent(chance: float | Fraction) -> str:
+    """What is merely unlikely does not read as 0%, nor what is merely likely as 100%."""
+    if 0 < chance < 0.001:
+        return "<0.1%"
+    if 0.999 < chance < 1:
+        return ">99.9%"
+    return f"{float(chance):.1%}".replace("100.0", "100")

@@ -1,18 +1,7 @@
-"""Chances and sides in words."""
-
-from fractions import Fraction
+"""A side of a roll in words."""
 
 from awen_core.names import counted, listed
 from awen_core.odds import Side
-
-
-def percent(chance: float | Fraction) -> str:
-    """What is merely unlikely does not read as 0%, nor what is merely likely as 100%."""
-    if 0 < chance < 0.001:
-        return "<0.1%"
-    if 0.999 < chance < 1:
-        return ">99.9%"
-    return f"{float(chance):.1%}".replace("100.0", "100")
 
 
 def described(side: Side) -> str:

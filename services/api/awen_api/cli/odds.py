@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from awen_api.base.odds_words import described, percent
+from awen_api.base.odds_words import described
 from awen_api.cli.options import side_option
+from awen_core.names import percent
 from awen_core.odds import Odds, Side, exchange_odds
 
 _PLACE = "The face of a place die.", "FACE"

@@ -5,8 +5,9 @@ from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
-from awen_api.base.odds_words import described, percent
+from awen_api.base.odds_words import described
 from awen_api.features.pictures.rendering import Drawing, drawing
+from awen_core.names import percent
 from awen_core.odds import Odds, Side
 from awen_core.odds.report import OddsReport, SuccessOdds
 
