@@ -6,6 +6,7 @@ from typing import TypeVar
 from awen_api.graph.campaign import table_playing
 from awen_api.graph.loading import loader
 from awen_api.graph.types import Fields, Info
+from awen_core.advice.roll_warnings import RollWarning, exchange_warnings
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.rulesets import Ruleset
 from awen_core.campaign.table import Table
@@ -66,6 +67,11 @@ def odds(root: ExchangeView, info: Info) -> OddsReport | None:
     return OddsReport.from_odds(chances) if chances else None
 
 
+def warnings(root: ExchangeView, info: Info) -> list[RollWarning]:
+    """Whom the roll can put out of play, at once or by leaving a series. Empty once rolled."""
+    return list(_if_open(root, info, exchange_warnings, info.context.odds_budget.odds) or ())
+
+
 def room(root: ExchangeView, info: Info) -> next_steps.Room | None:
     """While injuries wait to be placed: where they can go."""
     return _if_open(root, info, next_steps.room)
@@ -95,5 +101,5 @@ FIELDS: Fields = {
     Call: (flask,),
     CampaignView: (scene, due_series, open_exchanges),
     SceneView: (due_series,),
-    ExchangeView: (turns, obstacle, odds, room),
+    ExchangeView: (turns, obstacle, odds, warnings, room),
 }

@@ -8,7 +8,8 @@ from awen_api.rest.commands import Guard
 from awen_api.rest.operations import Operations, Work
 from awen_core.advice.placements import PlacementAdvice, PlacementQuestion, placements
 from awen_core.advice.purchases import PurchaseAdvice, PurchaseQuestion, best_purchases
-from awen_core.advice.rolls import RollQuestion, planned_odds
+from awen_core.advice.roll_warnings import RollWarning, exchange_warnings
+from awen_core.advice.rolls import PlannedOdds, RollQuestion, planned_odds
 from awen_core.advice.threats import ThreatAdvice, ThreatQuestion, nearest_threat
 from awen_core.exchange import next_steps
 from awen_core.exchange.exchanges import current_exchange
@@ -69,6 +70,13 @@ def get_exchange_odds(context: RequestContext, id: str) -> OddsReport | None:
     return OddsReport.from_odds(odds) if odds else None
 
 
+@operations.get("/exchanges/{id}/warnings")
+def list_warnings(context: RequestContext, id: str) -> list[RollWarning]:
+    """Whom the roll can put out of play, at once or by leaving a series. Empty once rolled."""
+    exchange = current_exchange(context.table, id)
+    return list(exchange_warnings(context.table, exchange, context.odds_budget.odds))
+
+
 @operations.get("/campaigns/{id}/due-series")
 def list_due_series(context: RequestContext) -> list[DueSeries]:
     """The series of injuries that are owed a turn this round."""
@@ -76,7 +84,7 @@ def list_due_series(context: RequestContext) -> list[DueSeries]:
 
 
 @operations.post("/advice/odds", Work.READ)
-def get_planned_odds(context: RequestContext, body: RollQuestion) -> OddsReport:
+def get_planned_odds(context: RequestContext, body: RollQuestion) -> PlannedOdds:
     """The exact odds of a roll before it is declared. It changes nothing."""
     return planned_odds(context.table, body, context.odds_budget.odds)
 
