@@ -30,6 +30,7 @@ export const TABLE = `
         ...Exchange
         obstacle
         odds { win mean }
+        warnings { text }
         room { family count ratings spread completesSeries }
         turns { side controlled may available { name rating source } }
       }

@@ -38,7 +38,7 @@ export function outcome(exchange) {
 }
 
 function unrolled(exchange) {
-  const { id, actor, odds, obstacle, stage, turns } = exchange;
+  const { id, actor, odds, obstacle, stage, turns, warnings } = exchange;
   const mine = turns.filter(({ controlled }) => controlled && mayAct());
   const mayRoll = mine.some(({ may }) => may.includes("ROLL_DICE"));
   const mayCancel = mayGuide() || mine.some(({ side }) => side === "ACTOR");
@@ -49,6 +49,7 @@ function unrolled(exchange) {
     h("div.hands", handPanel(exchange, "ACTOR"), handPanel(exchange, "OPPOSITION")),
     obstacle && warning(obstacle),
     odds && oddsBar(odds, `${actor.name} wins`),
+    warnings?.map(({ text }) => warning(text)),
     row(
       mayRoll && primary("Roll the dice", roll),
       !mayRoll && mayGuide() && stage === "CALLING" && button("Roll without waiting", roll),
