@@ -70,6 +70,9 @@ class Game:
             list[E], sorted(self.entities[stored_kind(kind)].values(), key=lambda e: e.ordinal)
         )
 
+    def latest(self, kind: type[E], before: int, most: int) -> list[E]:
+        return [each for each in reversed(self.all(kind)) if each.ordinal < before][:most]
+
     def some(self, kind: type[E], ids: Sequence[str]) -> list[E]:
         return [entity for id in ids if (entity := self.find(kind, id))]
 
