@@ -20,6 +20,7 @@ from awen_api.graph.loading import Key, Link, loader
 from awen_api.graph.types import Fields, Info, Resolver, by_owner, declare
 from awen_api.storage.invitations import PendingInvitation
 from awen_api.storage.tokens import Token
+from awen_core.advice.roll_warnings import RollWarning
 from awen_core.campaign.campaigns import Campaign
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.factions import Faction, FactionView
@@ -39,6 +40,7 @@ from awen_core.edge.character import EdgeCharacter, EdgeCharacterView
 from awen_core.edge.clocks import EdgeClock, EdgeClockView
 from awen_core.edge.harm import EdgeHarm, EdgeHarmView
 from awen_core.edge.rolls import EdgeRallying, EdgeRoll, EdgeRollView, EdgeTaken
+from awen_core.encounters.forecasts import ForecastFighter
 from awen_core.exchange.exchanges import Exchange
 from awen_core.exchange.next_steps import Turn
 from awen_core.exchange.record.calls import Call
@@ -133,6 +135,8 @@ REFERENCES = (
     Reference(RuneDuelView, "rival", "rival_sheet", Character),
     Reference(RuneDuelView, "winner", "winner_sheet", Character),
     Reference(Risk, "character", "sheet", Character),
+    Reference(RollWarning, "character", "sheet", Character),
+    Reference(ForecastFighter, "character", "sheet", Character),
     # Edge
     Reference(EdgeCharacterView, "player", "seat", Player),
     Reference(EdgeCharacterView, "pending_harm", "harm", EdgeHarm),

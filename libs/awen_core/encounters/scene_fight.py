@@ -1,0 +1,190 @@
+"""Reading the scene as a fight, from nothing but what the viewer knows."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from awen_core.advice.known_scene import with_known_scene
+from awen_core.campaign.table import Table
+from awen_core.catalog.costs import GearEffect
+from awen_core.catalog.entries import Sphere
+from awen_core.characters.character import Character
+from awen_core.characters.gear import Gear
+from awen_core.characters.injury_families import InjurySpec, at_stake, family_for
+from awen_core.encounters.forecasts import Basis, ForecastFighter, ForecastSpec, Supposed
+from awen_core.encounters.recent_rolls import recent_hands
+from awen_core.exchange.hands.calling import best_calls_among, possible_calls
+from awen_core.exchange.hands.declaring import character_hand
+from awen_core.exchange.record.calls import Source
+from awen_core.exchange.record.sides import ExchangeSide
+from awen_core.exchange.record.stakes import Outcome, Stakes
+from awen_core.exchange.record.state import ExchangeState, Hand, HelpRequest, Manner, Party, Stage
+from awen_core.exchange.views import HandView
+from awen_core.names import same
+from awen_core.refusals import InvalidInput, TooLarge
+from awen_core.scenes.scene import Scene
+from awen_core.simulation.contenders import WOUNDED
+from awen_core.simulation.fight import MAX_A_SIDE, Fighter
+from awen_core.values import Id
+
+_OF_FIGHTING = re.compile(r"\b(attack|battle|fight|melee)", re.IGNORECASE)
+"""Finds the traits whose own descriptions speak of fighting."""
+
+
+class SceneFight:
+    """`table` is a scratch copy, on which a guess stands in for each hidden threat."""
+
+    def __init__(self, table: Table, asked: ForecastSpec) -> None:
+        self.table = with_known_scene(table.seen_as(table.viewer, unchanged=True))
+        self._asked, self._hands = asked, recent_hands(table)
+        named = self.table.several(Character, Scene.at(self.table).present)
+        self._present = [c for c in named or table.all(Character) if c.seen_by(table)]
+        sides = self._sides()
+        self._harm = self._at_stake(_ids(*sides))
+        party, foes = ([self._with_manner(fighter) for fighter in side] for side in sides)
+        is_physical = any(fighter.manner for fighter in (*party, *foes))
+        self._sphere = Sphere.PHYSICAL if is_physical else self._harm.type
+        self.party, ours = zip(*(self._readied(each, foes) for each in party), strict=True)
+        self.foes, theirs = zip(*(self._readied(each, party) for each in foes), strict=True)
+        fighting = _ids(party, foes)
+        left_out = tuple(each.name for each in self._present if each.id not in fighting)
+        self.supposed = Supposed(party=ours, foes=theirs, injury=self._harm, left_out=left_out)
+
+    def _sides(self) -> tuple[Sequence[Fighter], Sequence[Fighter]]:
+        asked, friends = self._asked, self._friends()
+        taken = _ids(asked.party or (), asked.foes or ())
+        free = [each.id for each in self._present if not each.out_of_play and each.id not in taken]
+        party = asked.party or [Fighter(character=id) for id in free if id in friends]
+        foes = asked.foes or [Fighter(character=id) for id in free if id not in friends]
+        for side, name in ((party, "party"), (foes, "foes")):
+            advice = f"Say who is present with setScene, or give `{name}`."
+            if not side:
+                raise InvalidInput(f"Nobody in the scene can fight for the {name}. {advice}")
+            if len(side) > MAX_A_SIDE:
+                raise TooLarge(f"A side has at most {MAX_A_SIDE} fighters. {advice}")
+        return party, foes
+
+    def _friends(self) -> set[Id]:
+        """The players' characters, what they have bound, and whoever fights only their enemies."""
+        core = {each.id for each in self._present if each.player}
+        core = _ids(self._asked.party or ()) | core or {c.id for c in self._present if c.traits}
+        core -= _ids(self._asked.foes or ())
+        present = {each.id for each in self._present}
+        fought = [
+            (hand.character, other.character)
+            for hand, other in self._hands
+            if (hand.stakes.harm or other.stakes.harm)
+            and {hand.character, other.character} <= present
+        ]
+        enemies = {one for one, other in fought if other in core} - core
+        allies = {one for one, other in fought if one and other in enemies} - enemies
+        return core | allies | {each.id for each in self._present if _serves(each, core)}
+
+    def _at_stake(self, fighting: set[Id]) -> InjurySpec:
+        staked = (
+            hand.stakes.harm
+            for hand, other in self._hands
+            if {hand.character, other.character} <= fighting
+        )
+        grim = (harm for harm in staked if harm and family_for(harm, ()).takes_turns)
+        held = [family for each in self._present if each.id in fighting for family in each.injuries]
+        return at_stake(self._asked.injury or next(grim, WOUNDED), held)
+
+    def _last_blow(self, fighter: Fighter) -> HandView | None:
+        """Their latest hand that had these injuries at stake, unless the request gives its own."""
+        own = (hand for hand, _ in self._own_hands(fighter) if fighter.calls is None and hand.dice)
+        staking = (
+            hand for hand in own if (harm := hand.stakes.harm) and self._is_staked(harm.name)
+        )
+        return next(staking, None)
+
+    def _last_holding(self, fighter: Fighter, sheet: Character) -> tuple[str, ...] | None:
+        for hand, series in self._own_hands(fighter):
+            if hand.stakes.outcome is Outcome.HOLD_OFF and self._is_staked(series.family):
+                called = {call.name for call in hand.calls if call.source is Source.TRAIT}
+                return tuple(trait.name for trait in sheet.traits if trait.name in called) or None
+        return None
+
+    def _own_hands(self, fighter: Fighter) -> Iterator[tuple[HandView, HandView]]:
+        theirs = (pair for pair in self._hands if pair[0].character == fighter.character)
+        return (pair for pair in theirs if fighter.character and not pair[0].family)
+
+    def _is_staked(self, family: str | None) -> bool:
+        return bool(family and same(family, self._harm.name))
+
+    def _with_manner(self, fighter: Fighter) -> Fighter:
+        blow = self._last_blow(fighter)
+        return fighter.but(manner=fighter.manner or blow.manner) if blow else fighter
+
+    def _readied(self, fighter: Fighter, enemies: list[Fighter]) -> tuple[Fighter, ForecastFighter]:
+        if not fighter.character:
+            name = fighter.name or "A newcomer"
+            return fighter.but(name=name), _stated(fighter, Basis.GIVEN, name, fighter.dice, ())
+        sheet, blow = self.table.get(Character, fighter.character), self._last_blow(fighter)
+        basis = Basis.GIVEN if fighter.calls is not None else Basis.LAST_BLOW
+        if basis is Basis.LAST_BLOW and not blow:
+            basis = Basis.GUESSED if sheet.traits else Basis.THREAT
+        if not sheet.shows_threat(self.table):
+            guess = None if sheet.traits else self._asked.unknown_threat
+            sheet = self.table.put(sheet.but(threat=guess, threat_hidden=False))
+            basis = basis if sheet.traits else Basis.GUESSED
+        gear = [*map(sheet.item, fighter.gear)] or (_gear_used(blow, sheet) if blow else [])
+        if fighter.calls is None:
+            fighter = fighter.but(
+                calls=self._calls(self._attacking(fighter, sheet, gear, enemies), blow),
+                gear=[item.id for item in gear],
+                holds_with=fighter.holds_with or self._last_holding(fighter, sheet),
+            )
+        return fighter, _stated(fighter, basis, fighter.name or sheet.name, sheet.threat, gear)
+
+    def _attacking(
+        self, fighter: Fighter, sheet: Character, gear: list[Gear], enemies: list[Fighter]
+    ) -> ExchangeSide:
+        stakes = Stakes(outcome=Outcome.INJURE, injury=self._harm)
+        help = [HelpRequest(gear=item.id) for item in gear if item.effect is GearEffect.ASSISTANT]
+        is_distant = all(enemy.manner in (Manner.BOW, Manner.RANGED) for enemy in enemies)
+        record = ExchangeState(
+            stage=Stage.CALLING,
+            sphere=self._sphere,
+            actor=character_hand(sheet).but(stakes=stakes, manner=fighter.manner, help=help),
+            opposition=Hand(stakes=stakes, manner=Manner.RANGED if is_distant else None),
+        )
+        return ExchangeSide(self.table, record, Party.ACTOR)
+
+    def _calls(self, side: ExchangeSide, blow: HandView | None) -> list[str]:
+        """What the rules still allow of their last blow or, with none, of the traits that fit."""
+        assert side.character
+        possible = possible_calls(side, as_seen=True)
+        if blow:
+            lasting = (call for call in possible if call.source in (Source.TRAIT, Source.CONDITION))
+            calls = best_calls_among(side, [c for c in lasting if any(map(c.is_on, blow.calls))])
+        else:
+            traits = [call for call in possible if call.source is Source.TRAIT]
+            martial = {t.name for t in side.character.traits if _OF_FIGHTING.search(t.applies)}
+            fitting = [
+                c for c in traits if c.name in martial or self._sphere is not Sphere.PHYSICAL
+            ]
+            calls = best_calls_among(side, fitting) or best_calls_among(side, traits)[-1:]
+        return [call.name if call.source is Source.TRAIT else call.label for call in calls]
+
+
+def _ids(*sides: Iterable[Fighter]) -> set[Id]:
+    return {id for side in sides for fighter in side for id in fighter.ids}
+
+
+def _serves(creature: Character, masters: set[Id]) -> bool:
+    return any(f.holds and f.binding and f.binding.binder in masters for f in creature.injuries)
+
+
+def _gear_used(hand: HandView, sheet: Character) -> list[Gear]:
+    """What is left on the sheet of the gear that a hand used."""
+    names = {bonus.source for bonus in (hand.place, hand.boost) if bonus and bonus.gear}
+    names |= {helper.name for helper in hand.help if not helper.character}
+    return list({item.name: item for item in sheet.gear if item.name in names}.values())[:10]
+
+
+def _stated(
+    fighter: Fighter, basis: Basis, name: str, dice: int | None, gear: Iterable[Gear]
+) -> ForecastFighter:
+    names = [item.name for item in gear]
+    calls = fighter.calls or ()
+    return ForecastFighter.of(fighter, basis=basis, name=name, dice=dice, calls=calls, gear=names)
