@@ -20,6 +20,7 @@ from awen_core.creation import (
     vocations,
     world_map,
 )
+from awen_core.encounters import placing
 from awen_core.exchange import one_step
 from awen_core.exchange.commands import assisting, opening, steps
 from awen_core.injuries import corrections, curses, forms
@@ -129,6 +130,7 @@ PLAY: tuple[type[Command], ...] = (
     rune_duels.StartRuneDuel,
     rune_duels.DeleteRuneDuel,
     scene.SetScene,
+    placing.PlaceLineUp,
     passing_time.EndTime,
 )
 

@@ -24,6 +24,8 @@ from awen_core.exchange.waiting import waiting_in_play
 from awen_core.games.registration import Registration
 from awen_core.injuries.corrections import SetInjuries
 from awen_core.injuries.curses import Curse
+from awen_core.jobs.encounters import EncounterJob
+from awen_core.jobs.forecasts import ForecastJob
 from awen_core.jobs.odds_table import OddsTable
 from awen_core.jobs.power_play import PowerPlayJob
 from awen_core.jobs.simulations import FightJob, HealingJob, ProjectJob, RuneDuelJob
@@ -62,7 +64,16 @@ AWEN = Registration(
     listed=(Character, Draft, Tie, Condition, Project, RuneDuel, Curse, PowerPlay),
     paged=(Exchange,),
     by_id=(Character, Draft, Exchange, Project),
-    jobs=(OddsTable, FightJob, ProjectJob, HealingJob, RuneDuelJob, PowerPlayJob),
+    jobs=(
+        OddsTable,
+        FightJob,
+        ProjectJob,
+        HealingJob,
+        RuneDuelJob,
+        PowerPlayJob,
+        EncounterJob,
+        ForecastJob,
+    ),
     character=Character,
     outline=CharacterOutline,
     sheet="awen_sheet",

@@ -4,7 +4,17 @@ import sys
 
 import typer
 
-from awen_api.cli import check_pack, demo, odds, operator, power_play, serve, simulate, table
+from awen_api.cli import (
+    check_pack,
+    demo,
+    encounter,
+    odds,
+    operator,
+    power_play,
+    serve,
+    simulate,
+    table,
+)
 from awen_core.refusals import Refusal
 
 app = typer.Typer(
@@ -19,6 +29,8 @@ for admin_command in (operator.campaigns, operator.backup, operator.schema, oper
     app.command()(admin_command)
 app.command("import")(operator.import_)
 app.command()(power_play.power_play)
+app.command()(encounter.encounter)
+app.command()(encounter.forecast)
 app.add_typer(simulate.simulate, name="simulate")
 
 

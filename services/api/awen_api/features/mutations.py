@@ -32,6 +32,8 @@ _SERVICES_OWN: tuple[type[Value], ...] = (
     requests.SimulateProject,
     requests.SimulateHealing,
     requests.SimulateRuneDuel,
+    requests.TuneEncounter,
+    requests.ForecastScene,
     requests.EdgeSubmitOddsTable,
     requests.EdgeSubmitHarmTable,
 )

@@ -9,6 +9,8 @@ from awen_api.features.jobs.listing import find_job
 from awen_api.features.jobs.results import JobResult
 from awen_api.features.jobs.submitting import submit
 from awen_api.storage.jobs import JobView
+from awen_core.encounters.forecasts import ForecastSpec
+from awen_core.encounters.tuning import EncounterSpec
 from awen_core.games import JOBS
 from awen_core.jobs.edge_tables import EdgeHarmRanges, EdgeOddsRanges
 from awen_core.jobs.odds_table import OddsRanges
@@ -62,6 +64,18 @@ class SimulateRuneDuel(RuneDuelSpec, _Submit):
     """Have the workers play out a rune duel."""
 
     submits = "rune_duel"
+
+
+class TuneEncounter(EncounterSpec, _Submit):
+    """Have the workers find line-ups of foes that a party beats about as often as is wanted."""
+
+    submits = "encounter"
+
+
+class ForecastScene(ForecastSpec, _Submit):
+    """Have the workers play out the scene as it stands, from what the viewer can see."""
+
+    submits = "forecast"
 
 
 class EdgeSubmitOddsTable(EdgeOddsRanges, _Submit):
