@@ -106,8 +106,9 @@ class EncounterSpec(Value):
         self, tuned: Sequence[EncounterOption], safer: EncounterOption | None, **heading: str
     ) -> EncounterFindings:
         """`tuned` are each shape's nearest to `win`, and `safer` the hardest within the risk."""
-        safer = safer if safer and safer.within_risk else None
-        found = {option.foes: option for option in filter(None, (safer, *tuned))}.values()
+        is_new = safer and all(safer.foes != option.foes for option in tuned)
+        safer = safer if is_new and safer and safer.within_risk else None
+        found = [*tuned, *filter(None, [safer])]
         met = any(option.is_as_asked for option in found)
         ranked = sorted([o for o in found if o.within_risk] if met else tuned, key=self.miss)
         options = [o for place, o in enumerate(ranked) if o.on_target or place < _FEWEST_OPTIONS]
@@ -134,7 +135,8 @@ class EncounterSpec(Value):
         elif not any(option.within_risk for option in options):
             yield "No line-up that was tried is within the risk."
         if options[0].on_target:
-            yield "Accept a higher `risk`, or ask for a higher `win`."
+            yield "Accept more risk, ask for more wins, or stake an injury that cannot kill,"
+            yield "such as Binding."
 
 
 def _figures(option: EncounterOption) -> str:

@@ -1,6 +1,6 @@
 """`awen encounter` and `awen forecast`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -28,12 +28,14 @@ def _fight(injury: str | None, rounds: int, *, focus: bool) -> Fields:
 
 
 def _chance(text: str) -> float:
-    return float(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
+    try:
+        return float(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
+    except ValueError:
+        raise typer.BadParameter("Give a chance, such as 0.8 or 80%.") from None
 
 
-def _chance_option(help: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(help=help, parser=_chance, metavar="CHANCE")
-    return option
+def _chance_option(help: str) -> Any:
+    return typer.Option(help=help, parser=_chance, metavar="CHANCE")
 
 
 def encounter(
