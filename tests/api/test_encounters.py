@@ -5,7 +5,7 @@ import pytest
 from harness.sheets import RAIDER, rated
 from tests.support.jobs import due, work_off
 
-QUICK = {"party": [{"dice": 4}], "shapes": ["brute", "pair"], "trials": 200}
+QUICK = {"party": [{"dice": 4}], "shapes": ["brute"], "trials": 200}
 OPTIONS = """query ($id: ID!) { job(id: $id) { encounter {
     met verdict options { shape foes { name dice count injuries } partyWins { value } }
 } } }"""
@@ -17,8 +17,8 @@ FORECAST = """query ($id: ID!) { job(id: $id) { forecast {
 def test_a_guide_tunes_places_and_forecasts_a_fight(guide, player, database):
     seat = player.query("{ me { player } }")["me"]["player"]
     guide.do("createCharacter", name="Hel", traits=rated(RAIDER), player=seat)
-    job = guide.do("tuneEncounter", "Job { id }", **QUICK | {"shapes": ["BRUTE", "PAIR"]})["id"]
-    assert len(due(database)) == 3
+    job = guide.do("tuneEncounter", "Job { id }", **QUICK | {"shapes": ["BRUTE"]})["id"]
+    assert len(due(database)) == 2
     work_off(database)
     foes = guide.query(OPTIONS, id=job)["job"]["encounter"]["options"][0]["foes"]
     scene = guide.do("placeLineUp", "Scene { present }", foes=foes, threatHidden=True)

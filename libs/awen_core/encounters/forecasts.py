@@ -7,6 +7,7 @@ from pydantic import Field
 
 from awen_core.characters.character import Threat
 from awen_core.characters.injury_families import InjurySpec
+from awen_core.encounters.simulated_fight import SimulatedFight
 from awen_core.exchange.record.state import Manner
 from awen_core.names import counted, listed, percent
 from awen_core.simulation.estimates import Entrant, Estimate, Risk
@@ -124,7 +125,7 @@ class ForecastFindings(Supposed):
     to be lost for ever come first."""
     assumptions: tuple[str, ...]
     """The sides, the hands and the injury that it supposed, in words."""
-    fight: FightFindings
+    fight: SimulatedFight
     """The whole simulation, with the risk to every fighter."""
 
 
@@ -144,7 +145,7 @@ def forecast_of(supposed: Supposed, fight: FightFindings, kind: str) -> Forecast
         foes_win=fight.foes_win,
         at_risk=at_risk,
         assumptions=tuple(supposed.sentences()),
-        fight=fight,
+        fight=SimulatedFight.of(fight),
     )
 
 

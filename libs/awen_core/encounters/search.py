@@ -6,7 +6,7 @@ which is called their level here. So each probe says about where the next should
 
 from collections.abc import Callable, Iterable
 from itertools import takewhile
-from math import log, sqrt
+from math import log
 
 from awen_core.encounters.line_ups import LineUp, strength_of
 from awen_core.encounters.tuning import EncounterOption, EncounterSpec
@@ -34,9 +34,12 @@ class LineUpSearch:
             lambda foes: strength_of(foes) < _HOPELESS * (sum(party) + 1), line_ups
         )
         self._levels = {foes: log(strength_of(foes)) for foes in in_reach}
-        self._even = log(0.85 * sum(party))
-        self._slope = 1.7 * sqrt(len(party))
         self._probe = probe
+        # These are fitted to simulations. They only choose where to probe, and never give a figure.
+        foes = sum(foe.count for foe in next(reversed(self._levels)))
+        self._even = log(0.95 * sum(party) * min(foes / len(party), 1) ** 0.2)
+        self._slope = 2 * (foes * len(party)) ** 0.25
+        self._even_risk = log(1.8 * sum(party) / len(party))
 
     def nearest(self, asked: EncounterSpec) -> LineUp:
         def ease(option: EncounterOption) -> float:
@@ -45,7 +48,7 @@ class LineUpSearch:
         def will_do(option: EncounterOption) -> bool:
             return asked.miss(option) <= asked.tolerance / 2
 
-        probes = self._run(asked.win, ease, will_do)
+        probes = self._run(self._winning(asked.win), ease, will_do)
         return min(probes, key=lambda option: (not option.is_as_asked, asked.miss(option))).foes
 
     def hardest_within_risk(self, asked: EncounterSpec) -> LineUp:
@@ -58,16 +61,19 @@ class LineUpSearch:
         def is_safe(option: EncounterOption) -> bool:
             return (option.anyone_lost.value + option.anyone_lost.high) / 2 <= asked.risk
 
-        probes = self._run(max(asked.win, 1 - asked.risk / 4), ease, lambda o: 0 <= ease(o) < 0.3)
+        start = min(self._winning(asked.win), self._even_risk + _log_odds(asked.risk) / 3)
+        probes = self._run(start, ease, lambda option: 0 <= ease(option) < 0.3)
         if safe := [*filter(is_safe, probes)]:
             return min(safe, key=asked.miss).foes
         return min(probes, key=lambda option: option.anyone_lost.value).foes
 
+    def _winning(self, chance: float) -> float:
+        return self._even - _log_odds(chance) / self._slope
+
     def _run(
-        self, win: float, ease: Ease, will_do: Callable[[EncounterOption], bool]
+        self, level: float, ease: Ease, will_do: Callable[[EncounterOption], bool]
     ) -> list[EncounterOption]:
-        """Every probe made, starting with a line-up that the party might `win` against so often."""
-        level = self._even - _log_odds(win) / self._slope
+        """Every probe made, starting at a level."""
         probes: dict[LineUp, EncounterOption] = {}
         while len(probes) < MAX_PROBES and (foes := self._at(level)) not in probes:
             probes[foes] = self._probe(foes)

@@ -7,9 +7,10 @@ from pydantic import AfterValidator, Field
 
 from awen_core.characters.injury_families import InjurySpec
 from awen_core.encounters.line_ups import Foe, LineUpShape
+from awen_core.encounters.simulated_fight import SimulatedFight
 from awen_core.names import percent
 from awen_core.simulation.estimates import Estimate
-from awen_core.simulation.fight import MAX_A_SIDE, MAX_ROUNDS, Fighter, FightFindings
+from awen_core.simulation.fight import MAX_A_SIDE, MAX_ROUNDS, Fighter
 from awen_core.simulation.fight_plan import Targeting
 from awen_core.values import Value
 
@@ -44,7 +45,7 @@ class EncounterOption(Value):
     """Whether `party_wins` is within `tolerance` of `win`."""
     within_risk: bool
     """Whether `anyone_lost` is no more than `risk`."""
-    fight: FightFindings
+    fight: SimulatedFight
     """The whole simulation that confirmed it, with its seed and the risk to each fighter."""
 
     @property
@@ -95,7 +96,7 @@ class EncounterSpec(Value):
     max_rounds: int = Field(30, ge=1, le=MAX_ROUNDS)
     """A fight that outlasts this is undecided, and so not won."""
     trials: int = Field(5_000, ge=100, le=MAX_TRIALS)
-    """How many trials confirm each line-up. Each step of the search plays a quarter as many."""
+    """How many trials confirm each line-up. A step of the search plays a quarter at most."""
     seed: int = Field(0, ge=0, le=2**31 - 1)
     """The same seed gives the same line-ups."""
 

@@ -11,6 +11,7 @@ from awen_core.campaign.table import Table
 from awen_core.characters.injury_families import family_for
 from awen_core.encounters.line_ups import Foe, LineUp, LineUpShape, line_ups, strength
 from awen_core.encounters.search import MAX_PROBES, LineUpSearch
+from awen_core.encounters.simulated_fight import SimulatedFight
 from awen_core.encounters.summaries import encounter_summary
 from awen_core.encounters.tuning import EncounterFindings, EncounterOption, EncounterSpec
 from awen_core.exchange.record.calls import best_order
@@ -22,7 +23,6 @@ from awen_core.simulation.roster import Member
 from awen_core.simulation.snapshot import Snapshot
 
 _ANY_FOE = (Foe(dice=1),)
-_PROBES_A_CONFIRMATION = 4
 _USUAL_SIMULATIONS = 2
 
 
@@ -46,9 +46,9 @@ class EncounterJob(EncounterSpec, JobSpec):
         if harm and not ((family := family_for(harm, ())).takes_turns or family.binds):
             raise InvalidInput(f"{harm.name} never beats anyone. Choose another `injury`.")
         count = len(shapes) + (self.risk < 1)
-        trials = count * self.trials * (1 + MAX_PROBES / _PROBES_A_CONFIRMATION)
+        trials = count * (self.trials + MAX_PROBES * self._probe_trials)
         fighters = fight.party_size + min(2 * fight.party_size + 2, self.max_foes)
-        if (turns := int(trials * fighters * self.max_rounds)) > MAX_TURNS:
+        if (turns := trials * fighters * self.max_rounds) > MAX_TURNS:
             raise TooCostly(
                 f"This search could take {turns:,} turns, and the limit is {MAX_TURNS:,}. "
                 "Ask for fewer trials, rounds or shapes."
@@ -64,7 +64,7 @@ class EncounterJob(EncounterSpec, JobSpec):
         search = LineUpSearch(
             line_ups(shape, len(party), self.max_foes),
             [strength(_dice(member)) for member in party],
-            partial(self._try, shape, self.trials // _PROBES_A_CONFIRMATION, searching),
+            partial(self._try, shape, self._probe_trials, searching),
         )
         find = search.nearest if part.start < len(shapes) else search.hardest_within_risk
         return self._try(shape, self.trials, confirming, find(self)).model_dump_json()
@@ -90,6 +90,12 @@ class EncounterJob(EncounterSpec, JobSpec):
 
         spec = self.snapshot(campaign)
         return spec.result(map(spec.work, spec.parts()), RULES_VERSION)
+
+    @property
+    def _probe_trials(self) -> int:
+        """Enough for a standard error of about a quarter of the tolerance, and no more."""
+        enough = 3 / max(self.tolerance, 0.005) ** 2
+        return min(self.trials // 4, max(round(enough), 400))
 
     def _shapes(self) -> list[LineUpShape]:
         if fitting := [s for s in LineUpShape if s in self.shapes and s.fewest <= self.max_foes]:
@@ -121,7 +127,7 @@ class EncounterJob(EncounterSpec, JobSpec):
             anyone_lost=lost,
             on_target=abs(findings.party_wins.value - self.win) <= self.tolerance,
             within_risk=lost.value <= self.risk,
-            fight=findings,
+            fight=SimulatedFight.of(findings),
         )
 
 

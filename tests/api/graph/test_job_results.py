@@ -19,6 +19,8 @@ SPECS = {
         "RuneDuelFindings",
     ),
     "power_play": ({"seed": 1, "drafts": 1}, "PowerPlayDrafts"),
+    "encounter": ({"party": [{"dice": 3}], "max_foes": 1, "trials": 100}, "EncounterFindings"),
+    "forecast": ({"foes": [{"dice": 2}], "trials": 100, "max_rounds": 2}, "ForecastFindings"),
 }
 
 

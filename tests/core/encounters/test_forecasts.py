@@ -35,7 +35,8 @@ def test_it_is_the_fight_that_it_says_it_supposes(play):
     play.attack(hel, ["Hunter", "Raider"], troll, 65, 1111111, place="Axe", placing="low")
     found = ForecastJob().forecast(play.table(hel))
     hero = {"character": hel, "calls": ["Hunter", "Raider"], "gear": ["Axe"]}
-    assert found.fight == FightJob(party=[hero], foes=[{"character": troll}]).simulate(play.table())
+    fight = FightJob(party=[hero], foes=[{"character": troll}]).simulate(play.table())
+    assert dict(found.fight) == dict(fight)
     assert (found.favourite, names(found.at_risk)) == ("foes", ["Hel"])
     assert found.verdict.startswith("The foes are likely to win")
     assert "Hel calls Hunter and Raider, and uses Axe, as in their last blow." in found.assumptions

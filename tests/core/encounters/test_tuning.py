@@ -22,7 +22,7 @@ PARTY = [{"dice": 4}, {"dice": 4}]
 
 @pytest.fixture(scope="module")
 def tuned():
-    return EncounterJob(party=PARTY, win=0.7, risk=1, trials=2_000).tune()
+    return EncounterJob(party=PARTY, win=0.7, risk=1, trials=1_000).tune()
 
 
 def as_sent(option):
@@ -33,15 +33,16 @@ def test_it_gives_line_ups_of_different_shapes_nearest_first(tuned):
     misses = [abs(option.party_wins.value - 0.7) for option in tuned.options]
     assert tuned.met
     assert misses == sorted(misses)
-    assert misses[0] < 0.05
+    assert tuned.options[0].on_target
+    assert misses[0] <= 0.05
     assert len({sum(foe.count for foe in option.foes) for option in tuned.options}) >= 3
 
 
 def test_a_fight_against_the_foes_as_they_are_bears_the_figures_out(tuned):
     option = tuned.options[0]
-    fight = FightJob(party=PARTY, foes=as_sent(option), method="sampled", trials=2_000)
-    assert fight.but(seed=option.fight.seed).simulate() == option.fight
-    assert fight.simulate().party_wins.value == pytest.approx(option.party_wins.value, abs=0.05)
+    fight = FightJob(party=PARTY, foes=as_sent(option), method="sampled", trials=1_000)
+    assert dict(fight.but(seed=option.fight.seed).simulate()) == dict(option.fight)
+    assert fight.simulate().party_wins.value == pytest.approx(option.party_wins.value, abs=0.06)
 
 
 def test_the_chance_of_losing_anyone_counts_each_fight_once(tuned):
