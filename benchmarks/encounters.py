@@ -97,7 +97,7 @@ def by_queue(server, client, spec):
 
 
 def set_scene(server, random, size):
-    """A campaign's Guide, with random sheets and as many threats, each of which has struck a blow."""
+    """A campaign's Guide, with random sheets and as many threats, who have each struck once."""
     guide = server.admin.found()
     for _ in range(size):
         hero = guide.do("createRandomCharacter", "Character { id }", seed=random.randrange(2**31))

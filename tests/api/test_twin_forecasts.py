@@ -64,8 +64,8 @@ def fight(twin, database):
     secret = either(WOUND, {"outcome": "INJURE", "injury": {"name": "Burned"}})
     blow = {"character": hero, "target": wolf, "calls": [either("Raider", "Jotunn")]}
     twin.does("rollExchange", **blow, stakes=secret, hidden=True)
-    for attacker in (wolf, troll, witch):
-        exchange = twin.does("declareExchange", character=attacker, target=hero, stakes=WOUND)
+    for attacker, stakes in ((wolf, WOUND), (troll, WOUND), (witch, either(WOUND, {}))):
+        exchange = twin.does("declareExchange", character=attacker, target=hero, stakes=stakes)
         twin.plays("respondToExchange", exchange=exchange, calls=["Raider"], stakes=WOUND)
     look()
     look(foes=[{"character": troll}], unknown_threat=4)

@@ -55,6 +55,8 @@ class ForecastFighter(Entrant):
 
     basis: Basis
     """Where that comes from."""
+    count: int
+    """How many there are, all alike."""
     dice: int | None
     """Their threat or, if that is hidden, `unknown_threat`. None if they roll traits."""
     calls: tuple[Name, ...]
@@ -65,6 +67,10 @@ class ForecastFighter(Entrant):
     """The gear that they use."""
     manner: Manner | None
     """How they attack."""
+
+    @property
+    def label(self) -> str:
+        return self.name if self.count == 1 else f"{self.count} x {self.name}"
 
     @property
     def words(self) -> str:
@@ -89,7 +95,7 @@ class Supposed(Value):
     """Those in the scene who take no part, such as anyone who is out of play."""
 
     def sentences(self) -> Iterator[str]:
-        party, foes = (listed(each.name for each in side) for side in (self.party, self.foes))
+        party, foes = (listed(each.label for each in side) for side in (self.party, self.foes))
         yield f"The fight is {party} against {foes}, with {self.injury.name} at stake."
         yield "A new round starts, with the party first and everyone's injuries as they are."
         yield from (fighter.words for fighter in (*self.party, *self.foes))

@@ -10,11 +10,12 @@ from awen_core.catalog.entries import Sphere
 from awen_core.characters.character import Character
 from awen_core.characters.gear import Gear
 from awen_core.characters.injury_families import InjurySpec, at_stake, family_for
+from awen_core.characters.traits import TraitKind
 from awen_core.encounters.forecasts import Basis, ForecastFighter, ForecastSpec, Supposed
 from awen_core.encounters.recent_rolls import recent_hands
 from awen_core.exchange.hands.calling import best_calls_among, possible_calls
 from awen_core.exchange.hands.declaring import character_hand
-from awen_core.exchange.record.calls import Source
+from awen_core.exchange.record.calls import Call, Source
 from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Outcome, Stakes
 from awen_core.exchange.record.state import ExchangeState, Hand, HelpRequest, Manner, Party, Stage
@@ -61,7 +62,7 @@ class SceneFight:
                 raise InvalidInput(f"Nobody in the scene can fight for the {name}. {advice}")
             if len(side) > MAX_A_SIDE:
                 raise TooLarge(f"A side has at most {MAX_A_SIDE} fighters. {advice}")
-        return party, foes
+        return _named(party, "Fighter"), _named(foes, "Foe")
 
     def _friends(self) -> set[Id]:
         """The players' characters, what they have bound, and whoever fights only their enemies."""
@@ -117,8 +118,7 @@ class SceneFight:
 
     def _readied(self, fighter: Fighter, enemies: list[Fighter]) -> tuple[Fighter, ForecastFighter]:
         if not fighter.character:
-            name = fighter.name or "A newcomer"
-            return fighter.but(name=name), _stated(fighter, Basis.GIVEN, name, fighter.dice, ())
+            return fighter, _stated(fighter, Basis.GIVEN, fighter.name, fighter.dice, ())
         sheet, blow = self.table.get(Character, fighter.character), self._last_blow(fighter)
         basis = Basis.GIVEN if fighter.calls is not None else Basis.LAST_BLOW
         if basis is Basis.LAST_BLOW and not blow:
@@ -129,8 +129,10 @@ class SceneFight:
             basis = basis if sheet.traits else Basis.GUESSED
         gear = [*map(sheet.item, fighter.gear)] or (_gear_used(blow, sheet) if blow else [])
         if fighter.calls is None:
+            side = self._attacking(fighter, sheet, gear, enemies)
+            calls = _called_again(side, blow) if blow else _guessed(side, sheet)
             fighter = fighter.but(
-                calls=self._calls(self._attacking(fighter, sheet, gear, enemies), blow),
+                calls=[call.name if call.source is Source.TRAIT else call.label for call in calls],
                 gear=[item.id for item in gear],
                 holds_with=fighter.holds_with or self._last_holding(fighter, sheet),
             )
@@ -150,21 +152,35 @@ class SceneFight:
         )
         return ExchangeSide(self.table, record, Party.ACTOR)
 
-    def _calls(self, side: ExchangeSide, blow: HandView | None) -> list[str]:
-        """What the rules still allow of their last blow or, with none, of the traits that fit."""
-        assert side.character
-        possible = possible_calls(side, as_seen=True)
-        if blow:
-            lasting = (call for call in possible if call.source in (Source.TRAIT, Source.CONDITION))
-            calls = best_calls_among(side, [c for c in lasting if any(map(c.is_on, blow.calls))])
-        else:
-            traits = [call for call in possible if call.source is Source.TRAIT]
-            martial = {t.name for t in side.character.traits if _OF_FIGHTING.search(t.applies)}
-            fitting = [
-                c for c in traits if c.name in martial or self._sphere is not Sphere.PHYSICAL
-            ]
-            calls = best_calls_among(side, fitting) or best_calls_among(side, traits)[-1:]
-        return [call.name if call.source is Source.TRAIT else call.label for call in calls]
+
+def _called_again(side: ExchangeSide, blow: HandView) -> list[Call]:
+    """The traits and conditions of a blow that the rules would still allow."""
+    possible = possible_calls(side, as_seen=True)
+    lasting = (call for call in possible if call.source in (Source.TRAIT, Source.CONDITION))
+    return best_calls_among(side, [call for call in lasting if any(map(call.is_on, blow.calls))])
+
+
+def _guessed(side: ExchangeSide, sheet: Character) -> list[Call]:
+    """The best hand from their kith and their fighting traits or, unless it is physical, from all.
+
+    Some praxes rule each other out, so each trait is tried as the one that is left out.
+    """
+    names = {
+        t.name for t in sheet.traits if t.kind is TraitKind.KITH or _OF_FIGHTING.search(t.applies)
+    }
+    traits = (call for call in possible_calls(side) if call.source is Source.TRAIT)
+    fitting = [call for call in traits if call.name in names or not side.action.may_be_physical]
+    choices = [fitting, *([c for c in fitting if c != dropped] for dropped in reversed(fitting))]
+    hands = (best_calls_among(side, calls) for calls in choices)
+    return max(hands, key=lambda hand: (len(hand), sum(call.rating for call in hand)))
+
+
+def _named(side: Sequence[Fighter], role: str) -> list[Fighter]:
+    """Anyone with neither a sheet nor a name gets the one that a fight would give them."""
+    return [
+        each if each.character or each.name else each.but(name=f"{role} {number}")
+        for number, each in enumerate(side, start=1)
+    ]
 
 
 def _ids(*sides: Iterable[Fighter]) -> set[Id]:
@@ -183,8 +199,9 @@ def _gear_used(hand: HandView, sheet: Character) -> list[Gear]:
 
 
 def _stated(
-    fighter: Fighter, basis: Basis, name: str, dice: int | None, gear: Iterable[Gear]
+    fighter: Fighter, basis: Basis, name: str | None, dice: int | None, gear: Iterable[Gear]
 ) -> ForecastFighter:
     names = [item.name for item in gear]
-    calls = fighter.calls or ()
+    rated = [f"a trait rated {rating}" for rating in fighter.ratings or ()]
+    calls = (*rated, *(fighter.calls or ()))
     return ForecastFighter.of(fighter, basis=basis, name=name, dice=dice, calls=calls, gear=names)

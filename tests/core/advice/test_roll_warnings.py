@@ -25,7 +25,7 @@ def warnings(play, exchange, by=None):
 
 
 def fates(game, exchange, victim, holds_with):
-    """The chance of each time out of play, from rolling on: the blow, placed low, and its series."""
+    """The chance of each time out, from playing on: the blow, placed low, and its series."""
     found = Counter()
     for after, rolled, chance in every_margin(game, exchange):
         if timer := after.find(Character, victim).out_of_play:

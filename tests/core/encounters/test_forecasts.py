@@ -1,11 +1,13 @@
 """A forecast of the scene: what it supposes, and what it finds."""
 
+from operator import ne
 from random import Random
 
 import pytest
 
+from awen_core.advice.rolls import RollQuestion, planned_odds
 from awen_core.characters.character import Character
-from awen_core.creation.characters import AssignCharacter
+from awen_core.creation.characters import AssignCharacter, CreateCharacter
 from awen_core.creation.random_characters import CreateRandomCharacter
 from awen_core.encounters import recent_rolls
 from awen_core.exchange.commands.opening import TriggerSeries
@@ -16,7 +18,8 @@ from awen_core.jobs.simulations import FightJob
 from awen_core.projects.environment import RemoveCondition, SetCondition
 from awen_core.refusals import InvalidInput, TooLarge
 from awen_core.scenes.scene import SetScene
-from tests.support.play import injuring, refused
+from harness.sheets import rated
+from tests.support.play import STRIKING_BACK, injuring, refused
 
 
 def supposed(play, by=None, **asked):
@@ -48,6 +51,13 @@ def test_with_no_blow_struck_it_guesses_from_the_traits_that_speak_of_fighting(p
     assert hel.basis == "guessed"
     assert {"Raider", "Duellist"} <= set(hel.calls)
     assert "Spy" not in hel.calls
+
+
+def test_of_two_praxes_that_rule_each_other_out_the_guess_keeps_the_better(play):
+    traits = "Duellist, Raider, Spy, Striga, Elect, Rebel, Steelbow, Apothecary, Seafarers, Cultist"
+    play.do(CreateCharacter, name="Hel", traits=rated(traits))
+    play.foe(3)
+    assert supposed(play).party[0].calls == ("Striga", "Raider", "Duellist")
 
 
 def test_any_sheet_gets_a_hand_that_the_rules_allow(play):
@@ -139,3 +149,19 @@ def test_a_scene_that_is_no_fight_is_refused(play, foes, words, kind):
         play.foe(1, f"Rat {number}")
     with refused(words, kind):
         supposed(play)
+
+
+def test_a_hidden_curse_counts_for_the_guide_alone(play):
+    hel, troll, witch = play.hero(), play.foe(4), play.hero("Cursemaker", name="Witch", hidden=True)
+    play.do(SetScene, present=[hel, troll])
+    against = {"target": troll, "response": STRIKING_BACK}
+    plan = RollQuestion(roll={"character": hel, "calls": ["Raider"]}, against=against)
+
+    def told(by):
+        seen = ForecastJob().snapshot(lambda: play.table(by)).seen
+        return seen, planned_odds(play.table(by), plan).warnings
+
+    players, guides = told(hel), told(None)
+    play.roll(witch, ["Cursemaker"], 6, 11, target=hel, stakes={"outcome": "curse"})
+    assert told(hel) == players
+    assert all(map(ne, told(None), guides))

@@ -1,20 +1,23 @@
 """The fields of play: the scene, and what an open exchange is waiting for."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import TypeVar
 
+from awen_api.base.odds_budget import OddsBudget
 from awen_api.graph.campaign import table_playing
 from awen_api.graph.loading import loader
 from awen_api.graph.types import Fields, Info
 from awen_core.advice.roll_warnings import RollWarning, exchange_warnings
 from awen_core.campaign.campaigns import CampaignView
 from awen_core.campaign.rulesets import Ruleset
-from awen_core.campaign.table import Table
+from awen_core.campaign.table import Table, remembered
 from awen_core.characters.character import Character
 from awen_core.characters.gear import Gear
 from awen_core.exchange import exchanges, next_steps
 from awen_core.exchange.record.calls import Call, Source
 from awen_core.exchange.record.state import Bonus
+from awen_core.exchange.resolving.successes import OddsFunction
 from awen_core.exchange.views import ExchangeView
 from awen_core.injuries import series
 from awen_core.odds.report import OddsReport
@@ -69,7 +72,15 @@ def odds(root: ExchangeView, info: Info) -> OddsReport | None:
 
 def warnings(root: ExchangeView, info: Info) -> list[RollWarning]:
     """Whom the roll can put out of play, at once or by leaving a series. Empty once rolled."""
-    return list(_if_open(root, info, exchange_warnings, info.context.odds_budget.odds) or ())
+    return list(
+        _if_open(root, info, exchange_warnings, _odds_for_warnings(info.context.table)) or ()
+    )
+
+
+@remembered()
+def _odds_for_warnings(table: Table) -> OddsFunction:
+    """A request's warnings share a budget of their own, so that they leave `odds` all of its."""
+    return cache(OddsBudget().odds)
 
 
 def room(root: ExchangeView, info: Info) -> next_steps.Room | None:
