@@ -123,7 +123,7 @@ def test_a_targeted_player_responds_and_a_series_takes_its_turn(guide, visit):
 
     guide.do("setInjuries", character=heidrun, family={"name": "Wounded"}, ratings=[1, 2, 3, 4])
     button(guides, "Trigger it").click()
-    expect(players.locator(".warning")).to_contain_text("out of play: 100% in all")
+    expect(players.locator("p.warning")).to_contain_text("out of play: 100% in all")
     players.get_by_role("button", name="Jotunn").click()
     button(players, "Roll the dice").click()
     expect(guides.locator(".outcome")).to_have_count(2)

@@ -38,7 +38,7 @@ class LineUpSearch:
         # These are fitted to simulations. They only choose where to probe, and never give a figure.
         foes = sum(foe.count for foe in next(reversed(self._levels)))
         self._even = log(0.95 * sum(party) * min(foes / len(party), 1) ** 0.2)
-        self._slope = 2 * (foes * len(party)) ** 0.25
+        self._slope: float = 2 * (foes * len(party)) ** 0.25
         self._even_risk = log(1.8 * sum(party) / len(party))
 
     def nearest(self, asked: EncounterSpec) -> LineUp:
