@@ -6,7 +6,6 @@ from enum import auto
 from functools import cache
 from itertools import product
 
-from awen_core.advice.known_scene import known_copy
 from awen_core.advice.rolls import (
     PlannedRoll,
     Prospect,
@@ -14,6 +13,7 @@ from awen_core.advice.rolls import (
     plan_roll,
     prospect_of,
 )
+from awen_core.advice.visible_state import visible_copy
 from awen_core.campaign.table import Table
 from awen_core.catalog.catalog import book
 from awen_core.catalog.costs import Durability, GearEffect
@@ -83,7 +83,7 @@ def best_purchases(
 ) -> PurchaseAdvice:
     roll, against, odds_for = question.roll, question.against, cache(odds_for)
     question.check_known(table)
-    before = prospect_of(plan_roll(known_copy(table), roll, against), odds_for)
+    before = prospect_of(plan_roll(visible_copy(table), roll, against), odds_for)
     buyer = table.get(Character, roll.character)
     budget = buyer.wealth if question.budget is None else question.budget
     purchases = []
@@ -91,7 +91,7 @@ def best_purchases(
         price = book().price(gear.effect, gear.durability, gear.rating)
         if price <= budget:
             with suppress(AgainstTheRules):  # A Duellist takes no help, for one.
-                supposed = known_copy(table)
+                supposed = visible_copy(table)
                 supposed.put(with_gear(supposed, buyer, gear))
                 after = prospect_of(plan_roll(supposed, _using(roll, gear), against), odds_for)
                 purchases.append(Purchase.of(gear, price=price, after=after))

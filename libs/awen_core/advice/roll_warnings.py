@@ -9,7 +9,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache, cached_property
 
-from awen_core.advice.known_scene import known_copy
+from awen_core.advice.visible_state import visible_copy
 from awen_core.campaign.table import Table
 from awen_core.catalog.costs import Span
 from awen_core.characters.character import Character
@@ -124,7 +124,7 @@ class _Injuring:
         self, winner: ExchangeSide, victim: Character, harm: InjurySpec, odds_for: OddsFunction
     ) -> None:
         self._winner, self._victim, self._odds_for = winner, victim, odds_for
-        self._table, self._family = known_copy(winner.table), family_for(harm, victim.injuries)
+        self._table, self._family = visible_copy(winner.table), family_for(harm, victim.injuries)
         self._hostile = hostile_ratings(self._table, victim, self._family)
 
     def warning(self, wins: Wins | None) -> Iterator[RollWarning]:

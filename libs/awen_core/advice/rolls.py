@@ -1,8 +1,7 @@
 """A roll that someone is thinking of making, and its odds as things stand."""
 
-from awen_core.advice.known_scene import known_copy
 from awen_core.advice.roll_warnings import RollWarning, roll_warnings
-from awen_core.advice.visible_state import require_known_dice, require_known_threat
+from awen_core.advice.visible_state import require_known_dice, require_known_threat, visible_copy
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Threat
 from awen_core.exchange.hands.calling import calls_named
@@ -97,7 +96,7 @@ def planned_odds(
     Nothing is changed, and nothing that is hidden from the viewer counts.
     """
     question.check_known(table)
-    side = plan_roll(known_copy(table), question.roll, question.against)
+    side = plan_roll(visible_copy(table), question.roll, question.against)
     odds = odds_of(side, *final_pools(side), odds_for)
     warnings = roll_warnings(side, odds, odds_for)
     return PlannedOdds.from_odds(odds).model_copy(update={"warnings": warnings})

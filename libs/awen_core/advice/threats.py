@@ -5,7 +5,6 @@ from functools import cache
 
 from pydantic import Field
 
-from awen_core.advice.known_scene import known_copy
 from awen_core.advice.rolls import (
     Opposed,
     PlannedRoll,
@@ -13,6 +12,7 @@ from awen_core.advice.rolls import (
     plan_roll,
     prospect_of,
 )
+from awen_core.advice.visible_state import visible_copy
 from awen_core.campaign.table import Table
 from awen_core.catalog.catalog import book
 from awen_core.characters.character import MAX_THREAT
@@ -57,7 +57,7 @@ def nearest_threat(
     table: Table, question: ThreatQuestion, odds_for: OddsFunction = exchange_odds
 ) -> ThreatAdvice:
     question.roll.check_known(table)
-    supposed, names = known_copy(table), {level.dice: level.name for level in book().threats}
+    supposed, names = visible_copy(table), {level.dice: level.name for level in book().threats}
 
     @cache
     def option(threat: int) -> ThreatOption:

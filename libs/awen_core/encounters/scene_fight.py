@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from awen_core.advice.known_scene import with_known_scene
 from awen_core.campaign.table import Table
 from awen_core.catalog.costs import GearEffect
 from awen_core.catalog.entries import Sphere
@@ -35,9 +34,10 @@ class SceneFight:
     """`table` is a scratch copy, on which a guess stands in for each hidden threat."""
 
     def __init__(self, table: Table, asked: ForecastSpec) -> None:
-        self.table = with_known_scene(table.seen_as(table.viewer, unchanged=True))
+        self.table, scene = table.seen_as(table.viewer, unchanged=True), Scene.at(table)
+        scene = self.table.put(scene.but(present=table.known(Character, scene.present)))
         self._asked, self._hands = asked, recent_hands(table)
-        named = self.table.several(Character, Scene.at(self.table).present)
+        named = self.table.several(Character, scene.present)
         self._present = [c for c in named or table.all(Character) if c.seen_by(table)]
         sides = self._sides()
         self._harm = self._at_stake(_ids(*sides))

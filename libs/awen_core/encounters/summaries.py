@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from awen_core.encounters.forecasts import ForecastFindings
 from awen_core.encounters.tuning import EncounterFindings, EncounterOption
 from awen_core.names import percent
-from awen_core.simulation.summary import _MARKUP, _chance, _table, summary
+from awen_core.simulation.summary import _chance, _plain, _table, summary
 
 _HEADINGS = "Shape", "Foes", "Party wins", "Anyone lost for ever", "Note"
 
@@ -18,14 +18,10 @@ def encounter_summary(findings: EncounterFindings) -> Iterator[str]:
 
 
 def forecast_summary(findings: ForecastFindings) -> Iterator[str]:
-    yield f"{_escaped(findings.verdict)}\n\n"
+    yield f"{_plain(findings.verdict)}\n\n"
     yield from summary(findings.fight)
     yield "\nThis supposes that:\n\n"
-    yield from (f"- {_escaped(assumption)}\n" for assumption in findings.assumptions)
-
-
-def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", text)
+    yield from (f"- {_plain(assumption)}\n" for assumption in findings.assumptions)
 
 
 def _row(option: EncounterOption) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ from awen_core.exchange.record.calls import best_order
 from awen_core.jobs.simulations import MAX_TURNS, FightJob
 from awen_core.jobs.spec import RULES_VERSION, JobSpec, Part
 from awen_core.refusals import InvalidInput, TooCostly
-from awen_core.simulation.estimates import Method, Tally
+from awen_core.simulation.estimates import Method
 from awen_core.simulation.roster import Member
 from awen_core.simulation.snapshot import Snapshot
 
@@ -48,7 +48,7 @@ class EncounterJob(EncounterSpec, JobSpec):
         count = len(shapes) + (self.risk < 1)
         trials = count * (self.trials + MAX_PROBES * self._probe_trials)
         fighters = fight.party_size + min(2 * fight.party_size + 2, self.max_foes)
-        if (turns := trials * fighters * self.max_rounds) > MAX_TURNS:
+        if (turns := trials * fighters * self.max_rounds * fight.plays()) > MAX_TURNS:
             raise TooCostly(
                 f"This search could take {turns:,} turns, and the limit is {MAX_TURNS:,}. "
                 "Ask for fewer trials, rounds or shapes."
@@ -110,16 +110,10 @@ class EncounterJob(EncounterSpec, JobSpec):
         return FightJob.of(self, kind="fight", foes=fighters, method=Method.SAMPLED, **more)
 
     def _try(self, shape: LineUpShape, trials: int, seed: int, foes: LineUp) -> EncounterOption:
-        """Plays the trials that a `fight` job with this seed would."""
-        from awen_core.encounters.losses import play_counting_losses
-
         fight = self._fight(foes, trials=trials, seed=seed)
-        play = partial(play_counting_losses, fight.prepare(self.seen), fight.party_size)
-        tally = Tally.total(play(p.stop - p.start, (seed, p.start)) for p in fight.parts())
-        findings, lost = (
-            fight.result([tally.model_dump_json()], RULES_VERSION),
-            tally.chance("lost"),
-        )
+        findings = fight.result(map(fight.work, fight.parts()), RULES_VERSION)
+        lost = findings.anyone_lost
+        assert lost
         return EncounterOption(
             shape=shape,
             foes=foes,

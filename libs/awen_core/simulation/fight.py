@@ -69,7 +69,7 @@ class Fighter(Contender):
 class FightFindings(Findings):
     """How a fight is likely to go."""
 
-    asides = frozenset({"stalemate"})
+    asides = frozenset({"stalemate", "anyone_lost"})
 
     party_wins: Estimate
     """The chance that every foe is put out, is bound or leaves while some of the party stand."""
@@ -81,6 +81,8 @@ class FightFindings(Findings):
     """The chance that both sides still stand, in a stalemate or when the rounds run out."""
     stalemate: Estimate = Field(title="Undecided because nobody can be beaten")
     """The part of `undecided` in which the injuries at stake can beat nobody who stands."""
+    anyone_lost: Estimate | None = Field(None, title="Any of the party is lost for ever")
+    """The chance that at least one of the party is out for ever. None in older results."""
     rounds: Distribution | None
     """How many rounds the decided fights take. None if none is decided."""
     party: tuple[Risk, ...]
@@ -154,6 +156,7 @@ class FightSpec(SimulationSpec[FightFindings]):
             all_fall=tally.chance("nobody"),
             undecided=tally.chance("stalemate", "capped"),
             stalemate=tally.chance("stalemate"),
+            anyone_lost=tally.chance_of("lost", "True"),
             rounds=tally.distribution("party", "foes", "nobody"),
             party=risks[: self.party_size],
             foes=risks[self.party_size :],

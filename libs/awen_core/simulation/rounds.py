@@ -39,6 +39,7 @@ class Rounds:
         self._flees = np.array([bool(each.fleeing) for each in order])
         self._flees_at = coded(each.flees_at for each in order)
         self._duel, self._round = duel, 0
+        trials.party = self._party
         trials.leavers += [n for n, each in enumerate(order) if each.yields or each.fleeing]
         if self._flees.any():
             trials["flight"] = np.full_like(trials["out"], _STAYING)

@@ -59,6 +59,8 @@ class Trials(StateBatch):
         interner = Interner()  # Codes decide the order of draws, so each sample starts with none.
         super().__init__(interner, trials, seed)
         self.members = roster.members
+        self.party: slice | None = None
+        """In a fight: the members of whom it is counted whether any is lost for ever."""
         self.tallied: list[str] = []
         """The columns that are counted however a trial ends."""
         self.leavers: list[int] = []
@@ -208,6 +210,9 @@ class Trials(StateBatch):
                 self.count(f"worst {number}", mask, self["worst"][:, number])
             for number in self.leavers:
                 self.count(f"out {number}", mask, self.each(_span_of, self["out"][:, number]))
+            if self.party:
+                lost = self.where(is_, self["worst"][:, self.party], Span.EVER).any(axis=1)
+                self.count("lost", mask, self.interner.coded((False, True))[lost.astype(np.intp)])
             for name in (*self.tallied, *also):
                 self.count(name, mask, self[name])
             self.retire(mask)

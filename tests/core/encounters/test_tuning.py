@@ -148,3 +148,11 @@ def test_only_the_guide_places_a_line_up_and_only_one_side_of_foes(play):
         play.do(PlaceLineUp, foes=[{"dice": 2}], by=play.hero())
     with refused("at most 50 foes", TooLarge):
         play.do(PlaceLineUp, foes=[{"dice": 2, "count": 26}] * 2)
+
+
+def test_a_party_that_places_best_is_tuned_for_and_its_policies_are_stated():
+    party = [{"dice": 3, "placing": "best"}]
+    job = EncounterJob(party=party, shapes=["pair"], risk=1, trials=400, max_rounds=6)
+    (option,) = job.tune().options
+    assert option.fight.best_play
+    assert option.fight.policies[0].placing == "best"
