@@ -28,6 +28,7 @@ bench: $(UV)
 	$(RUN) python -m benchmarks.odds
 	$(RUN) python -m benchmarks.tables
 	$(RUN) python -m benchmarks.simulation
+	$(RUN) python -m benchmarks.encounters
 	$(RUN) python -m benchmarks.power_plays
 
 faults: $(UV)

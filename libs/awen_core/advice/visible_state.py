@@ -33,6 +33,9 @@ class _VisibleState:
     def some(self, kind: type[E], ids: Sequence[str]) -> Sequence[E]:
         return [entity for id in ids if (entity := self.find(kind, id))]
 
+    def latest(self, kind: type[E], before: int, most: int) -> Sequence[E]:
+        return [each for each in reversed(self.all(kind)) if each.ordinal < before][:most]
+
     def count(self, kind: type[Entity]) -> int:
         return len(self.all(kind))
 

@@ -81,6 +81,9 @@ class State(Protocol):
 
     def some(self, kind: type[E], ids: Sequence[str]) -> Sequence[E]: ...
 
+    def latest(self, kind: type[E], before: int, most: int) -> Sequence[E]:
+        """Up to `most` with an ordinal below `before`, newest first."""
+
     def count(self, kind: type[Entity]) -> int: ...
 
     def indexed(self, kind: type[E], terms: Collection[Term]) -> Sequence[E]:

@@ -6,6 +6,7 @@ from awen_core.campaign.commands import Command
 from awen_core.campaign.table import Table
 from awen_core.characters.character import Character
 from awen_core.characters.injury_families import InjurySpec, at_stake, family_for
+from awen_core.characters.tactics import Tactics
 from awen_core.creation.characters import CreateOpponent
 from awen_core.creation.party import party
 from awen_core.encounters.line_ups import Foe
@@ -29,6 +30,8 @@ class PlaceLineUp(Command):
     """Keep them from the table."""
     threat_hidden: bool = False
     """Keep their dice, and the odds against them, from the table."""
+    tactics: Tactics | None = None
+    """Have them play themselves. `{}` plays them as they were simulated."""
 
     def apply(self, table: Table) -> Scene:
         if sum(foe.count for foe in self.foes) > MAX_A_SIDE:
@@ -40,6 +43,8 @@ class PlaceLineUp(Command):
         return SetScene(present=(*present, *made)).apply(table)
 
     def _make(self, table: Table, foe: Foe) -> Character:
-        opponent = CreateOpponent.of(self, name=foe.name, threat=foe.dice).apply(table)
+        tactics = self.tactics and self.tactics.but(injury=self.tactics.injury or self.injury)
+        made = CreateOpponent.of(self, name=foe.name, threat=foe.dice, tactics=tactics)
+        opponent = made.apply(table)
         family = family_for(at_stake(self.injury or WOUNDED, ()), ())
         return table.put(opponent.bearing(family.holding(foe.injuries)))

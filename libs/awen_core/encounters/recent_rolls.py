@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Protocol, cast
 
 from awen_core.campaign.table import Table
 from awen_core.exchange.exchanges import Exchange
@@ -12,10 +11,6 @@ from awen_core.exchange.views import HandView
 ROLLS_READ = 100
 
 _PAST_ANY_ORDINAL = 10**14
-
-
-class _Paged(Protocol):
-    def latest(self, kind: type[Exchange], before: int, most: int) -> list[Exchange]: ...
 
 
 def recent_hands(table: Table) -> list[tuple[HandView, HandView]]:
@@ -30,6 +25,6 @@ def recent_hands(table: Table) -> list[tuple[HandView, HandView]]:
 
 def _newest_first(table: Table) -> Iterator[Exchange]:
     before = _PAST_ANY_ORDINAL
-    while page := cast(_Paged, table.state).latest(Exchange, before, ROLLS_READ):
+    while page := table.state.latest(Exchange, before, ROLLS_READ):
         yield from page
         before = page[-1].ordinal

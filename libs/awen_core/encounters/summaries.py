@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from awen_core.encounters.forecasts import ForecastFindings
 from awen_core.encounters.tuning import EncounterFindings, EncounterOption
 from awen_core.names import percent
-from awen_core.simulation.summary import _chance, _plain, _table, summary
+from awen_core.simulation.summary import escaped, markdown_table, summary, with_interval
 
 _HEADINGS = "Shape", "Foes", "Party wins", "Anyone lost for ever", "Note"
 
@@ -13,15 +13,15 @@ _HEADINGS = "Shape", "Foes", "Party wins", "Anyone lost for ever", "Note"
 def encounter_summary(findings: EncounterFindings) -> Iterator[str]:
     options = [*findings.options, *filter(None, [findings.safer])]
     yield f"{findings.verdict}\n"
-    yield _table(_HEADINGS, [*map(_row, options)])
+    yield markdown_table(_HEADINGS, [*map(_row, options)])
     yield f"\nEach is confirmed by {options[0].fight.trials:,} fresh trials, with 95% intervals.\n"
 
 
 def forecast_summary(findings: ForecastFindings) -> Iterator[str]:
-    yield f"{_plain(findings.verdict)}\n\n"
+    yield f"{escaped(findings.verdict)}\n\n"
     yield from summary(findings.fight)
     yield "\nThis supposes that:\n\n"
-    yield from (f"- {_plain(assumption)}\n" for assumption in findings.assumptions)
+    yield from (f"- {escaped(assumption)}\n" for assumption in findings.assumptions)
 
 
 def _row(option: EncounterOption) -> tuple[str, ...]:
@@ -29,7 +29,7 @@ def _row(option: EncounterOption) -> tuple[str, ...]:
     return (
         option.shape.capitalize(),
         ", ".join(foe.words for foe in option.foes),
-        _chance(option.party_wins),
+        with_interval(option.party_wins),
         percent(option.anyone_lost.value),
         ", ".join(faults).capitalize(),
     )

@@ -82,14 +82,8 @@ class EncounterJob(EncounterSpec, JobSpec):
 
     def tune(self, table: Table | None = None) -> EncounterFindings:
         """The result, worked out here and now. Real sheets are read from `table`."""
-
-        def campaign() -> Table:
-            if table is None:
-                raise InvalidInput("This party draws on a campaign. Give it a table.")
-            return table
-
-        spec = self.snapshot(campaign)
-        return spec.result(map(spec.work, spec.parts()), RULES_VERSION)
+        spec = self.drawing_on(table)
+        return spec.result(spec.outputs(), RULES_VERSION)
 
     @property
     def _probe_trials(self) -> int:

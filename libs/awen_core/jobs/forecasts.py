@@ -57,8 +57,8 @@ class ForecastJob(ForecastSpec, JobSpec):
 
     def forecast(self, table: Table) -> ForecastFindings:
         """The result, worked out here and now, for the viewer of `table`."""
-        spec = self.snapshot(lambda: table)
-        return spec.result(map(spec.work, spec.parts()), RULES_VERSION)
+        spec = self.drawing_on(table)
+        return spec.result(spec.outputs(), RULES_VERSION)
 
     @property
     def _scene(self) -> _Scene:

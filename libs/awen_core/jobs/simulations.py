@@ -7,7 +7,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from awen_core.campaign.table import Table
 from awen_core.jobs.spec import RULES_VERSION, JobSpec, Part
-from awen_core.refusals import InvalidInput, TooCostly
+from awen_core.refusals import TooCostly
 from awen_core.simulation.estimates import Method, Tally
 from awen_core.simulation.fight import FightFindings, FightSpec
 from awen_core.simulation.healing import HealingFindings, HealingSpec
@@ -84,14 +84,8 @@ class Simulation(SimulationSpec[F], JobSpec):
 
     def simulate(self, table: Table | None = None) -> F:
         """The result, worked out here and now. Real sheets are read from `table`."""
-
-        def campaign() -> Table:
-            if table is None:
-                raise InvalidInput("This simulation draws on a campaign. Give it a table.")
-            return table
-
-        spec = self.snapshot(campaign)
-        return spec.result(map(spec.work, spec.parts()), RULES_VERSION)
+        spec = self.drawing_on(table)
+        return spec.result(spec.outputs(), RULES_VERSION)
 
     @property
     def _size(self) -> int:

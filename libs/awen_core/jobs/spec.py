@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import ClassVar, NoReturn
+from typing import ClassVar, NoReturn, Self, cast
 
 from awen_core.campaign.table import Table
 from awen_core.jobs.files import format_of, replacing
@@ -15,7 +15,7 @@ from awen_core.refusals import InvalidInput
 from awen_core.values import Value
 
 # Raise this whenever a release would give a different result for the same spec.
-RULES_VERSION = "2"
+RULES_VERSION = "3"
 
 PART_SECONDS = 0.25
 
@@ -81,6 +81,18 @@ class JobSpec(Value):
         pieces = write(outputs, rules_version) if format.has_version else write(outputs)
         return pieces if format is Format.PARQUET else map(str.encode, pieces)
 
+    def drawing_on(self, table: Table | None) -> Self:
+        """The snapshot for a run in this process. Many specs need no `table`."""
+
+        def no_campaign() -> NoReturn:
+            raise InvalidInput("This job draws on a campaign. Give it a table.")
+
+        return cast(Self, self.snapshot(lambda: table or no_campaign()))
+
+    def outputs(self) -> Iterator[str]:
+        """Each part's, worked out in this process."""
+        return map(self.work, self.parts())
+
     def save(
         self, file: str | PathLike[str], format: str | None = None, table: Table | None = None
     ) -> None:
@@ -88,13 +100,9 @@ class JobSpec(Value):
 
         `.gz` compresses. The file is replaced only when whole. Real sheets are read from `table`.
         """
-
-        def no_campaign() -> NoReturn:
-            raise InvalidInput("This job draws on a campaign. Give it a table.")
-
         given = format and pick(format, {str(each): each for each in Format}, "a format")
         chosen = format_of(Path(file), given or None) or Format.JSON
         self.check_format(chosen)
-        spec = self.snapshot(lambda: table or no_campaign())
+        spec = self.drawing_on(table)
         with replacing(Path(file)) as stream:
-            stream.writelines(spec.written(chosen, map(spec.work, spec.parts()), RULES_VERSION))
+            stream.writelines(spec.written(chosen, spec.outputs(), RULES_VERSION))

@@ -1,8 +1,8 @@
 """When a fighter flees, yields or is bound, and so leaves a fight without being put out of play."""
 
 from awen_core.catalog.costs import Span
-from awen_core.characters.injury_families import InjuryFamily, InjurySpec, family_for
-from awen_core.characters.timers import Timer, ends
+from awen_core.characters.injury_families import InjurySpec, family_for
+from awen_core.characters.timers import Timer
 from awen_core.simulation.hands import Injuries
 from awen_core.simulation.rule_queries import RuleQueries
 
@@ -24,7 +24,7 @@ def would_flee(injuries: Injuries, harm: InjurySpec, rules: RuleQueries, at: int
 def is_beaten(injuries: Injuries, harm: InjurySpec, yields: bool, was_bound: bool) -> bool:
     """Whether they leave at the end of the round. A binding from before the fight beats nobody."""
     family = family_for(harm, injuries)
-    return (yields and _held_for_the_scene(family)) or (family.holds and not was_bound)
+    return (yields and family.is_held_off_for_the_scene) or (family.holds and not was_bound)
 
 
 def can_fall(injuries: Injuries, harm: InjurySpec, rules: RuleQueries) -> bool:
@@ -32,8 +32,4 @@ def can_fall(injuries: Injuries, harm: InjurySpec, rules: RuleQueries) -> bool:
     at_stake = family_for(harm, injuries)
     if at_stake.takes_turns or (at_stake.binds and not at_stake.holds):
         return True
-    return any(rules.takes_turns(each) and not _held_for_the_scene(each) for each in injuries)
-
-
-def _held_for_the_scene(family: InjuryFamily) -> bool:
-    return family.held_off is not None and ends(family.held_off.span, Span.SCENE)
+    return any(rules.takes_turns(each) and not each.is_held_off_for_the_scene for each in injuries)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from unicodedata import combining, east_asian_width
 
+from awen_core.names import percent
 from awen_core.simulation.estimates import Distribution, Estimate, Risk
 from awen_core.simulation.policies import BestPlay
 from awen_core.simulation.specs import Findings
@@ -18,39 +19,38 @@ def summary(findings: Findings) -> Iterator[str]:
     titles = {name: field.title for name, field in type(findings).model_fields.items()}
     labels = {name: title or name.replace("_", " ").capitalize() for name, title in titles.items()}
     fields = [(labels[name], value) for name, value in findings]
-    chances = {name: _chance(value) for name, value in findings if isinstance(value, Estimate)}
+    chances = {
+        name: with_interval(value) for name, value in findings if isinstance(value, Estimate)
+    }
     for heading, aside in (("Outcome", False), ("Also", True)):
         rows = [(labels[n], c) for n, c in chances.items() if (n in findings.asides) is aside]
-        yield _table((heading, "Chance"), rows)
+        yield markdown_table((heading, "Chance"), rows)
     counts = [
         (name, _mean(value.mean), str(value.median), str(value.nine_in_ten))
         for name, value in fields
         if isinstance(value, Distribution)
     ]
-    yield _table(("Count", "Mean", "Median", "9 in 10 within"), counts)
+    yield markdown_table(("Count", "Mean", "Median", "9 in 10 within"), counts)
     values = (each for _, value in fields for each in (value if type(value) is tuple else [value]))
     listed = [value for value in values if isinstance(value, Risk)]
-    risks = [(_plain(r.name), *(_percent(getattr(r, s).value) for s in _SPANS)) for r in listed]
-    yield _table(("Who", *(span.capitalize() for span in _SPANS)), risks)
-    leaving = [(_plain(risk.name), _chance(risk.leaves)) for risk in listed if risk.leaves]
-    yield _table(("Who may flee or yield", "Leaves the fight"), leaving)
-    policies = [(_plain(each.name), ", ".join(each.in_words())) for each in findings.policies or ()]
-    yield _table(("Contender", "Policies"), policies)
+    risks = [(escaped(r.name), *(percent(getattr(r, s).value) for s in _SPANS)) for r in listed]
+    yield markdown_table(("Who", *(span.capitalize() for span in _SPANS)), risks)
+    leaving = [(escaped(risk.name), with_interval(risk.leaves)) for risk in listed if risk.leaves]
+    yield markdown_table(("Who may flee or yield", "Leaves the fight"), leaving)
+    policies = [
+        (escaped(each.name), ", ".join(each.in_words())) for each in findings.policies or ()
+    ]
+    yield markdown_table(("Contender", "Policies"), policies)
     yield from (f"\nBest play: {v.account}\n" for _, v in fields if isinstance(v, BestPlay))
 
 
-def _plain(name: str) -> str:
+def escaped(name: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", name)
 
 
-def _percent(chance: float) -> str:
-    """Only what never happened reads as 0%."""
-    return "<0.1%" if 0 < chance < 0.001 else f"{chance:.1%}"
-
-
-def _chance(estimate: Estimate) -> str:
+def with_interval(estimate: Estimate) -> str:
     interval = f" ({estimate.low:.1%} to {estimate.high:.1%})"
-    return _percent(estimate.value) + (interval if estimate.low < estimate.high else "")
+    return percent(estimate.value) + (interval if estimate.low < estimate.high else "")
 
 
 def _mean(estimate: Estimate) -> str:
@@ -58,7 +58,7 @@ def _mean(estimate: Estimate) -> str:
     return f"{estimate.value:.2f}" + (f" ± {error:.2f}" if error else "")
 
 
-def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+def markdown_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(_width, column)) for column in zip(headings, *rows, strict=True)]
     lines = [headings, ["-" * width for width in widths], *rows] if rows else []
     padded = (" | ".join(map(_padded, line, widths)) for line in lines)

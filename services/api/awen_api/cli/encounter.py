@@ -4,27 +4,18 @@ from typing import Annotated, Any
 
 import typer
 
+from awen_api.cli.fighters import (
+    SIDE,
+    Focus,
+    Injury,
+    Rounds,
+    Seed,
+    side,
+    terms,
+)
 from awen_api.cli.options import DataDir, Output, OutputFormat, ServerUrl, Token
-from awen_api.cli.simulate import _FORM, Fields, _contender
 from awen_core.jobs.formats import Format
 from awen_core.refusals import InvalidInput
-
-_SIDE = f"Each fighter's {_FORM}. Put / between fighters."
-
-Seed = Annotated[int, typer.Option(help="The same seed gives the same result.")]
-Focus = Annotated[bool, typer.Option("--focus", help="Both sides gang up on one foe.")]
-Rounds = Annotated[int, typer.Option(help="A fight that outlasts this is undecided.")]
-
-
-def _side(text: str | None) -> list[Fields] | None:
-    return None if text is None else [*map(_contender, text.split("/"))]
-
-
-def _fight(injury: str | None, rounds: int, *, focus: bool) -> Fields:
-    targets: Fields = dict.fromkeys(
-        ("party_targets", "foes_target"), "focus" if focus else "spread"
-    )
-    return targets | {"injury": None if injury is None else {"name": injury}, "max_rounds": rounds}
 
 
 def _chance(text: str) -> float:
@@ -39,7 +30,7 @@ def _chance_option(help: str) -> Any:
 
 
 def encounter(
-    party: Annotated[str, typer.Argument(help=_SIDE)],
+    party: Annotated[str, typer.Argument(help=SIDE)],
     win: Annotated[str, _chance_option("How often the party should win: 0.8 or 80%.")] = "80%",
     risk: Annotated[str, _chance_option("The most risk of losing anyone for ever.")] = "5%",
     tolerance: Annotated[str, _chance_option("How far from --win is on target.")] = "5%",
@@ -48,7 +39,7 @@ def encounter(
         typer.Option(help="brute, pair, leader or mob. Repeatable.", show_default="all"),
     ] = None,
     max_foes: Annotated[int, typer.Option(help="The most foes in a line-up.")] = 50,
-    injury: Annotated[str, typer.Option(help="The family of injuries at stake.")] = "Wounded",
+    injury: Injury = "Wounded",
     focus: Focus = False,
     rounds: Rounds = 30,
     trials: Annotated[int, typer.Option(help="How many trials confirm each line-up.")] = 5_000,
@@ -62,7 +53,7 @@ def encounter(
     from awen_api.cli.running import run_job, validate_spec
     from awen_core.jobs.encounters import EncounterJob
 
-    fields = _fight(injury, rounds, focus=focus) | {"party": _side(party), "max_foes": max_foes}
+    fields = terms(injury, rounds, focus=focus) | {"party": side(party), "max_foes": max_foes}
     fields |= {"win": win, "risk": risk, "tolerance": tolerance, "trials": trials, "seed": seed}
     spec = validate_spec(EncounterJob.model_validate, fields | ({"shapes": shape} if shape else {}))
     run_job(spec, output, format, server, token, Format.MARKDOWN)
@@ -73,7 +64,7 @@ def forecast(
         str | None,
         typer.Argument(help="With no --server: the campaign's id. See `awen campaigns`."),
     ] = None,
-    party: Annotated[str | None, typer.Option(help=_SIDE, show_default="from the scene")] = None,
+    party: Annotated[str | None, typer.Option(help=SIDE, show_default="from the scene")] = None,
     foes: Annotated[
         str | None, typer.Option(help="The same for the foes.", show_default="from the scene")
     ] = None,
@@ -99,7 +90,10 @@ def forecast(
         raise InvalidInput(
             "Give either a campaign's id, to read it from the data folder, or --server and --token."
         )
-    fields = _fight(injury, rounds, focus=focus) | {"party": _side(party), "foes": _side(foes)}
+    fields = terms(injury, rounds, focus=focus) | {
+        "party": party and side(party),
+        "foes": foes and side(foes),
+    }
     fields |= {"unknown_threat": unknown_threat, "trials": trials, "seed": seed}
     spec = validate_spec(ForecastJob.model_validate, fields)
     if campaign:

@@ -6,8 +6,18 @@ from typing import Annotated, Any
 import typer
 
 from awen_api.base.ranges import numbers, numbers_or_none
+from awen_api.cli.fighters import (
+    Fields,
+    Focus,
+    Injury,
+    Method,
+    Rounds,
+    Seed,
+    Trials,
+    side,
+    terms,
+)
 from awen_api.cli.options import Output, OutputFormat, ServerUrl, Token
-from awen_api.cli.simulate import Fields, Injury, Method, Trials, _contender
 from awen_core.jobs.formats import Format
 from awen_core.refusals import InvalidInput
 
@@ -28,10 +38,10 @@ def fight_table(
     party: Annotated[str, typer.Argument(help=_SIDE)],
     foes: Annotated[str, typer.Argument(help="The same for the other side: 2-4,count=1-3.")],
     injury: Injury = "Wounded",
-    focus: Annotated[bool, typer.Option("--focus", help="Both sides gang up on one foe.")] = False,
-    rounds: Annotated[int, typer.Option(help="A fight that outlasts this is undecided.")] = 30,
+    focus: Focus = False,
+    rounds: Rounds = 30,
     trials: Trials = 10_000,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same table.")] = 0,
+    seed: Seed = 0,
     method: Method = None,
     output: Output = None,
     format: OutputFormat = None,
@@ -42,20 +52,19 @@ def fight_table(
     from awen_api.cli.running import run_job, validate_spec
     from awen_core.jobs.fight_table import FightTable
 
-    ours, theirs = ([*map(_contender, side.split("/"))] for side in (party, foes))
+    ours, theirs = side(party), side(foes)
     request: Fields = {"party": ours, "party_ranges": _take_ranges(ours)}
     request |= {"foes": theirs, "foe_ranges": _take_ranges(theirs)}
-    request |= dict.fromkeys(("party_targets", "foes_target"), "focus" if focus else "spread")
-    request |= {"injury": {"name": injury}, "max_rounds": rounds}
+    request |= terms(injury, rounds, focus=focus)
     request |= {"trials": trials, "seed": seed, "method": method}
     spec = validate_spec(FightTable.model_validate, request)
     run_job(spec, output, format, server, token, default=Format.CSV)
 
 
-def _take_ranges(side: list[Fields]) -> Fields:
+def _take_ranges(fighters: list[Fields]) -> Fields:
     """The ranges of the one fighter who has any. That fighter is left with the first of each."""
     found = []
-    for number, fighter in enumerate(side, start=1):
+    for number, fighter in enumerate(fighters, start=1):
         lists = {n: _RANGES[n](fighter[n].replace("+", ",")) for n in _RANGES if n in fighter}
         fighter.update({name: values[0] for name, values in lists.items()})
         if ranges := {name: values for name, values in lists.items() if len(values) > 1}:

@@ -2,53 +2,33 @@
 
 from collections.abc import Callable
 from inspect import Signature, signature
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from awen_api.base.ranges import numbers
+from awen_api.cli.fighters import (
+    FORM,
+    SIDE,
+    Fields,
+    Focus,
+    Injury,
+    Method,
+    Rounds,
+    Seed,
+    Trials,
+    contender,
+    side,
+    terms,
+)
 from awen_api.cli.options import Output, OutputFormat, ServerUrl, Token
 from awen_core.jobs.formats import Format
-from awen_core.refusals import InvalidInput
 
 simulate = typer.Typer(
     help="Play out a whole conflict, such as `awen simulate fight 4 3`.", no_args_is_help=True
 )
 
-_FORM = (
-    "dice, then any of place=5, boost=1, helpers=2+1, injuries=1+2, ratings=4+3+2 "
-    "or another field, joined by commas"
-)
-_LISTS = {
-    "ratings",
-    "helpers",
-    "injuries",
-    "calls",
-    "holds_with",
-    "responds_with",
-    "gear",
-    "creatures",
-}
-
-Fields = dict[str, Any]
-Trials = Annotated[int, typer.Option(help="How many trials to play, if it is sampled.")]
-Method = Annotated[
-    str | None, typer.Option(help="exact or sampled.", show_default="exact where states are few")
-]
-Injury = Annotated[str, typer.Option(help="The family of injuries at stake.")]
 Days = Annotated[int, typer.Option("--days", help="The most days to allow.")]
-
-
-def _contender(text: str) -> Fields:
-    """`4,place=5,helpers=2+1` as a contender's fields. The model checks the values."""
-    fields: Fields = {}
-    for item in text.split(","):
-        name, _, value = item.partition("=") if "=" in item else ("dice", "", item)
-        name = name.strip().replace("-", "_")
-        if name in fields:
-            raise InvalidInput(f"One contender has {name} twice. Join lists with +, as in 2+1.")
-        fields[name] = [part for part in value.split("+") if part] if name in _LISTS else value
-    return fields
 
 
 def _run(spec: object, output: Output, format: OutputFormat, url: ServerUrl, token: Token) -> None:
@@ -65,7 +45,7 @@ def _simulation(describe: Callable[..., Fields]) -> None:
 
     def command(
         trials: Trials = 10_000,
-        seed: Annotated[int, typer.Option(help="The same seed gives the same sample.")] = 0,
+        seed: Seed = 0,
         method: Method = None,
         output: Output = None,
         format: OutputFormat = None,
@@ -84,22 +64,19 @@ def _simulation(describe: Callable[..., Fields]) -> None:
 
 @_simulation
 def fight(
-    party: Annotated[str, typer.Argument(help=f"Each fighter's {_FORM}. Put / between fighters.")],
+    party: Annotated[str, typer.Argument(help=SIDE)],
     foes: Annotated[str, typer.Argument(help="The same for the other side: 3,count=4/6.")],
     injury: Injury = "Wounded",
-    focus: Annotated[bool, typer.Option("--focus", help="Both sides gang up on one foe.")] = False,
-    rounds: Annotated[int, typer.Option(help="A fight that outlasts this is undecided.")] = 30,
+    focus: Focus = False,
+    rounds: Rounds = 30,
 ) -> Fields:
     """A fight, such as `awen simulate fight 4,place=5/3 3,count=3,placing=best`."""
-    targets = dict.fromkeys(("party_targets", "foes_target"), "focus" if focus else "spread")
-    sides = {"party": party, "foes": foes}
-    fighters: Fields = {side: [*map(_contender, text.split("/"))] for side, text in sides.items()}
-    return fighters | targets | {"injury": {"name": injury}, "max_rounds": rounds}
+    return terms(injury, rounds, focus=focus) | {"party": side(party), "foes": side(foes)}
 
 
 @_simulation
 def project(
-    worker: Annotated[str, typer.Argument(help=f"The worker's {_FORM}.")],
+    worker: Annotated[str, typer.Argument(help=f"The worker's {FORM}.")],
     threat: Annotated[int, typer.Argument(help="The dice that oppose each roll.")],
     target: Annotated[int, typer.Argument(help="The successes needed.")],
     mishap: Annotated[str | None, typer.Option(help="What a lost roll inflicts.")] = None,
@@ -113,15 +90,15 @@ def project(
     ] = None,
 ) -> Fields:
     """A project, such as `awen simulate project 4 3 15 --mishap Burned`."""
-    fields: Fields = {"worker": _contender(worker), "threat": threat, "target": target}
+    fields: Fields = {"worker": contender(worker), "threat": threat, "target": target}
     fields |= {"heals": heals, "rests": rests, "gives_up": gives_up}
-    fields |= {"healer": healer and _contender(healer)}
+    fields |= {"healer": healer and contender(healer)}
     return fields | {"mishap": mishap and {"name": mishap}, "spend": spend, "max_days": days}
 
 
 @_simulation
 def healing(
-    patient: Annotated[str, typer.Argument(help=f"The patient's {_FORM}.")],
+    patient: Annotated[str, typer.Argument(help=f"The patient's {FORM}.")],
     ratings: Annotated[str, typer.Argument(help="The injuries to heal, such as 1-3,7.")],
     healer: Annotated[
         str | None, typer.Option(help="The same for a healer.", show_default="the patient")
@@ -131,8 +108,8 @@ def healing(
 ) -> Fields:
     """A course of healing, such as `awen simulate healing 3 1-5 --healer 4`."""
     return {
-        "patient": _contender(patient) | {"injuries": numbers(ratings)},
-        "healer": healer and _contender(healer),
+        "patient": contender(patient) | {"injuries": numbers(ratings)},
+        "healer": healer and contender(healer),
         "injury": {"name": injury},
         "max_days": days,
     }
@@ -140,12 +117,12 @@ def healing(
 
 @_simulation
 def rune_duel(
-    challenger: Annotated[str, typer.Argument(help=f"The challenger's {_FORM}.")],
+    challenger: Annotated[str, typer.Argument(help=f"The challenger's {FORM}.")],
     rival: Annotated[str, typer.Argument(help="The same for the rival: 4,goads=high.")],
     target: Annotated[int, typer.Argument(help="The successes that win it.")],
 ) -> Fields:
     """A rune duel, such as `awen simulate rune-duel 4,place=5 4,goads=high 10`."""
-    return {"challenger": _contender(challenger), "rival": _contender(rival), "target": target}
+    return {"challenger": contender(challenger), "rival": contender(rival), "target": target}
 
 
 @simulate.command("spec")

@@ -136,7 +136,6 @@ class StoredCampaign:
         return self._read(_ALL, kind)
 
     def latest(self, kind: type[E], before: int, most: int) -> list[E]:
-        """Up to `most` entities with an ordinal below `before`, newest first."""
         return self._read(_LATEST, kind, before=before, most=most)
 
     def earliest(self, kind: type[E], after: int, most: int) -> list[E]:

@@ -44,9 +44,11 @@ _ADD = Statement(insert(replies))
 _REMOVE = Statement(delete(replies).where(_this))
 
 # A stored key has to match its retry after an upgrade. So a field that requests have gained since
-# the first release is left out of the digest while it is null.
+# the first release is left out of the digest while it has its default.
 _UNUSED_NEW_FIELD = re.compile(
-    r',"(allows_wealth|depth|hand|portrait|staple|tactics)":null|,"groups":null(?=,"hidden")'
+    r',"(allows_wealth|depth|flees|flees_at|hand|portrait|staple|tactics)":null'
+    r'|,"groups":null(?=,"hidden")'
+    r'|,"heals":true,"rests":true,"gives_up":true,"healer":null,"heals_with":null'
 )
 
 
