@@ -79,3 +79,14 @@ def test_a_series_warns_in_both_apis(guide):
     turn = guide.do("triggerSeries", select, character=hel, family="Wounded")
     (warning,) = guide.get(f"/v1/exchanges/{turn['id']}/warnings").json()
     assert turn["warnings"] == [{"sheet": {"id": hel}, "out": 1, "text": warning["text"]}]
+
+
+def test_a_line_up_with_tactics_plays_itself_with_the_encounters_injury(guide, player):
+    guide.add_character(player=player.read("me")["player"])
+    line_up = {"foes": [{"name": "Wolf", "dice": 2, "count": 2}], "injury": {"name": "Mauled"}}
+    guide.command("placeLineUp", **line_up, tactics={})
+    guide.command("playRound")
+    attacks = player.campaign("openExchanges { actor { name stakes { injury { name } } } }")
+    assert [each["actor"] for each in attacks["openExchanges"]] == [
+        {"name": name, "stakes": {"injury": {"name": "Mauled"}}} for name in ("Wolf", "Wolf 2")
+    ]
