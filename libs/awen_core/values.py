@@ -5,7 +5,14 @@ from enum import StrEnum
 from operator import attrgetter
 from typing import TYPE_CHECKING, Annotated, Any, NewType, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    StringConstraints,
+    ValidationError,
+    create_model,
+)
 from pydantic.alias_generators import to_snake
 
 from awen_core.names import LONGEST_NAME, fold
@@ -79,3 +86,11 @@ class Value(BaseModel):
         listed = cls.__pydantic_fields__
         shared = {name: value for name, value in source.__dict__.items() if name in listed}
         return cls.model_validate(shared | more)
+
+
+def generated_model(name: str, /, **arguments: Any) -> type[Any]:
+    """`create_model`, without pydantic's slow search for docstrings in source that is not there."""
+    model: type[Any] = create_model(
+        name, __cls_kwargs__={"use_attribute_docstrings": False}, **arguments
+    )
+    return model

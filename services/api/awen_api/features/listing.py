@@ -7,7 +7,7 @@ from operator import attrgetter, gt, lt
 from types import GenericAlias
 from typing import Annotated, Any
 
-from pydantic import Field, StringConstraints, create_model
+from pydantic import Field, StringConstraints
 from pydantic_core import to_json
 
 from awen_api.context import RequestContext, view_type
@@ -19,7 +19,7 @@ from awen_core.campaign.plugin_json import PluginName
 from awen_core.campaign.table import Table
 from awen_core.games import FACETS, GAMES
 from awen_core.names import fold, identity, is_latin, unaccented
-from awen_core.values import Id, Name, Value
+from awen_core.values import Id, Name, Value, generated_model
 
 _SKIPPED_BYTES = 5 * 1024**2
 """A page ends once the filters have passed over this much."""
@@ -181,4 +181,4 @@ def _holds(part: str, name: object) -> bool:
 def _model(kind: type[Entity], suffix: str, doc: str, fields: dict[str, Any]) -> type[Value]:
     view = view_type(kind)
     name = view.__name__.removesuffix("View") + suffix
-    return create_model(name, __base__=Value, __module__=view.__module__, __doc__=doc, **fields)
+    return generated_model(name, __base__=Value, __module__=view.__module__, __doc__=doc, **fields)

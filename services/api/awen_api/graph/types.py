@@ -11,13 +11,14 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 import strawberry
 import strawberry.pydantic
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, Field
 from pydantic.fields import FieldInfo
 
 from awen_api.context import RequestContext
 from awen_api.graph.choices import NOT_OFFERED, enum_name, offered
 from awen_api.graph.strawberry_internals import convert_quickly, is_registered
 from awen_core.campaign.entities import Entity
+from awen_core.values import generated_model
 
 Info = strawberry.Info[RequestContext, None]
 Resolver = Callable[..., object]
@@ -80,9 +81,7 @@ def input_for(model: type[BaseModel]) -> Any:
             changed[name] = strawberry.Private[annotation], field  # type: ignore[misc,valid-type]
         else:
             changed[name] = annotation, _input_default(field)
-    # The fields have their descriptions already, and the subclass has no source to read them from.
-    changed["__cls_kwargs__"] = {"use_attribute_docstrings": False}
-    twin = create_model(model.__name__, __base__=model, __module__=model.__module__, **changed)
+    twin = generated_model(model.__name__, __base__=model, __module__=model.__module__, **changed)
     strawberry.pydantic.input(twin, name=f"{model.__name__}Input", description=getdoc(model))
     convert_quickly(twin)
     return twin

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from pydantic import Field, create_model
+from pydantic import Field
 
 from awen_api.context import RequestContext, view_type
 from awen_api.features.listing import filter_type, list_page, page_type, plural
@@ -13,7 +13,7 @@ from awen_core.campaign.campaigns import Campaign, require_ruleset
 from awen_core.campaign.entities import Entity, Singleton
 from awen_core.campaign.table import Table
 from awen_core.games import ENTITIES, GAMES
-from awen_core.values import Value
+from awen_core.values import Value, generated_model
 
 operations = Operations("Things")
 
@@ -47,7 +47,7 @@ def _list(kind: type[Entity], context: RequestContext, query: _Paging) -> Value:
 
 def _list_types(kind: type[Entity]) -> dict[str, Any]:
     bases: Any = tuple(filter(None, (filter_type(kind), _Paging)))
-    query = create_model("Query", __base__=bases)
+    query = generated_model("Query", __base__=bases)
     return {"context": RequestContext, "query": query, "return": page_type(kind)}
 
 

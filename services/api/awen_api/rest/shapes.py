@@ -10,7 +10,7 @@ from operator import or_
 from types import GenericAlias
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, Field
 
 from awen_api.context import view_type
 from awen_api.features.export import FORMAT, VERSION
@@ -21,7 +21,7 @@ from awen_api.features.sync.changes import Changed, Changes
 from awen_core.campaign.entities import Entity
 from awen_core.campaign.viewers import Role
 from awen_core.games import ENTITIES, JOBS
-from awen_core.values import Document, Value
+from awen_core.values import Document, Value, generated_model
 
 
 class _TableResult(Value):
@@ -150,11 +150,10 @@ def _retyped(model: type[BaseModel], name: str = "", /, **types: Any) -> type[Ba
         key: (type, Field(description=model.model_fields[key].description))
         for key, type in types.items()
     }
-    return create_model(
+    return generated_model(
         name or model.__name__.lstrip("_"),
         __base__=model,
         __doc__=getdoc(model),
-        __cls_kwargs__={"use_attribute_docstrings": False},
         **fields,
     )
 

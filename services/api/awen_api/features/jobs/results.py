@@ -6,7 +6,6 @@ from functools import cache
 from itertools import islice
 from typing import Self
 
-from pydantic import create_model
 from pydantic.json_schema import SkipJsonSchema
 
 from awen_api.context import RequestContext
@@ -19,7 +18,7 @@ from awen_core.jobs.formats import Format
 from awen_core.jobs.rows import RowsJob, lines_of
 from awen_core.jobs.spec import JobSpec
 from awen_core.refusals import Conflict, InvalidInput
-from awen_core.values import Document, Value
+from awen_core.values import Document, Value, generated_model
 from awen_queue.messages import decompress
 
 TABLES = {kind: spec for kind, spec in JOBS.items() if issubclass(spec, RowsJob)}
@@ -41,7 +40,7 @@ def row_page_type(kind: str) -> type[RowPage]:
     row = TABLES[kind].yields
     nodes = tuple[row, ...], RowPage.model_fields["nodes"]  # type: ignore[valid-type]
     doc = f"A page of the rows of an {kind} job."
-    return create_model(f"{row.__name__}Page", __base__=RowPage, __doc__=doc, nodes=nodes)
+    return generated_model(f"{row.__name__}Page", __base__=RowPage, __doc__=doc, nodes=nodes)
 
 
 @dataclass(frozen=True)
