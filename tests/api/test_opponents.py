@@ -65,7 +65,7 @@ def test_the_rolls_of_one_request_are_told_in_order_each_with_its_outcome(duel, 
     assert [text for type, text in told(duel.player, after=start) if type in types.split()] == [
         "Heidrun loses to Wolf by 2 successes (3, 2, 1 against 6, 5).",
         "Heidrun takes Wounded 1 and 2.",
-        "Wolf's Wounded wins against Wolf by 4 successes (6, 6, 6, 1 against 5, 4).",
+        "Wolf struggles with Wounded, and loses by 4 successes (5, 4 against 6, 6, 6, 1).",
         "Wolf is out of play for ever.",
         "Exit Wolf.",
         "Round 2 begins.",
@@ -107,6 +107,8 @@ def test_one_undo_takes_back_a_request_and_its_moves_past_what_is_passed_over(du
     }
     (event,) = events(duel.player, type="action.undone")
     assert (event["undid"], event["undid_through"]) == (undone["undid"], last)
+    assert event["text"].startswith("Undone: Heidrun loses to Wolf")
+    assert event["details"][0] == "Undone: Heidrun acts against Wolf."
     assert "Wolf" not in recap(guide, after=start)["markdown"]
     assert guide.command("undo", revision=undone["revision"])["command"] == "setScene"
 

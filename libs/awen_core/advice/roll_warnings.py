@@ -147,7 +147,7 @@ class _Injuring:
                 spans = {span: spans[span] + chance * share for span, share in turn(after).items()}
         if series:
             text = (
-                f"This roll has a {percent(series)} chance to {leaves}. "
+                f"The chance that this roll will {leaves} is {percent(series)}. "
                 f"With its turn, that can put them out of play: {_in_words(spans)}."
             )
             yield _figured(spans, **about, text=text, series=float(series))

@@ -42,9 +42,10 @@ class ForecastSpec(Sampling):
 
 
 class Basis(Word):
-    """Where a fighter's hand comes from: the request, their last blow, their threat or a guess."""
+    """Where a fighter's hand comes from: the request, tactics, a last blow, a threat or a guess."""
 
     GIVEN = auto()
+    TACTICS = auto()
     LAST_BLOW = auto()
     THREAT = auto()
     GUESSED = auto()
@@ -79,6 +80,7 @@ class ForecastFighter(Entrant):
         does += [f"uses {listed(self.gear)}"] if self.gear else []
         does += [f"holds off a series with {listed(self.holds_with)}"] if self.holds_with else []
         why = {Basis.LAST_BLOW: ", as in their last blow", Basis.GUESSED: ", at a guess"}
+        why[Basis.TACTICS] = ", by their tactics"
         return f"{self.name} {', and '.join(does)}{why.get(self.basis, '')}."
 
 
@@ -162,6 +164,8 @@ def _verdict(fight: FightFindings, favourite: Favourite, at_risk: list[Risk]) ->
         Favourite.FOES: f"The foes are likely to win: {theirs}, against {ours} for the party.",
         Favourite.NEITHER: f"Neither side is ahead: {ours} for the party, {theirs} for the foes.",
     }[favourite]
+    if fight.stalemate.value == 1:
+        yield f"{fight.injury} can beat none of them."
     named = [
         f"{risk.name} ({percent(risk.out.value)} out of play, {percent(risk.ever.value)} for ever)"
         for risk in at_risk[:_MOST_NAMED]

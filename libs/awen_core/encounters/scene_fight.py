@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from awen_core.campaign.table import Table
 from awen_core.catalog.costs import GearEffect
@@ -24,10 +25,14 @@ from awen_core.refusals import InvalidInput, TooLarge
 from awen_core.scenes.scene import Scene
 from awen_core.simulation.contenders import WOUNDED
 from awen_core.simulation.fight import MAX_A_SIDE, Fighter
+from awen_core.tactics.choices import calls_named
 from awen_core.values import Id
 
 _OF_FIGHTING = re.compile(r"\b(attack|battle|fight|melee)", re.IGNORECASE)
 """Finds the traits whose own descriptions speak of fighting."""
+_MOST_GEAR = 10
+_POLICIES = {"manner", "placing", "strikes_back", "yields"}
+_DENIAL = re.compile(r"\b(no|not|never)\b[^.;]*", re.IGNORECASE)
 
 
 class SceneFight:
@@ -39,9 +44,14 @@ class SceneFight:
         self._asked, self._hands = asked, recent_hands(table)
         named = self.table.several(Character, scene.present)
         self._present = [c for c in named or table.all(Character) if c.seen_by(table)]
+        self._tactics = {
+            each.id: tactics
+            for each in self._present
+            if table.viewer.is_guide and (tactics := each.tactics_in_force)
+        }
         sides = self._sides()
         self._harm = self._at_stake(_ids(*sides))
-        party, foes = ([self._with_manner(fighter) for fighter in side] for side in sides)
+        party, foes = ([self._with_habits(fighter) for fighter in side] for side in sides)
         is_physical = any(fighter.manner for fighter in (*party, *foes))
         self._sphere = Sphere.PHYSICAL if is_physical else self._harm.type
         self.party, ours = zip(*(self._readied(each, foes) for each in party), strict=True)
@@ -57,7 +67,7 @@ class SceneFight:
         party = asked.party or [Fighter(character=id) for id in free if id in friends]
         foes = asked.foes or [Fighter(character=id) for id in free if id not in friends]
         for side, name in ((party, "party"), (foes, "foes")):
-            advice = f"Say who is present with setScene, or give `{name}`."
+            advice = f"Give `{name}`, or have the Guide say who is present with setScene."
             if not side:
                 raise InvalidInput(f"Nobody in the scene can fight for the {name}. {advice}")
             if len(side) > MAX_A_SIDE:
@@ -87,12 +97,14 @@ class SceneFight:
             if {hand.character, other.character} <= fighting
         )
         grim = (harm for harm in staked if harm and family_for(harm, ()).takes_turns)
+        dealt = (tactics.injury for id, tactics in self._tactics.items() if id in fighting)
         held = [family for each in self._present if each.id in fighting for family in each.injuries]
-        return at_stake(self._asked.injury or next(grim, WOUNDED), held)
+        return at_stake(self._asked.injury or next(chain(filter(None, dealt), grim), WOUNDED), held)
 
     def _last_blow(self, fighter: Fighter) -> HandView | None:
         """Their latest hand that had these injuries at stake, unless the request gives its own."""
-        own = (hand for hand, _ in self._own_hands(fighter) if fighter.calls is None and hand.dice)
+        is_open = fighter.calls is None and fighter.character not in self._tactics
+        own = (hand for hand, _ in self._own_hands(fighter) if is_open and hand.dice)
         staking = (
             hand for hand in own if (harm := hand.stakes.harm) and self._is_staked(harm.name)
         )
@@ -112,7 +124,11 @@ class SceneFight:
     def _is_staked(self, family: str | None) -> bool:
         return bool(family and same(family, self._harm.name))
 
-    def _with_manner(self, fighter: Fighter) -> Fighter:
+    def _with_habits(self, fighter: Fighter) -> Fighter:
+        """Their tactics, or the manner of their last blow, where the request does not say."""
+        if tactics := fighter.character and self._tactics.get(fighter.character):
+            given = fighter.model_dump(exclude_defaults=True)
+            return fighter.but(**tactics.model_dump(include=_POLICIES - given.keys()))
         blow = self._last_blow(fighter)
         return fighter.but(manner=fighter.manner or blow.manner) if blow else fighter
 
@@ -121,16 +137,21 @@ class SceneFight:
             return fighter, _stated(fighter, Basis.GIVEN, fighter.name, fighter.dice, ())
         sheet, blow = self.table.get(Character, fighter.character), self._last_blow(fighter)
         basis = Basis.GIVEN if fighter.calls is not None else Basis.LAST_BLOW
+        tactics = self._tactics.get(sheet.id)
         if basis is Basis.LAST_BLOW and not blow:
-            basis = Basis.GUESSED if sheet.traits else Basis.THREAT
+            basis = Basis.TACTICS if tactics else Basis.GUESSED if sheet.traits else Basis.THREAT
         if not sheet.shows_threat(self.table):
             guess = None if sheet.traits else self._asked.unknown_threat
             sheet = self.table.put(sheet.but(threat=guess, threat_hidden=False))
             basis = basis if sheet.traits else Basis.GUESSED
-        gear = [*map(sheet.item, fighter.gear)] or (_gear_used(blow, sheet) if blow else [])
+        usual = sheet.gear[:_MOST_GEAR] if tactics else _gear_used(blow, sheet) if blow else ()
+        gear = [*map(sheet.item, fighter.gear)] or [*usual]
         if fighter.calls is None:
             side = self._attacking(fighter, sheet, gear, enemies)
-            calls = _called_again(side, blow) if blow else _guessed(side, sheet)
+            if tactics:
+                calls = best_calls_among(side, calls_named(tactics, side))
+            else:
+                calls = _called_again(side, blow) if blow else _guessed(side, sheet)
             fighter = fighter.but(
                 calls=[call.name if call.source is Source.TRAIT else call.label for call in calls],
                 gear=[item.id for item in gear],
@@ -166,7 +187,9 @@ def _guessed(side: ExchangeSide, sheet: Character) -> list[Call]:
     Some praxes rule each other out, so each trait is tried as the one that is left out.
     """
     names = {
-        t.name for t in sheet.traits if t.kind is TraitKind.KITH or _OF_FIGHTING.search(t.applies)
+        trait.name
+        for trait in sheet.traits
+        if trait.kind is TraitKind.KITH or _OF_FIGHTING.search(_DENIAL.sub("", trait.applies))
     }
     traits = (call for call in possible_calls(side) if call.source is Source.TRAIT)
     fitting = [call for call in traits if call.name in names or not side.action.may_be_physical]
@@ -195,7 +218,9 @@ def _gear_used(hand: HandView, sheet: Character) -> list[Gear]:
     """What is left on the sheet of the gear that a hand used."""
     names = {bonus.source for bonus in (hand.place, hand.boost) if bonus and bonus.gear}
     names |= {helper.name for helper in hand.help if not helper.character}
-    return list({item.name: item for item in sheet.gear if item.name in names}.values())[:10]
+    return list({item.name: item for item in sheet.gear if item.name in names}.values())[
+        :_MOST_GEAR
+    ]
 
 
 def _stated(

@@ -52,7 +52,7 @@ class LineUpSearch:
         return min(probes, key=lambda option: (not option.is_as_asked, asked.miss(option))).foes
 
     def hardest_within_risk(self, asked: EncounterSpec) -> LineUp:
-        """It is no harder than was asked for. If none is within the risk, this is the safest."""
+        """It is no harder than was asked for. If no probe is within the risk, it is the weakest."""
 
         def ease(option: EncounterOption) -> float:
             safety = _log_odds(asked.risk * _RISK_AIMED_AT) - _log_odds(option.anyone_lost.value)
@@ -65,7 +65,7 @@ class LineUpSearch:
         probes = self._run(start, ease, lambda option: 0 <= ease(option) < 0.3)
         if safe := [*filter(is_safe, probes)]:
             return min(safe, key=asked.miss).foes
-        return min(probes, key=lambda option: option.anyone_lost.value).foes
+        return min(self._levels, key=self._levels.__getitem__)
 
     def _winning(self, chance: float) -> float:
         return self._even - _log_odds(chance) / self._slope

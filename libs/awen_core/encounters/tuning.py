@@ -136,8 +136,7 @@ class EncounterSpec(Value):
         elif not any(option.within_risk for option in options):
             yield "No line-up that was tried is within the risk."
         if options[0].on_target:
-            yield "Accept more risk, ask for more wins, or stake an injury that cannot kill,"
-            yield "such as Binding."
+            yield "Accept more risk, or ask for more wins."
 
 
 def _figures(option: EncounterOption) -> str:

@@ -18,6 +18,7 @@ from awen_core.refusals import InvalidInput
 _BY_SUFFIX = {format.suffix: format for format in Format if format is not Format.LONG_CSV} | {
     ".ndjson": Format.JSONL,
     ".pq": Format.PARQUET,
+    ".parq": Format.PARQUET,
     ".markdown": Format.MARKDOWN,
 }
 # Other suffixes, such as .txt, .out or a date, promise nothing about what a file holds.
@@ -25,7 +26,7 @@ _NEVER_WRITTEN = re.compile(
     r"\.(xls[xmb]?|ods|numbers|tsv|tab|psv"
     r"|arrows?|feather|ipc|orc|avro|h5|hdf5?|nc|np[yz]|pkl|pickle|rds|rdata|sav|dta|mat"
     r"|db|sql|sqlite3?|duckdb|xml|ya?ml|toml|html?|pdf|docx?|odt|rtf|tex|png|jpe?g|svg"
-    r"|zip|7z|rar|tar|tgz|gz|gzip|bz2|xz|lzma|lz4|zstd?|br|snappy)"
+    r"|zip|7z|rar|tar|tgz|gzip|bz2|xz|lzma|lz4|zstd?|br|snappy)"
 )
 
 
@@ -35,6 +36,8 @@ def format_of(path: Path, given: Format | None = None) -> Format | None:
     A name that other programs would take for something else is refused.
     """
     suffix = Path(_name(path).removesuffix(".gz")).suffix
+    if suffix == ".gz":
+        raise InvalidInput("This name has .gz twice. Once is enough.")
     if _NEVER_WRITTEN.fullmatch(suffix):
         raise InvalidInput(
             f"Awen does not write {suffix} files. A table can be .csv, .parquet, .jsonl or .json, "
@@ -43,6 +46,8 @@ def format_of(path: Path, given: Format | None = None) -> Format | None:
     named = _BY_SUFFIX.get(suffix)
     if given and named and (given is Format.PARQUET) != (named is Format.PARQUET):
         raise InvalidInput(f"A {suffix} file cannot hold {given}. End its name in {given.suffix}.")
+    if (given or named) is Format.PARQUET and is_compressed(path):
+        raise InvalidInput("Parquet is compressed already, and its readers cannot open a .gz file.")
     return given or named
 
 

@@ -11,7 +11,7 @@ from awen_core.exchange.hands.calling import possible_calls
 from awen_core.exchange.hands.declaring import Intent
 from awen_core.exchange.hands.preparing import HandChoices
 from awen_core.exchange.record.actions import Activity
-from awen_core.exchange.record.calls import Source
+from awen_core.exchange.record.calls import Call, Source
 from awen_core.exchange.record.sides import ExchangeSide
 from awen_core.exchange.record.stakes import Outcome, Stakes
 from awen_core.exchange.record.state import HelpRequest
@@ -41,6 +41,11 @@ def response(tactics: Tactics, side: ExchangeSide) -> Intent:
     return attack(tactics) if strikes else Intent()
 
 
+def calls_named(tactics: Tactics, side: ExchangeSide) -> list[Call]:
+    named = (call for call in possible_calls(side) if call.name in tactics.calls)
+    return [call for call in named if call.source in (Source.TRAIT, Source.CONDITION)]
+
+
 def hand(tactics: Tactics, side: ExchangeSide) -> HandChoices:
     """The simulator's hand, with all the gear on the sheet. What the Guide has chosen stands."""
     assert side.character
@@ -49,9 +54,7 @@ def hand(tactics: Tactics, side: ExchangeSide) -> HandChoices:
     help = begun.help or assistants
     side = ExchangeSide(side.table, side.record.with_hand(side.party, help=help), side.party)
     if not begun.calls:
-        named = (call for call in possible_calls(side) if call.name in tactics.calls)
-        apply = [call for call in named if call.source in (Source.TRAIT, Source.CONDITION)]
-        side = side.calling(best_calls(side.calling(apply)))
+        side = side.calling(best_calls(side.calling(calls_named(tactics, side))))
     chosen = choose_bonuses(side, kit)[0].hand
     return HandChoices(
         calls=[call.id or call.label for call in chosen.calls],
@@ -59,3 +62,10 @@ def hand(tactics: Tactics, side: ExchangeSide) -> HandChoices:
         boost=begun.boost_gear or chosen.boost_gear,
         help=help,
     )
+
+
+def is_beaten(character: Character) -> bool:
+    if (tactics := character.tactics_in_force) is None:
+        return False
+    has_outlasted = any(family.is_held_off_for_the_scene for family in character.injuries)
+    return bool(character.out_of_play) or (tactics.yields and has_outlasted)

@@ -66,7 +66,8 @@ def _calls_off(side: ExchangeSide) -> bool:
 
 def _step(id: Id, side: ExchangeSide, tactics: Tactics) -> Step | None:
     may, record, left = open_steps(side), side.record, tactics.left_to_guide
-    if ExchangeStep.RESPOND_TO_EXCHANGE in may and Decision.RESPONSE not in left:
+    fights_on = not (side.character and choices.is_beaten(side.character))
+    if ExchangeStep.RESPOND_TO_EXCHANGE in may and Decision.RESPONSE not in left and fights_on:
         return lambda: RespondToExchange.of(choices.response(tactics, side), exchange=id)
     if ExchangeStep.ALLOCATE in may and Decision.PLACING not in left:
         return partial(Allocate, exchange=id, placing=tactics.placing)

@@ -14,6 +14,7 @@ from awen_core.exchange.commands.opening import DeclareExchange, TriggerSeries
 from awen_core.exchange.exchanges import Exchange, current_exchange, open_exchanges
 from awen_core.exchange.next_steps import standstill
 from awen_core.injuries.series import series_due_from
+from awen_core.names import listed
 from awen_core.passing_time import EndTime
 from awen_core.refusals import AgainstTheRules, Conflict
 from awen_core.scenes.scene import RoundStage, Scene, SetScene
@@ -59,7 +60,9 @@ class FinishRound(RoundCommand):
             raise AgainstTheRules("This round has not begun. To pass over it, use endTime.")
         if round.unfinished:
             ids = (exchange.id for exchange in round.unfinished)
-            raise AgainstTheRules("Finish or cancel the exchanges that are open first.", ids)
+            sides = (hand.who for e in round.unfinished for hand in (e.actor, e.opposition))
+            names = listed(dict.fromkeys(who.name for who in sides if who))
+            raise AgainstTheRules(f"First finish or cancel the open exchanges of {names}.", ids)
         for due in series_due_from(table, round.present):
             TriggerSeries.of(due).apply(table)
         return table.put(Scene.at(table).but(playing=RoundStage.SERIES))
@@ -120,7 +123,7 @@ class Round:
 
     def exits(self) -> Command | None:
         """Takes the beaten opponents out of the scene."""
-        staying = [each.id for each in self.present if not _is_beaten(each)]
+        staying = [each.id for each in self.present if not choices.is_beaten(each)]
         return SetScene(present=staying) if len(staying) < len(self.present) else None
 
     def next_stage(self) -> Command | None:
@@ -132,7 +135,8 @@ class Round:
 
     @cached_property
     def _targets(self) -> list[Character]:
-        return [c for c in self.present if c.player and not (c.out_of_play or c.hidden)]
+        heroes = (each for each in self.present if each.player and not each.hidden)
+        return [each for each in heroes if not (each.out_of_play or each.is_bound)]
 
     @cached_property
     def _turns_begun(self) -> set[Id]:
@@ -172,12 +176,5 @@ def _is_waited_for(character: Character) -> bool:
 
 def _attacks(character: Character) -> bool:
     tactics = character.tactics_in_force
-    fights_on = not _is_beaten(character)
+    fights_on = not choices.is_beaten(character)
     return bool(tactics and fights_on and Decision.ATTACK not in tactics.left_to_guide)
-
-
-def _is_beaten(character: Character) -> bool:
-    if (tactics := character.tactics_in_force) is None:
-        return False
-    has_outlasted = any(family.is_held_off_for_the_scene for family in character.injuries)
-    return bool(character.out_of_play) or (tactics.yields and has_outlasted)

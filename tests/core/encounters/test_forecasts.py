@@ -7,7 +7,7 @@ import pytest
 
 from awen_core.advice.rolls import RollQuestion, planned_odds
 from awen_core.characters.character import Character
-from awen_core.creation.characters import AssignCharacter, CreateCharacter
+from awen_core.creation.characters import AssignCharacter, CreateCharacter, UpdateCharacter
 from awen_core.creation.random_characters import CreateRandomCharacter
 from awen_core.encounters import recent_rolls
 from awen_core.exchange.commands.opening import TriggerSeries
@@ -165,3 +165,21 @@ def test_a_hidden_curse_counts_for_the_guide_alone(play):
     play.roll(witch, ["Cursemaker"], 6, 11, target=hel, stakes={"outcome": "curse"})
     assert told(hel) == players
     assert all(map(ne, told(None), guides))
+
+
+def test_only_the_guides_forecast_follows_an_opponents_tactics(play):
+    hel, rival = play.hero(), play.hero("Spy", "Elect", "Cultist", name="Rival")
+    play.do(AssignCharacter, id=rival, player=None)
+    tactics = {"calls": ["Spy", "Elect"], "placing": "high", "injury": {"name": "Mauled"}}
+    play.do(UpdateCharacter, id=rival, tactics=tactics)
+    seen = ForecastJob().snapshot(play.table).seen
+    (foe,) = seen.supposed.foes
+    assert (foe.basis, set(foe.calls)) == ("tactics", {"Spy", "Elect"})
+    assert (seen.fight.foes[0].placing, seen.supposed.injury.name) == ("high", "Mauled")
+    guess = supposed(play, hel)
+    assert (guess.foes[0].basis, guess.injury.name) == ("guessed", "Wounded")
+
+
+def test_a_trait_that_is_no_use_in_an_attack_is_not_guessed_at(play):
+    play.hero("Edgerunner", "Raider"), play.foe(3)
+    assert "Edgerunner" not in supposed(play).party[0].calls

@@ -78,6 +78,12 @@ def test_a_fight_that_is_both_close_and_safe_may_not_exist():
     assert found.safer.anyone_lost.value <= 0.02
 
 
+@pytest.mark.parametrize("seed", [0, 6])
+def test_a_lone_fighter_is_offered_the_weakest_foe_as_the_safe_one(seed):
+    found = EncounterJob(party=[{"dice": 3}], seed=seed).tune()
+    assert [foe.dice for foe in found.safer.foes] == [1]
+
+
 def option(template, dice, wins, lost):
     figures = {"party_wins": wins, "anyone_lost": lost}
     return EncounterOption.of(

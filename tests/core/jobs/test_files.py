@@ -129,6 +129,8 @@ def test_a_name_says_its_format_or_leaves_it_open(name, format):
     ("name", "format"),
     [
         ("odds.xlsx", None),
+        ("odds.parquet.gz", None),
+        ("odds.csv.gz.gz", None),
         ("odds.XLSX ", "csv"),
         ("odds.tsv.gz", None),
         ("odds.csv.zst", None),

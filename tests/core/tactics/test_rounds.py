@@ -12,7 +12,7 @@ from awen_core.games.awen import AWEN
 from awen_core.refusals import Conflict
 from awen_core.scenes.scene import Scene, SetScene
 from awen_core.tactics.rounds import FinishRound, PlayRound
-from tests.support.play import refused
+from tests.support.play import injuring, refused
 
 HAND = {"calls": ["Hunter", "Raider"]}
 
@@ -144,7 +144,7 @@ def test_a_round_needs_a_scene_and_is_not_finished_by_surprise(play, hel):
     with refused("It is round 1 now", Conflict):
         play.do(PlayRound, round=2)
     play.do(PlayRound, round=1)
-    with refused("Finish or cancel"):
+    with refused("cancel the open exchanges of Troll and Hel"):
         play.do(FinishRound)
 
 
@@ -155,3 +155,19 @@ def test_a_request_makes_only_so_many_moves_and_the_next_makes_the_rest(play, ga
     assert (len(attacks(play)), needs(play)) == (MAX_MOVES, ["playRound"])
     play.do(PlayRound)
     assert [foe for foe, _ in attacks(play)] == horde
+
+
+def test_one_that_has_yielded_leaves_its_response_to_the_guide(play, hel):
+    bandit = play.foe(2, tactics={"yields": True})
+    play.hurt(bandit, 1, 2, 3, 4)
+    play.do(SetScene, present=[hel, bandit])
+    pass_turn(play, hel)
+    play.do(FinishRound, 2222, 66)
+    play.declare(hel, target=bandit, stakes=injuring())
+    assert "respondToExchange" in needs(play)
+
+
+def test_a_character_who_is_bound_is_attacked_no_more(play, hel, wolf):
+    play.bind(hel, wolf)
+    play.do(PlayRound)
+    assert attacks(play) == []

@@ -50,7 +50,8 @@ def reading(path: Path) -> Iterator[IO[bytes]]:
             with gzip.open(path) as packed:
                 shutil.copyfileobj(packed, unpacked)
         except (OSError, EOFError, zlib.error) as error:
-            raise InvalidInput(f"Cannot unpack {path}: {error}.") from None
+            advice = "If it is not compressed, take .gz off its name."
+            raise InvalidInput(f"Cannot unpack {path}: {error}. {advice}") from None
         unpacked.seek(0)
         yield unpacked
 

@@ -131,11 +131,15 @@ class Action:
         undone = takewhile(lambda each: each.revision <= end, islice(later, end - undid + 1))
         told = [event for action in undone if (event := next(action.events(), None))]
         first, last = (told[0], told[-1].revision) if told else (None, undid)
+        first = next((event for event in told if event.type == "exchange.rolled"), first)
         if first or viewer.is_guide:
             text = f"Undone: {first.text}" if first else "An action is undone."
             concerns = first.concerns if first else ()
-            taken_back = {"undid": undid, "undid_through": last if last > undid else None}
-            yield self._event(event_id(prefix), UNDONE, text, concerns=concerns, **taken_back)
+            more = {"undid": undid, "undid_through": last if last > undid else None}
+            others = [f"Undone: {event.text}" for event in told if event is not first]
+            yield self._event(
+                event_id(prefix), UNDONE, text, details=others, concerns=concerns, **more
+            )
 
     def _announce_waiting(self) -> Iterator[Event]:
         changes = [change for read in self._changes.values() if (change := read())]
