@@ -15,6 +15,7 @@ MAX_PROBES = 6
 
 _HOPELESS = 100  # Times the party's strength.
 _INJURY_PENALTY = 0.02
+_A_STEP_WEAKER = 0.7  # About half the strength.
 _NEAR_CERTAIN = 0.999
 _RISK_AIMED_AT = 0.7  # Of that allowed, so that a fresh seed is likely to stay within it.
 
@@ -52,20 +53,17 @@ class LineUpSearch:
         return min(probes, key=lambda option: (not option.is_as_asked, asked.miss(option))).foes
 
     def hardest_within_risk(self, asked: EncounterSpec) -> LineUp:
-        """It is no harder than was asked for. If no probe is within the risk, it is the weakest."""
+        """It is no harder than was asked for. If no probe is surely safe, it is weaker than all."""
 
         def ease(option: EncounterOption) -> float:
             safety = _log_odds(asked.risk * _RISK_AIMED_AT) - _log_odds(option.anyone_lost.value)
             return min(safety, _log_odds(option.party_wins.value) - _log_odds(asked.win))
 
-        def is_safe(option: EncounterOption) -> bool:
-            return (option.anyone_lost.value + option.anyone_lost.high) / 2 <= asked.risk
-
         start = min(self._winning(asked.win), self._even_risk + _log_odds(asked.risk) / 3)
         probes = self._run(start, ease, lambda option: 0 <= ease(option) < 0.3)
-        if safe := [*filter(is_safe, probes)]:
+        if safe := [option for option in probes if option.anyone_lost.high <= asked.risk]:
             return min(safe, key=asked.miss).foes
-        return min(self._levels, key=self._levels.__getitem__)
+        return self._at(min(self._levels[option.foes] for option in probes) - _A_STEP_WEAKER)
 
     def _winning(self, chance: float) -> float:
         return self._even - _log_odds(chance) / self._slope
