@@ -75,7 +75,7 @@ def time_reads(rolls):
         def once(path):
             guide.command("adjustWealth", character=table.hero, by=1)
             start = time.perf_counter()
-            player.read(f"campaigns/{table.campaign}/{path}")
+            player.get(f"/v1/campaigns/{table.campaign}/{path}").raise_for_status()
             return 1000 * (time.perf_counter() - start)
 
         for name, path in READS.items():

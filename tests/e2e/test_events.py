@@ -1,7 +1,7 @@
 """Events over real connections."""
 
 import json
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -100,3 +100,22 @@ def test_only_the_seat_whose_turn_it_is_hears_so(server, guide):
             "note.created",
         ]
         assert [other.event()["type"] for _ in range(2)] == ["exchange.declared", "note.created"]
+
+
+def test_in_a_crowd_each_seat_gets_its_own_view_and_a_revoked_token_nothing(server, guide):
+    seats = [guide.invite("PLAYER", f"Seat {n}") for n in range(12)]
+    hero = guide.add_character()
+    owner, revoked = seats[5].read("me")["player"], seats[0].read("me")["id"]
+    guide.command("setPluginData", plugin="vtt", entity_id=hero, player=owner, data={"mine": 1})
+    linked = 'concerns { entity { ... on Character { pluginData(plugin: "vtt") { data } } } }'
+    query = f"subscription ($after: String) {{ events(after: $after) {{ text {linked} }} }}"
+    start = guide.command("adjustWealth", character=hero, by=1)["revision"] - 1
+    with ExitStack() as stack:
+        lines = [stack.enter_context(socket_to(server, seat.token)) for seat in seats]
+        for line in lines:
+            line.subscribe(query, after=str(start))
+            line.event()
+        guide.command("revokeToken", id=revoked)
+        guide.command("adjustWealth", character=hero, by=1)
+        assert "UNAUTHENTICATED" in str(lines[0].receive())
+        assert ["mine" in str(line.event()) for line in lines[1:]] == [n == 5 for n in range(1, 12)]

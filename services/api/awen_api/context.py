@@ -78,6 +78,7 @@ class RequestContext:
         self.connection_params: dict[str, Any] = {}  # A WebSocket's `connection_init` payload.
         self.uncacheable = False  # Whether the reply depends on more than the campaign and book.
         self.has_written = False
+        self.looks = 0  # How often the caller's own view of their campaign has been asked for.
         self.retry_after = 0  # Seconds, from a limit that knows how long its refusal will last.
         self.odds_budget = OddsBudget()
         self.scheduler = Scheduler(service.shares, Account(f"@{address}", ""))
@@ -222,6 +223,7 @@ class RequestContext:
     @property
     def table(self) -> Table:
         """The caller's campaign, as they see it."""
+        self.looks += 1
         if self._table is None:
             id, viewer = self.caller.require_seat()
             self._table = self.table_at(StoredCampaign.open(self._snapshot(), id), viewer)

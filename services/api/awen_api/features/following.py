@@ -13,10 +13,13 @@ from awen_api.context import RequestContext
 from awen_api.storage.database import Database
 from awen_api.storage.engines import Unavailable
 from awen_api.storage.polling import campaign_states
+from awen_api.storage.tokens import check_all_of
 from awen_core.campaign.viewers import Viewer
 from awen_core.refusals import RateLimited
 from awen_core.values import Value
 
+_A_CROWD = 10  # For more subscribers than this, one query checks all the campaign's tokens.
+_CHECKED = object()
 _QUICK_TO_SEND_BYTES = 256 * 1024
 _SENT_BYTES_A_SECOND = 400 * 1024**2  # As a budget counts them.
 _PAGE_OVERHEAD = 20  # A page's views and documents, for each byte of its JSON.
@@ -41,8 +44,11 @@ class Page(NamedTuple):
     more: bool
     size: int
     """Roughly its bytes as JSON."""
-    seats: frozenset[str | None] = frozenset()
+    seats: frozenset[str | None] | None = None
     """If it was read for an onlooker: the seats that may see something else."""
+
+    def serves(self, viewer: Viewer) -> bool:
+        return _serves(self.seats, viewer)
 
 
 Shared = Callable[[Viewer | None, Callable[[], Page]], Page]
@@ -67,6 +73,15 @@ class _Step(NamedTuple):
     more: bool
     replies: Sequence[Any] = ()
     size: int = 0
+    seats: frozenset[str | None] | None = None
+    """As for its page."""
+
+
+def _serves(seats: frozenset[str | None] | None, viewer: Viewer) -> bool:
+    """Whether what was read for an onlooker is just what this viewer would get."""
+    if seats is None or viewer.is_guide:
+        return False
+    return viewer.player is None or viewer.player not in seats
 
 
 def require_room_to_subscribe(context: RequestContext) -> None:
@@ -115,6 +130,7 @@ class _Subscriber:
     ) -> None:
         self._context, self._channel = context, channel
         self._feed, self._selection = feed, selection
+        _, self._viewer = context.caller.require_seat()
 
     async def start(self, place: Hashable | None) -> _Step:
         revision = await self._context.revalidate()
@@ -128,6 +144,10 @@ class _Subscriber:
 
     async def _check_token(self) -> int:
         token, shared = self._context.caller.id, self._channel.shared
+        database = self._context.service.database
+        if database.is_local and self._channel.subscribers > _A_CROWD and _CHECKED not in shared:
+            shared.update(check_all_of(database, self._context.caller.require_seat()[0]).items())
+            shared[_CHECKED] = True
         if token not in shared:
             await self._context.scheduler.pace()
         if token not in shared:
@@ -137,28 +157,36 @@ class _Subscriber:
 
     async def _step(self, place: Hashable, revision: int) -> _Step:
         span = self._feed, place, revision
-        key = span, self._context.caller.viewer, self._selection
-
-        def work() -> _Step:
-            step: _Step | None = self._channel.shared.get(key)
-            if step:
-                return step
-            page = self._feed.read(self._context, place, partial(self._shared_page, span))
-            replies = [self._selection.reply_to(item, self._context) for item in page.items]
-            step = _Step(page.place, page.revision, page.more, replies, reply_bytes())
-            self._channel.share(key, step, step.size)
-            return step
-
-        if key not in self._channel.shared:
+        if not self._shared_step(span):
             await self._context.scheduler.pace()
         await self._context.scheduler.wait_for_memory()
-        step: _Step | None = self._channel.shared.get(key)
-        step = step or await self._context.run_read(work, cheap=self._selection.is_cheap)
+        work, cheap = partial(self._read_step, span, place), self._selection.is_cheap
+        step = self._shared_step(span) or await self._context.run_read(work, cheap=cheap)
         if step.size > _QUICK_TO_SEND_BYTES:  # It is written out again for each subscriber.
             await self._context.scheduler.pace(step.size / _SENT_BYTES_A_SECOND)
         if step.revision != revision:  # It may tell of things later than the token's last check.
             await self._context.revalidate()
         return step
+
+    def _read_step(self, span: object, place: Hashable) -> _Step:
+        """Replies that only repeat an onlooker's page serve everyone whom that page serves."""
+        if step := self._shared_step(span):
+            return step
+        page = self._feed.read(self._context, place, partial(self._shared_page, span))
+        looks = self._context.looks
+        replies = [self._selection.reply_to(item, self._context) for item in page.items]
+        step = _Step(page.place, page.revision, page.more, replies, reply_bytes(), page.seats)
+        is_common = page.serves(self._viewer) and self._context.looks == looks
+        key = span, None if is_common else self._viewer, self._selection
+        self._channel.share(key, step, step.size)
+        return step
+
+    def _shared_step(self, span: object) -> _Step | None:
+        common: _Step | None = self._channel.shared.get((span, None, self._selection))
+        if common and _serves(common.seats, self._viewer):
+            return common
+        own: _Step | None = self._channel.shared.get((span, self._viewer, self._selection))
+        return own
 
     def _shared_page(self, span: object, viewer: Viewer | None, read: Callable[[], Page]) -> Page:
         page: Page | None = self._channel.shared.get((span, viewer))

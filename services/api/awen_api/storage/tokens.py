@@ -54,6 +54,9 @@ WORKING = (
 )
 _CALLER = Statement(WORKING.where(tokens.c.hash == bindparam("secret")))
 _CALLERS = Statement(WORKING.where(is_one_of(tokens.c.hash, "secrets")))
+_OF_A_CAMPAIGN = Statement(
+    select(tokens.c.id, _revision).where(IS_WORKING, tokens.c.campaign == bindparam("of"))
+)
 
 
 class Token(Value):
@@ -111,6 +114,11 @@ def authenticate_all(database: Database, secrets: Collection[str]) -> dict[str, 
     by_hash = {hash_of(secret): secret for secret in secrets}
     rows = database.look_up(_CALLERS, {"secrets": as_list(by_hash), "now": time.time()})
     return {by_hash[row[0]]: identity_in(row) for row in rows}
+
+
+def check_all_of(database: Database, campaign: str) -> dict[str, int]:
+    """The campaign's revision, under the id of each of its tokens that works."""
+    return dict(database.look_up(_OF_A_CAMPAIGN, {"of": campaign, "now": time.time()}))
 
 
 def identity_in(row: Sequence[Any]) -> Identity:

@@ -26,7 +26,7 @@ class EventFeed:
         viewer = self.view.viewer(context)
         if not viewer.is_guide:
             common = shared(None, partial(self._read_for_most, context, place))
-            if viewer.player is None or viewer.player not in common.seats:
+            if common.serves(viewer):
                 return common
         return shared(viewer, partial(self._read, context, place, viewer))
 
