@@ -165,7 +165,7 @@ def _verdict(fight: FightFindings, favourite: Favourite, at_risk: list[Risk]) ->
         Favourite.NEITHER: f"Neither side is ahead: {ours} for the party, {theirs} for the foes.",
     }[favourite]
     if fight.stalemate.value == 1:
-        yield f"{fight.injury} can beat none of them."
+        yield f"{fight.at_stake} can beat none of them."
     named = [
         f"{risk.name} ({percent(risk.out.value)} out of play, {percent(risk.ever.value)} for ever)"
         for risk in at_risk[:_MOST_NAMED]

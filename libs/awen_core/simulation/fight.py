@@ -71,7 +71,7 @@ class FightFindings(Findings):
 
     asides = frozenset({"stalemate", "anyone_lost"})
 
-    injury: Name | None = None
+    at_stake: Name | None = None
     """The family of injuries that was at stake. None in older results."""
     party_wins: Estimate
     """The chance that every foe is put out, is bound or leaves while some of the party stand."""
@@ -153,7 +153,7 @@ class FightSpec(SimulationSpec[FightFindings]):
         risks = [tally.risk(member) for member in range(len(tally.members))]
         return FightFindings.of(
             heading,
-            injury=at_stake(self.injury or WOUNDED, ()).name,
+            at_stake=at_stake(self.injury or WOUNDED, ()).name,
             party_wins=tally.chance("party"),
             foes_win=tally.chance("foes"),
             all_fall=tally.chance("nobody"),

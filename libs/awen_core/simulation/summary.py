@@ -16,7 +16,7 @@ _SPANS = ("out", "scene", "day", "week", "ever")
 def summary(findings: Findings) -> Iterator[str]:
     sampled = f"Sampled: {findings.trials or 0:,} trials from seed {findings.seed}"
     yield f"{sampled}, with 95% intervals.\n" if findings.trials else "Exact, in floating point.\n"
-    if injury := getattr(findings, "injury", None):
+    if injury := getattr(findings, "at_stake", None):
         yield f"The injury at stake is {escaped(injury)}.\n"
     titles = {name: field.title for name, field in type(findings).model_fields.items()}
     labels = {name: title or name.replace("_", " ").capitalize() for name, title in titles.items()}

@@ -155,7 +155,8 @@ def bears_on_the_round(table: Table, change: Change) -> bool:
     if isinstance(change.entity, Character):
         was, now = (_standing(each) for each in copies)
         is_marked = any(isinstance(each, Character) and each.tactics for each in copies)
-        return is_marked or (was != now and _is_under_way(Scene.at(table)))
+        has_changed = change.before is not None and was != now
+        return is_marked or (has_changed and _is_under_way(Scene.at(table)))
     return any(isinstance(each, Scene) and each.playing for each in copies)
 
 

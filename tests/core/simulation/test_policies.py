@@ -99,6 +99,11 @@ def test_a_job_stored_before_there_were_policies_opens_and_claims_none():
     counts = {"finished": {"1": 1}, "worst 0": {"None": 1}, "mishaps": {"0": 1}, "spent": {"0": 1}}
     members = [{"name": "Worker", "character": None}]
     stored = [json.dumps({"members": members, "trials": None, "counts": counts})]
-    found = json.loads("".join(spec.written(Format.JSON, stored, "2")))
+    found = json.loads(b"".join(spec.written(Format.JSON, stored, "2")))
     assert (found["finished"]["value"], found["policies"], found["given_up"]) == (1, None, None)
-    assert "Policies" not in "".join(spec.written(Format.MARKDOWN, stored, "2"))
+    assert b"Policies" not in b"".join(spec.written(Format.MARKDOWN, stored, "2"))
+
+
+def test_a_fight_states_the_injury_that_was_at_stake():
+    found = FightJob(party=[{"dice": 1}], foes=[{"dice": 1}], injury={"name": "Bindng"}).simulate()
+    assert "The injury at stake is Bindng." in "".join(summary(found))
