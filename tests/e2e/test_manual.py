@@ -12,7 +12,8 @@ from harness.processes import AWEN, Server, run
 from tests.support.manual import sample_reader
 
 PAGES = [Path("README.md"), Path("CONTRIBUTING.md"), *sorted(Path("docs").glob("*.md"))]
-MARKS = {"operations.md": [sqlite_only]}  # It shows `awen backup`.
+# These show `awen backup` and `awen forecast`, working on the data folder itself.
+MARKS = {"operations.md": [sqlite_only], "encounters.md": [sqlite_only]}
 
 
 def pages_with(pattern):
