@@ -123,8 +123,9 @@ class Run:
         redis = cluster.redis(scratch.folder)
         self.members |= {"Redis": redis}
         self.members |= {f"worker {n}": cluster.worker(redis.url) for n in (1, 2)}
-        self.members |= {
-            name: cluster.api(data, self._url, redis.url, webhook_allow=LOOPBACK) for name in APIS
-        }
+        # The long-lived one starts first and takes the webhooks, so that it has loaded their
+        # libraries before its growth is measured.
+        for name in reversed(APIS):
+            self.members[name] = cluster.api(data, self._url, redis.url, webhook_allow=LOOPBACK)
         for member in self.processes.values():
             stack.enter_context(cluster.running(member))
