@@ -1,7 +1,15 @@
 """Paging, filtering, and events that have come from elsewhere."""
 
+import gc
+
 import pytest
 
+from awen_api.base.callers import Caller
+from awen_api.context import RequestContext
+from awen_api.features.events.feed import events_after
+from awen_api.features.events.filters import EventFilter
+from awen_core.campaign.viewers import GUIDE
+from awen_core.characters.character import Character
 from tests.support.events import events, now, page, told
 
 
@@ -88,3 +96,18 @@ def test_an_imported_characters_past_did_not_happen_at_this_table(admin, guide, 
     export, other = guide.get(f"/v1/characters/{heidrun}/export").content, admin.found()
     other.post(f"/v1/campaigns/{other.campaign_id}/characters/import", content=export)
     assert told(other, type="character") == [("character.created", "Heidrun enters the story.")]
+
+
+def test_reading_events_leaves_no_sheet_for_the_garbage_collector(guide, heidrun, service):
+    guide.command("adjustWealth", character=heidrun, by=1)
+    caller = Caller("id", "", guide.campaign_id, GUIDE)
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        with RequestContext(service, None, caller=caller) as context:
+            assert events_after(context, "0", EventFilter(), 50).events
+        gc.collect()
+        assert [each for each in gc.garbage if type(each) is Character] == []
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()

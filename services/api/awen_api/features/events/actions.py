@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import islice, takewhile
 from typing import Any
 
@@ -11,16 +11,14 @@ from awen_api.features.events.event import Concern, Event
 from awen_api.features.events.filters import NARRATORS, TYPES, UNDONE, WAITING, EventFilter
 from awen_api.features.events.hindsight import Hindsight
 from awen_api.features.events.ids import event_id, id_prefix
-from awen_api.features.revisions import Span
+from awen_api.features.revisions import Key, Span
 from awen_api.storage.log import LogEntry, Position
 from awen_core.campaign.campaigns import Campaign
-from awen_core.campaign.entities import Entity
 from awen_core.campaign.narration import SeenChange
 from awen_core.campaign.table import Change, revision_of_birth
 from awen_core.campaign.viewers import Viewer
 from awen_core.campaign.waiting import WaitingItem
 from awen_core.games import game_of
-from awen_core.values import Id
 
 _UNDO_ORDER, _WAITING_ORDER = 0, 90
 _DEEDS = EventFilter(TYPES - {UNDONE, WAITING})
@@ -64,6 +62,7 @@ class Action:
         self.revision, self.bytes_read = entry.revision, 0
         self._context, self._hindsight = context, hindsight
         self._entry, self._wanted = entry, wanted
+        self._seen: dict[Key, Change | None] = {}
 
     def events(self, after: str = "") -> Iterator[Event]:
         about = self._wanted.about
@@ -79,24 +78,29 @@ class Action:
             if UNDONE in self._wanted.types:
                 yield self._prefix(_UNDO_ORDER), partial(self._tell_undo, undid)
         else:
-            for (kind, id), read in self._changes.items():
+            for kind, id in self._changes:
                 if kind in self._wanted.kinds:
                     prefix = self._prefix(NARRATORS[kind].order, id)
-                    yield prefix, partial(self._tell_change, read)
+                    yield prefix, partial(self._tell_change, (kind, id))
         if WAITING in self._wanted.types:
             yield f"{self.revision:010}-{_WAITING_ORDER}", lambda _: self._announce_waiting()
 
     @cached_property
-    def _changes(self) -> dict[tuple[type[Entity], Id], Callable[[], Change | None]]:
+    def _changes(self) -> dict[Key, tuple[Callable[[], Change], int]]:
         """What arrives in an imported campaign without its history has not just happened."""
         span = self._hindsight.span
         found = span.changes(Position(self.revision)) if self.revision in span.revisions else ()
         is_arrival = self._entry.command == "importCampaign"
         return {
-            outline.key: cache(partial(self._read, read, outline.size))
+            outline.key: (read, outline.size)
             for outline, read in found
             if outline.key[0] is Campaign or (outline.key[0] in NARRATORS and not is_arrival)
         }
+
+    def _change(self, key: Key) -> Change | None:
+        if key not in self._seen:
+            self._seen[key] = self._read(*self._changes[key])
+        return self._seen[key]
 
     def _read(self, read: Callable[[], Change], size: int) -> Change | None:
         """The history that an imported character brings happened at another table."""
@@ -106,8 +110,8 @@ class Action:
             return None
         return self._hindsight.change(change, self.revision)
 
-    def _tell_change(self, read: Callable[[], Change | None], prefix: str) -> Iterator[Event]:
-        if change := read():
+    def _tell_change(self, key: Key, prefix: str) -> Iterator[Event]:
+        if change := self._change(key):
             seen = SeenChange[Any](change, *map(self._hindsight.table_at, self._around))
             for each in NARRATORS[type(change.entity)].narrate(seen, self._wanted.types):
                 yield self._event(
@@ -142,7 +146,7 @@ class Action:
             )
 
     def _announce_waiting(self) -> Iterator[Event]:
-        changes = [change for read in self._changes.values() if (change := read())]
+        changes = [change for key in self._changes if (change := self._change(key))]
         if not changes:
             return
         earlier, table = map(self._hindsight.table_at, self._around)

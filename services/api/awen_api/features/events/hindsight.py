@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache, partial
 from typing import TypeVar, cast
+from weakref import proxy
 
 from awen_api.context import new_id
 from awen_api.features.revisions import Span
@@ -57,7 +58,8 @@ class _PastTable(Table):
     def __init__(self, hindsight: Hindsight, revision: int) -> None:
         span = hindsight.span
         super().__init__(span.campaign, hindsight.viewer, span.now.dice, new_id)
-        self._hindsight, self._at_revision = hindsight, revision
+        self._hindsight: Hindsight = proxy(hindsight)  # A cycle would keep all that was read.
+        self._at_revision = revision
         self.found: dict[tuple[type[Entity], str], Entity | None] = {}
 
     def find(self, kind: type[E], id: str | None) -> E | None:

@@ -113,7 +113,8 @@ def _standings(
 ) -> list[tuple[str, str]]:
     """How the players' characters who took part were left."""
     game = game_of(context.table)
-    table = Hindsight(Span(context, [revision], None), viewer).table_at(revision)
+    hindsight = Hindsight(Span(context, [revision], None), viewer)
+    table = hindsight.table_at(revision)
     ids = (c.id for event in events for c in event.concerns if c.kind == game.character.kind)
     seen = (table.seen(game.character, id) for id in dict.fromkeys(ids))
     sheets: list[Any] = [each.view(table) for each in seen if each and vars(each)["player"]]
