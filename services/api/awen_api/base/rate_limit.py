@@ -3,13 +3,13 @@
 import math
 import time
 from collections import Counter, deque
+from contextlib import suppress
 from typing import NamedTuple
-
-from limits import parse
 
 from awen_core.refusals import RateLimited
 
-DEFAULT_RATE = "1000/second"
+_DEFAULT_A_SECOND = 1000
+DEFAULT_RATE = f"{_DEFAULT_A_SECOND}/second"
 HEADERS = ("RateLimit-Limit", "RateLimit-Remaining", "RateLimit-Reset", "Retry-After")
 
 
@@ -37,6 +37,19 @@ class Allowance(NamedTuple):
         return RateLimited(f"Too many requests. Try again in {self.seconds} s.")
 
 
+def parse_rate(rate: str) -> tuple[int, int]:
+    """So many requests in so many seconds. Only a rate of the operator's own loads the parser."""
+    if rate == DEFAULT_RATE:
+        return _DEFAULT_A_SECOND, 1
+    from limits import parse_many
+
+    with suppress(ValueError):
+        (only,) = parse_many(rate)
+        if only.amount:
+            return only.amount, only.get_expiry()
+    raise ValueError("must look like 100/second")
+
+
 class RateLimit:
     """A fixed window, given like "100/second", that opens with each caller's first request.
 
@@ -45,8 +58,7 @@ class RateLimit:
     """
 
     def __init__(self, rate: str) -> None:
-        item = parse(rate)
-        self._amount, self._window = item.amount, item.get_expiry()
+        self._amount, self._window = parse_rate(rate)
         self._used = Counter[str]()
         self._closes: dict[str, float] = {}
         self._oldest_first = deque[str]()

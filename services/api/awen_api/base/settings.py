@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from filelock import FileLock
-from limits import parse_many
 from pydantic import BeforeValidator, HttpUrl, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from awen_api.base.documents import read_text
 from awen_api.base.private_files import PRIVATE, make_private
-from awen_api.base.rate_limit import DEFAULT_RATE
+from awen_api.base.rate_limit import DEFAULT_RATE, parse_rate
 from awen_api.base.webhook_settings import WebhookSettings, parse_networks
 
 
@@ -31,12 +30,7 @@ class Settings(BaseSettings):
     @field_validator("rate_limit")
     @classmethod
     def _check_rate(cls, rate: str) -> str:
-        try:
-            (only,) = parse_many(rate)
-        except ValueError:
-            only = None
-        if not (only and only.amount):
-            raise ValueError("must look like 100/second")
+        parse_rate(rate)
         return rate
 
     @field_validator("webhook_allow")
