@@ -19,7 +19,7 @@ FULL = (
 )
 SHORT = (
     {"commands": 1_500, "faults": 6},
-    {"events": 600, "share": 0.2, "stay": (0.5, 1), "most_seconds": 180},
+    {"events": 2_000, "share": 0.2, "stay": (0.5, 1), "most_seconds": 180},
 )
 
 _EXAMPLES = 10
