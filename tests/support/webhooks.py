@@ -3,6 +3,7 @@
 from awen_api.features.events.ids import latest_cursor
 from awen_api.storage import webhooks
 from harness.processes import eventually
+from tests.support.events import events, now
 
 
 class Hook:
@@ -38,15 +39,10 @@ class Feed:
     """What a client's own list of events holds, from now on."""
 
     def __init__(self, client):
-        self.client, self.path = client, f"campaigns/{client.campaign_id}/events"
-        self.start = client.read(self.path, after="now")["cursor"]
+        self.client, self.start = client, now(client)
 
     def events(self):
-        page, events = {"cursor": self.start, "more": True}, []
-        while page["more"]:
-            page = self.client.read(self.path, after=page["cursor"])
-            events += page["events"]
-        return events
+        return events(self.client, after=self.start)
 
     def ids(self):
         return [event["id"] for event in self.events()]

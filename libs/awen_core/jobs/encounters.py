@@ -105,7 +105,7 @@ class EncounterJob(EncounterSpec, JobSpec):
 
     def _try(self, shape: LineUpShape, trials: int, seed: int, foes: LineUp) -> EncounterOption:
         fight = self._fight(foes, trials=trials, seed=seed)
-        findings = fight.result(map(fight.work, fight.parts()), RULES_VERSION)
+        findings = fight.result(fight.outputs(), RULES_VERSION)
         lost = findings.anyone_lost
         assert lost
         return EncounterOption(

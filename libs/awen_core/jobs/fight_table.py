@@ -135,7 +135,7 @@ class FightTable(FightRanges, RowsJob):
     def work(self, part: Part) -> str:
         fight = self._fight(*self._changes()[part.start])
         try:
-            found = fight.result(map(fight.work, fight.parts()), RULES_VERSION)
+            found = fight.result(fight.outputs(), RULES_VERSION)
         except Refusal as refusal:
             raise type(refusal)(f"In row {part.stop}: {refusal.message}", refusal.options) from None
         ours = fight.party[self.party_ranges.fighter - 1]
